@@ -1,0 +1,22 @@
+/* Properties that are plain fields of an element, guarded by its object lock. A property's ID is its
+ * field's offset in the instance, so one setter and one getter serve every class. */
+#pragma once
+
+#include <gst/gst.h>
+
+#define GCV_FIELD (G_PARAM_READWRITE | G_PARAM_CONSTRUCT | G_PARAM_STATIC_STRINGS)
+#define GCV_FIELD_PLAYING (GCV_FIELD | GST_PARAM_MUTABLE_PLAYING)
+#define GCV_FIELD_READY (GCV_FIELD | GST_PARAM_MUTABLE_READY)
+
+void gcv_install_field(gpointer klass, gsize offset, GParamSpec *spec);
+
+void gcv_set_field(GObject *object, guint offset, const GValue *value, GParamSpec *spec);
+void gcv_get_field(GObject *object, guint offset, GValue *value, GParamSpec *spec);
+
+/* One assignment under the object lock of @element. */
+#define GCV_ASSIGN_LOCKED(element, target, value) \
+  G_STMT_START { \
+    GST_OBJECT_LOCK(element); \
+    (target) = (value); \
+    GST_OBJECT_UNLOCK(element); \
+  } G_STMT_END

@@ -1,0 +1,27 @@
+/* The base of the elements with one sink pad. */
+#pragma once
+
+#include <gst/base/gstbasetransform.h>
+
+#include "core/core.h"
+
+#define GCV_TYPE_FILTER (gcv_filter_get_type())
+GType gcv_filter_get_type(void);
+
+typedef struct {
+  GstBaseTransform parent;
+  GcvCore core;
+  GstCaps *input_caps;
+  GstVideoInfo input_info;
+} GcvFilter;
+
+typedef struct {
+  GstBaseTransformClass parent_class;
+  /* Both are optional. stop() frees the engine. */
+  GcvAnalyseFunc analyse;
+  void (*stop)(GcvFilter *filter);
+} GcvFilterClass;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GcvFilter, gst_object_unref)
+
+void gcv_filter_class_set_outputs(GcvFilterClass *klass, guint outputs, GcvOutput initial);

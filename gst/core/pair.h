@@ -1,0 +1,64 @@
+/* The base of the elements with an always pad, and a second one on request. */
+#pragma once
+
+#include <gst/base/gstaggregator.h>
+
+#include "core/core.h"
+#include "core/pairing.h"
+
+#define GCV_TYPE_PAIR (gcv_pair_get_type())
+GType gcv_pair_get_type(void);
+
+typedef struct {
+  GstAggregator parent;
+  GcvCore core;
+  GstAggregatorPad *first_pad;
+  /* Under the object lock. */
+  GstAggregatorPad *second_pad;
+  GcvPairing pairing;
+
+  /* The rest is the streaming thread's. These are what the output was negotiated for. */
+  GstCaps *view_caps;
+  GstVideoRectangle view_region;
+  GstSegment segment;
+  /* When the wait for the second pad ends; 0 before it begins. */
+  gint64 deadline;
+} GcvPair;
+
+typedef struct {
+  GstAggregatorClass parent_class;
+  const gchar *first_pad_name;
+
+  /* Whether a frame of @info on the first pad takes a partner. If so and there is no second pad
+   * yet, sets @error to what to say should none come. If not, sets it to refuse the frame. */
+  gboolean (*needs_partner)(GcvPair *pair, const GstVideoInfo *info, gboolean has_second_pad, GError **error);
+  /* Turns the frame of each pad into the views to analyse. Without a partner, the second one's
+   * buffer is NULL. */
+  gboolean (*arrange)(GcvPair *pair, GcvFrame views[2], GError **error);
+  /* Optional: amends the caps of the view that leaves, whose size is already set. */
+  void (*describe_view)(GcvPair *pair, const GcvFrame *view, GstStructure *caps);
+  GcvAnalyseFunc analyse;
+  /* Frees the engine. */
+  void (*stop)(GcvPair *pair);
+} GcvPairClass;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GcvPair, gst_object_unref)
+
+#define GCV_PAIR(object) G_TYPE_CHECK_INSTANCE_CAST(object, GCV_TYPE_PAIR, GcvPair)
+#define GCV_PAIR_GET_CLASS(object) G_TYPE_INSTANCE_GET_CLASS(object, GCV_TYPE_PAIR, GcvPairClass)
+
+void gcv_pair_class_set_pads(GcvPairClass *klass, const gchar *first, const gchar *second);
+void gcv_pair_class_set_outputs(GcvPairClass *klass, guint outputs, GcvOutput initial);
+
+/* For pair.c and pair_stream.c alone. */
+#define GCV_TYPE_PAIR_PAD (gcv_pair_pad_get_type())
+G_DECLARE_FINAL_TYPE(GcvPairPad, gcv_pair_pad, GCV, PAIR_PAD, GstAggregatorPad)
+
+struct _GcvPairPad {
+  GstAggregatorPad parent;
+  /* Those of the oldest waiting buffer; the pad's current caps may be newer. */
+  GstCaps *caps;
+  GstVideoInfo info;
+};
+
+GstFlowReturn gcv_pair_aggregate(GstAggregator *aggregator, gboolean timeout);

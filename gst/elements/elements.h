@@ -1,0 +1,9 @@
+#pragma once
+
+#include <gst/gst.h>
+
+#define GCV_AUTHOR "The gst-cudavision authors"
+
+GST_ELEMENT_REGISTER_DECLARE(cudasgm);
+GST_ELEMENT_REGISTER_DECLARE(stereotestsrc);
+GST_ELEMENT_REGISTER_DECLARE(visionrender);

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <gcv/types.h>
+#include <gst/gst.h>
+
+G_BEGIN_DECLS
+
+/**
+ * gcv_register_elements:
+ * @plugin: (nullable): the plugin to own them, or %NULL
+ *
+ * Makes the elements available to an application that links to the library and does not have the
+ * `cudavision` plugin in its registry.
+ */
+GCV_API gboolean gcv_register_elements(GstPlugin *plugin);
+
+G_END_DECLS

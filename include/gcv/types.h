@@ -1,0 +1,58 @@
+/* Types shared by every engine. */
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+#define GCV_API __attribute__((visibility("default")))
+
+/** GCV_MAX_SIZE: the largest width and height of a frame. */
+#define GCV_MAX_SIZE 8192
+
+/**
+ * GcvBackend:
+ * @GCV_BACKEND_AUTO: CUDA where there is a GPU, else the CPU. For elements only:
+ *   an engine's caller must know where its pointers point.
+ * @GCV_BACKEND_CUDA: device pointers, in the CUDA context current on the calling thread
+ * @GCV_BACKEND_CPU: host pointers
+ */
+typedef enum {
+  GCV_BACKEND_AUTO,
+  GCV_BACKEND_CUDA,
+  GCV_BACKEND_CPU,
+} GcvBackend;
+
+/**
+ * GcvError:
+ * @GCV_ERROR_SETTINGS: a parameter is out of range, or contradicts another
+ * @GCV_ERROR_INPUT: the data cannot be processed
+ * @GCV_ERROR_NO_DEVICE: there is no GPU, no driver, or no CUDA in this build
+ * @GCV_ERROR_NO_MEMORY: an allocation failed
+ * @GCV_ERROR_CUDA: any other failure of a CUDA call
+ */
+typedef enum {
+  GCV_ERROR_SETTINGS,
+  GCV_ERROR_INPUT,
+  GCV_ERROR_NO_DEVICE,
+  GCV_ERROR_NO_MEMORY,
+  GCV_ERROR_CUDA,
+} GcvError;
+
+#define GCV_ERROR (gcv_error_quark())
+GCV_API GQuark gcv_error_quark(void);
+
+/** GcvStream: a `cudaStream_t` or `CUstream`. The CPU backend ignores it. */
+typedef struct CUstream_st *GcvStream;
+
+/**
+ * GcvPlane:
+ * @data: the first sample, aligned to a sample's size
+ * @pitch: bytes from one row to the next, a multiple of a sample's size
+ */
+typedef struct {
+  gpointer data;
+  gsize pitch;
+} GcvPlane;
+
+G_END_DECLS

@@ -1,0 +1,51 @@
+device_sources = files('common/check.c', have_cuda ? 'common/device_cuda.c' : 'common/device_none.c')
+
+engine_sources = device_sources + files(
+  'common/arena.c',
+  'picture/picture.c',
+  'picture/render.c',
+  'sgm/reference.c',
+  'sgm/sgm.c',
+  'sgm/workspace.c',
+)
+
+kernel_sources = [
+  'sgm/winner.cu',
+  'sgm/paths.cu',
+  'sgm/census.cu',
+  'sgm/filters.cu',
+  'sgm/speckle.cu',
+  'picture/pixels.cu',
+]
+
+engine_includes = [public_includes, include_directories('.')]
+engine_host = static_library('gcv-engines', engine_sources,
+  include_directories: engine_includes,
+  dependencies: [glib, libm, cudart],
+  gnu_symbol_visibility: 'hidden',
+)
+
+# nvcc runs as a custom command because meson 1.0's CUDA language cannot link the runtime
+# statically, and a plugin that needs libcudart.so does not even register without it.
+engine_variants = {}
+foreach variant, architecture_flags : cuda_variants
+  objects = []
+  foreach source : have_cuda ? kernel_sources : []
+    stem = variant + '-' + source.underscorify()
+    objects += custom_target(
+      input: source,
+      output: stem + '.o',
+      depfile: stem + '.d',
+      command: [nvcc, nvcc_flags, architecture_flags,
+        '-I' + meson.project_source_root() / 'include', '-I' + meson.current_source_dir(),
+        '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
+    )
+  endforeach
+  engine_variants += {variant: declare_dependency(
+    sources: objects,
+    link_whole: engine_host,
+    include_directories: engine_includes,
+    dependencies: [glib, libm, cudart],
+  )}
+endforeach
+engines = engine_variants['default']

@@ -1,0 +1,50 @@
+/* A picture in any supported pixel format, on either backend, and conversions of it. */
+#pragma once
+
+#include <gcv/types.h>
+
+G_BEGIN_DECLS
+
+typedef enum {
+  GCV_MODEL_GRAY8,
+  GCV_MODEL_GRAY16_LE,
+  GCV_MODEL_GRAY16_BE,
+  GCV_MODEL_YUV,
+  GCV_MODEL_RGB,
+} GcvColorModel;
+
+typedef struct {
+  GcvPlane plane;
+  /* Bytes between samples, and the subsampling as powers of two. */
+  gint step, shift_x, shift_y;
+} GcvChannel;
+
+/* From RGB to YUV, in 1/65536. */
+typedef struct {
+  gint to_yuv[3][3];
+  gint black;
+} GcvYuvMatrix;
+
+typedef struct {
+  GcvColorModel model;
+  /* The picture's place in its channels. */
+  gint x, y, width, height;
+  /* The low bits in use. */
+  gint bit_depth;
+  /* Grey; Y, U, V; or R, G, B and perhaps alpha or padding. */
+  gint n_channels;
+  GcvChannel channels[4];
+  GcvYuvMatrix yuv;
+} GcvPicture;
+
+void gcv_yuv_matrix_init(GcvYuvMatrix *matrix, gdouble kr, gdouble kb, gboolean full_range);
+
+/* Finds the picture's grey values where they already form a plane of that depth. */
+gboolean gcv_picture_as_gray(const GcvPicture *picture, gint bit_depth, GcvPlane *gray);
+
+gboolean gcv_picture_to_gray(GcvBackend backend, const GcvPicture *picture, gint bit_depth, GcvPlane gray, GcvStream stream, GError **error);
+
+/* Between pictures of one format and size. @to starts at (0, 0). */
+gboolean gcv_picture_copy(GcvBackend backend, const GcvPicture *from, const GcvPicture *to, GcvStream stream, GError **error);
+
+G_END_DECLS

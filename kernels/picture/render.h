@@ -1,0 +1,30 @@
+/* Draws results as pictures. */
+#pragma once
+
+#include "picture/picture.h"
+
+G_BEGIN_DECLS
+
+/* The values of the elements' `output` property. */
+typedef enum {
+  GCV_OUTPUT_VIEW,
+  GCV_OUTPUT_HEATMAP,
+  GCV_OUTPUT_DISPARITY,
+  GCV_OUTPUT_DISPARITY8,
+  GCV_OUTPUT_CONFIDENCE,
+  GCV_N_OUTPUTS,
+} GcvOutput;
+
+typedef struct {
+  GcvOutput output;
+  /* Starts at (0, 0). Grey for values; RGB or YUV for drawings. */
+  GcvPicture target;
+  /* The result plane that this output shows. */
+  GcvPlane values;
+  gint min_disparity, num_disparities;
+} GcvRendering;
+
+/* Any output but GCV_OUTPUT_VIEW. */
+gboolean gcv_render(GcvBackend backend, const GcvRendering *rendering, GcvStream stream, GError **error);
+
+G_END_DECLS

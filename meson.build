@@ -1,0 +1,81 @@
+project('gst-cudavision', 'c',
+  version: '0.1.0',
+  license: 'LGPL-2.1-or-later',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=release'],
+)
+
+cc = meson.get_compiler('c')
+gst_version = '>= 1.22'
+glib = dependency('glib-2.0', version: '>= 2.72', include_type: 'system')
+gst_base = dependency('gstreamer-base-1.0', version: gst_version, include_type: 'system')
+gst_video = dependency('gstreamer-video-1.0', version: gst_version, include_type: 'system')
+libm = cc.find_library('m')
+public_includes = include_directories('include')
+
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
+have_cuda = nvcc.found()
+cudart = []
+gst_cuda = []
+# Builds of the kernels by name. Those beside the default serve the tests.
+cuda_variants = {'default': []}
+
+if have_cuda
+  toolkit = run_command('realpath', nvcc.full_path(), check: true).stdout().strip().split('/bin/nvcc')[0]
+  cudart = declare_dependency(
+    compile_args: toolkit == '/usr' ? [] : ['-isystem', toolkit / 'include'],
+    dependencies: [
+      cc.find_library('cudart_static', dirs: [toolkit / 'lib64', toolkit / 'lib'], static: true),
+      cc.find_library('rt'),
+      dependency('dl'),
+      dependency('threads'),
+    ],
+    link_args: '-lstdc++',
+  )
+  gst_cuda = dependency('gstreamer-cuda-1.0', version: gst_version, include_type: 'system')
+
+  nvcc_flags = ['-std=c++17', '-O3', '-lineinfo', '-DGCV_HAVE_CUDA=1', '-Xfatbin=-compress-all',
+    '-Xcompiler=-fPIC,-fvisibility=hidden,-fno-exceptions,-Wall',
+    '-isystem', glib.get_variable('includedir') / 'glib-2.0',
+    '-isystem', glib.get_variable('libdir') / 'glib-2.0' / 'include']
+  if get_option('werror')
+    nvcc_flags += ['-Werror=all-warnings', '-Xcompiler=-Werror']
+  endif
+
+  architectures = get_option('gpu_architectures')
+  if architectures.length() == 0
+    # Orin does not run the desktop's sm_80 code.
+    architectures = ['75', host_machine.cpu_family() == 'aarch64' ? '87' : '80', '90']
+  endif
+  machine_code = []
+  foreach architecture : architectures
+    machine_code += '-gencode=arch=compute_@0@,code=sm_@0@'.format(architecture)
+  endforeach
+  ptx = '-gencode=arch=compute_@0@,code=compute_@0@'
+  cuda_variants = {
+    'default': machine_code + ptx.format(architectures[-1]),
+    'turing': ptx.format('75'),
+    'ampere': ptx.format('80'),
+  }
+endif
+
+add_project_arguments(
+  '-DGCV_HAVE_CUDA=@0@'.format(have_cuda.to_int()),
+  '-DGCV_VERSION="@0@"'.format(meson.project_version()),
+  '-DGST_USE_UNSTABLE_API',
+  '-Wno-unused-parameter',
+  '-Wshadow',
+  '-Wmissing-prototypes',
+  language: 'c',
+)
+
+subdir('kernels')
+subdir('gst')
+if get_option('tests')
+  subdir('tests')
+endif
+
+summary({
+  'Backends': have_cuda ? 'CUDA and CPU' : 'CPU only: nvcc was not found, or cuda is disabled',
+  'GStreamer': gst_base.version(),
+})

@@ -1,0 +1,6 @@
+# shellcheck shell=bash
+# Finds the plugin and the test programs: in GCV_BUILD_DIR, or else in the bundle around this file.
+tests_dir=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+build_dir=${GCV_BUILD_DIR:-$(dirname "$tests_dir")}
+export GST_PLUGIN_PATH=$build_dir/gst${GST_PLUGIN_PATH:+:$GST_PLUGIN_PATH}
+export G_TEST_SRCDIR=$tests_dir

@@ -1,0 +1,9 @@
+#include <glib.h>
+
+#include "kernels/suites.h"
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  add_sgm_tests();
+  return g_test_run();
+}

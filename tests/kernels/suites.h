@@ -1,0 +1,3 @@
+#pragma once
+
+void add_sgm_tests(void);

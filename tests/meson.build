@@ -1,0 +1,45 @@
+gst_app = dependency('gstreamer-app-1.0', include_type: 'system')
+gst_check = dependency('gstreamer-check-1.0', include_type: 'system')
+test_includes = [include_directories('.'), engine_includes]
+
+image_support = files('support/image.c', 'support/testing.c')
+pipeline_support = files('support/rig.c', 'support/samples.c')
+
+# One binary per build of the kernels. Those from older PTX are for GPU hosts alone.
+foreach variant, variant_engines : engine_variants
+  executable(variant == 'default' ? 'test-kernels' : 'test-kernels-' + variant,
+    'kernels/main.c', 'kernels/sgm.c', image_support,
+    include_directories: test_includes,
+    dependencies: variant_engines,
+    build_by_default: variant == 'default',
+  )
+endforeach
+
+# These reach the engines through the shared library, and borrow only its private CUDA helpers.
+library_user = declare_dependency(
+  sources: [image_support, pipeline_support, device_sources],
+  include_directories: test_includes,
+  dependencies: [gcv, gst_app, cudart, libm],
+)
+
+executable('test-elements',
+  'elements/backend.c',
+  'elements/cudasgm.c',
+  'elements/disparity.c',
+  'elements/main.c',
+  'elements/pairing.c',
+  'elements/render.c',
+  'elements/stereotestsrc.c',
+  dependencies: [library_user, gst_check],
+)
+
+if have_cuda
+  executable('bench', 'bench/main.c', 'bench/sgm.c', dependencies: library_user)
+endif
+
+test('all', find_program('run-tests'),
+  env: {'GCV_BUILD_DIR': meson.project_build_root()},
+  depends: plugin,
+  timeout: 0,
+  verbose: true,
+)

@@ -1,0 +1,65 @@
+"""The default settings on real scenes, scored as the KITTI kit does."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from launching import HOLE, match_files, read_png
+
+
+def fill_holes(disparity, valid):
+    """Gives each hole the smaller of the nearest values in its row."""
+    filled = np.full(disparity.shape, np.inf)
+    for y, row in enumerate(disparity):
+        known = np.flatnonzero(valid[y])
+        values = np.concatenate([[np.inf], row[known], [np.inf]])
+        columns = np.arange(len(row))
+        before = values[np.searchsorted(known, columns, "right")]
+        filled[y] = np.minimum(before, values[np.searchsorted(known, columns, "left") + 1])
+    return filled
+
+
+def score(found, truth, known):
+    error = np.abs(fill_holes(found / 16, found != HOLE) - truth)[known]
+    return {
+        "bad1": 100 * np.mean(error > 1),
+        "d1": 100 * np.mean((error > 3) & (error > 0.05 * truth[known])),
+        "density": 100 * np.mean(found[known] != HOLE),
+    }
+
+
+def score_scene(scene, backend, out):
+    truth = read_png(scene / "disp.png") / 256
+    known = truth > 0
+    if (scene / "nonocc.png").exists():
+        known &= read_png(scene / "nonocc.png", "L") == 255
+    wide = "num-disparities=256" if scene.name == "jadeplant" else ""
+    found = match_files(scene / "left.png", scene / "right.png", out, f"backend={backend} {wide}")
+    return score(found, truth, known)
+
+
+@pytest.mark.parametrize(("name", "measure", "limit"), [("middlebury", "bad1", 10.0), ("kitti", "d1", 6.7)])
+def test_public_scenes(backend, data, tmp_path, name, measure, limit):
+    scores = [score_scene(scene, backend, tmp_path / "out.png") for scene in sorted(data(f"stereo/{name}").iterdir())]
+    errors, density = (np.mean([s[key] for s in scores]) for key in (measure, "density"))
+    print(f"{name}: {measure} {errors:.2f}, density {density:.2f}")
+    assert errors <= limit
+    assert density >= 90
+
+
+def unoccluded(truth):
+    """A point is hidden if something to its right lands at or before it in the right view."""
+    landing = np.arange(truth.shape[1]) - truth
+    leftmost_beyond = np.minimum.accumulate(landing[:, ::-1], axis=1)[:, ::-1]
+    return (truth > 0) & (landing >= 0) & (landing < leftmost_beyond + 1)
+
+
+def test_scikit_image_motorcycle(backend, tmp_path):
+    """Middlebury 2014 (Scharstein et al.), which needs no GCV_TEST_DATA."""
+    folder = Path(pytest.importorskip("skimage").__file__).parent / "data"
+    truth = np.nan_to_num(np.load(folder / "motorcycle_disp.npz")["arr_0"], posinf=0)
+    views = (folder / f"motorcycle_{side}.png" for side in ("left", "right"))
+    scores = score(match_files(*views, tmp_path / "out.png", f"backend={backend}"), truth, unoccluded(truth))
+    print(scores)
+    assert scores["bad1"] <= 10.0
+    assert scores["density"] >= 90
