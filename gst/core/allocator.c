@@ -30,113 +30,131 @@ struct _GcvAllocator {
   gboolean closed;
 };
 
-G_DEFINE_TYPE(GcvAllocator, gcv_allocator, GST_TYPE_ALLOCATOR)
+G_DEFINE_TYPE (GcvAllocator, gcv_allocator, GST_TYPE_ALLOCATOR)
 
-static void free_block(gpointer data, gpointer allocator) {
+static void
+free_block (gpointer data, gpointer allocator)
+{
   Block *block = data;
 
-  if (gcv_context_push(GCV_ALLOCATOR(allocator)->context, NULL)) {
-    g_clear_pointer(&block->device, gcv_device_free);
-    g_clear_pointer(&block->host, gcv_pinned_free);
-    gcv_context_pop();
+  if (gcv_context_push (GCV_ALLOCATOR (allocator)->context, NULL)) {
+    g_clear_pointer (&block->device, gcv_device_free);
+    g_clear_pointer (&block->host, gcv_pinned_free);
+    gcv_context_pop ();
   }
-  g_mutex_clear(&block->lock);
-  g_free(block);
+  g_mutex_clear (&block->lock);
+  g_free (block);
 }
 
-static Block *new_block(GcvAllocator *self, gsize size, GError **error) {
-  if (!gcv_context_push(self->context, error))
+static Block *
+new_block (GcvAllocator *self, gsize size, GError **error)
+{
+  if (!gcv_context_push (self->context, error))
     return NULL;
-  gpointer device = gcv_device_alloc(MAX(size, 1), error);
-  gcv_context_pop();
+  gpointer device = gcv_device_alloc (MAX (size, 1), error);
+  gcv_context_pop ();
   if (!device)
     return NULL;
 
-  Block *block = g_new0(Block, 1);
+  Block *block = g_new0 (Block, 1);
   block->size = size;
   block->device = device;
-  g_mutex_init(&block->lock);
+  g_mutex_init (&block->lock);
   return block;
 }
 
-static Block *take_spare(GcvAllocator *self, gsize size) {
+static Block *
+take_spare (GcvAllocator *self, gsize size)
+{
   Block *block = NULL;
 
-  GST_OBJECT_LOCK(self);
+  GST_OBJECT_LOCK (self);
   for (GList *link = self->spares.head; link; link = link->next)
     if (((Block *) link->data)->size == size) {
       block = link->data;
-      g_queue_delete_link(&self->spares, link);
+      g_queue_delete_link (&self->spares, link);
       break;
     }
-  GST_OBJECT_UNLOCK(self);
+  GST_OBJECT_UNLOCK (self);
   return block;
 }
 
-static GstMemory *wrap_block(GstAllocator *allocator, Block *block, GstMemory *parent, GstMemoryFlags flags, gsize offset, gsize size) {
-  Memory *memory = g_new(Memory, 1);
+static GstMemory *
+wrap_block (GstAllocator *allocator, Block *block, GstMemory *parent, GstMemoryFlags flags,
+    gsize offset, gsize size)
+{
+  Memory *memory = g_new (Memory, 1);
 
-  gst_memory_init(&memory->memory, flags, allocator, parent, block->size, 0, offset, size);
+  gst_memory_init (&memory->memory, flags, allocator, parent, block->size, 0, offset, size);
   memory->block = block;
   return &memory->memory;
 }
 
-GstMemory *gcv_allocator_alloc(GcvAllocator *self, gsize size, GError **error) {
+GstMemory *
+gcv_allocator_alloc (GcvAllocator *self, gsize size, GError **error)
+{
   if (!self) {
-    gpointer data = gcv_host_alloc(size, error);
-    return data ? gst_memory_new_wrapped(0, data, size, 0, size, data, g_free) : NULL;
+    gpointer data = gcv_host_alloc (size, error);
+    return data ? gst_memory_new_wrapped (0, data, size, 0, size, data, g_free) : NULL;
   }
 
-  Block *block = take_spare(self, size);
+  Block *block = take_spare (self, size);
   if (!block)
-    block = new_block(self, size, error);
+    block = new_block (self, size, error);
   if (!block)
     return NULL;
   block->device_is_stale = block->host_is_stale = FALSE;
-  return wrap_block(GST_ALLOCATOR(self), block, NULL, 0, 0, size);
+  return wrap_block (GST_ALLOCATOR (self), block, NULL, 0, 0, size);
 }
 
-static void free_memory(GstAllocator *allocator, GstMemory *memory) {
-  GcvAllocator *self = GCV_ALLOCATOR(allocator);
+static void
+free_memory (GstAllocator *allocator, GstMemory *memory)
+{
+  GcvAllocator *self = GCV_ALLOCATOR (allocator);
   Block *surplus = NULL;
 
   if (!memory->parent) {
-    GST_OBJECT_LOCK(self);
-    g_queue_push_head(&self->spares, ((Memory *) memory)->block);
+    GST_OBJECT_LOCK (self);
+    g_queue_push_head (&self->spares, ((Memory *) memory)->block);
     if (self->closed || self->spares.length > MAX_SPARE_BLOCKS)
-      surplus = g_queue_pop_tail(&self->spares);
-    GST_OBJECT_UNLOCK(self);
+      surplus = g_queue_pop_tail (&self->spares);
+    GST_OBJECT_UNLOCK (self);
   }
   if (surplus)
-    free_block(surplus, self);
-  g_free(memory);
+    free_block (surplus, self);
+  g_free (memory);
 }
 
-static gboolean refresh(Block *block, gboolean on_device, GError **error) {
+static gboolean
+refresh (Block *block, gboolean on_device, GError **error)
+{
   gboolean *stale = on_device ? &block->device_is_stale : &block->host_is_stale;
 
   if (!on_device && !block->host)
-    block->host = gcv_pinned_alloc(MAX(block->size, 1), error);
+    block->host = gcv_pinned_alloc (MAX (block->size, 1), error);
   if (!on_device && !block->host)
     return FALSE;
   if (*stale)
-    *stale = !gcv_stream_copy(GCV_THREAD_STREAM, on_device ? block->device : block->host, on_device ? block->host : block->device, block->size, error) ||
-             !gcv_stream_wait(GCV_THREAD_STREAM, error);
+    *stale = !gcv_stream_copy (GCV_THREAD_STREAM, on_device ? block->device : block->host,
+                 on_device ? block->host : block->device, block->size, error)
+        || !gcv_stream_wait (GCV_THREAD_STREAM, error);
   return !*stale;
 }
 
-static gpointer map_memory(GstMemory *memory, gsize max_size, GstMapFlags flags) {
+static gpointer
+map_memory (GstMemory *memory, gsize max_size, GstMapFlags flags)
+{
   Block *block = ((Memory *) memory)->block;
   const gboolean on_device = (flags & GCV_MAP_DEVICE) != 0;
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&block->lock);
-  g_autoptr(GError) error = NULL;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&block->lock);
+  g_autoptr (GError) error = NULL;
 
-  if (gcv_context_push(GCV_ALLOCATOR(memory->allocator)->context, &error)) {
-    refresh(block, on_device, &error);
-    gcv_context_pop();
+  if (gcv_context_push (GCV_ALLOCATOR (memory->allocator)->context, &error)) {
+    refresh (block, on_device, &error);
+    gcv_context_pop ();
   }
   if (error) {
-    GST_ERROR_OBJECT(memory->allocator, "%s", error->message);
+    GST_ERROR_OBJECT (memory->allocator, "%s", error->message);
     return NULL;
   }
 
@@ -145,54 +163,73 @@ static gpointer map_memory(GstMemory *memory, gsize max_size, GstMapFlags flags)
   return on_device ? block->device : block->host;
 }
 
-static void unmap_memory(GstMemory *memory) {}
-
-static GstMemory *share_memory(GstMemory *memory, gssize offset, gssize size) {
-  return wrap_block(memory->allocator, ((Memory *) memory)->block, memory->parent ? memory->parent : memory, GST_MEMORY_FLAG_READONLY,
-                    memory->offset + offset, size < 0 ? memory->size - offset : (gsize) size);
+static void
+unmap_memory (GstMemory *memory)
+{
 }
 
-void gcv_allocator_trim(GcvAllocator *self, gboolean closed) {
-  GST_OBJECT_LOCK(self);
+static GstMemory *
+share_memory (GstMemory *memory, gssize offset, gssize size)
+{
+  return wrap_block (memory->allocator, ((Memory *) memory)->block,
+      memory->parent ? memory->parent : memory, GST_MEMORY_FLAG_READONLY, memory->offset + offset,
+      size < 0 ? memory->size - offset : (gsize) size);
+}
+
+void
+gcv_allocator_trim (GcvAllocator *self, gboolean closed)
+{
+  GST_OBJECT_LOCK (self);
   GQueue spares = self->spares;
-  g_queue_init(&self->spares);
+  g_queue_init (&self->spares);
   self->closed = closed;
-  GST_OBJECT_UNLOCK(self);
+  GST_OBJECT_UNLOCK (self);
 
-  g_queue_foreach(&spares, free_block, self);
-  g_queue_clear(&spares);
+  g_queue_foreach (&spares, free_block, self);
+  g_queue_clear (&spares);
 }
 
-static void finalize(GObject *object) {
-  GcvAllocator *self = GCV_ALLOCATOR(object);
+static void
+finalize (GObject *object)
+{
+  GcvAllocator *self = GCV_ALLOCATOR (object);
 
-  gcv_allocator_trim(self, TRUE);
-  gst_object_unref(self->context);
-  G_OBJECT_CLASS(gcv_allocator_parent_class)->finalize(object);
+  gcv_allocator_trim (self, TRUE);
+  gst_object_unref (self->context);
+  G_OBJECT_CLASS (gcv_allocator_parent_class)->finalize (object);
 }
 
-static void gcv_allocator_class_init(GcvAllocatorClass *klass) {
-  G_OBJECT_CLASS(klass)->finalize = finalize;
-  GST_ALLOCATOR_CLASS(klass)->free = free_memory;
+static void
+gcv_allocator_class_init (GcvAllocatorClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = finalize;
+  GST_ALLOCATOR_CLASS (klass)->free = free_memory;
 }
 
-static void gcv_allocator_init(GcvAllocator *self) {
-  GstAllocator *allocator = GST_ALLOCATOR(self);
+static void
+gcv_allocator_init (GcvAllocator *self)
+{
+  GstAllocator *allocator = GST_ALLOCATOR (self);
 
   allocator->mem_type = "GcvMemory";
   allocator->mem_map = map_memory;
   allocator->mem_unmap = unmap_memory;
   allocator->mem_share = share_memory;
-  GST_OBJECT_FLAG_SET(self, GST_ALLOCATOR_FLAG_CUSTOM_ALLOC);
+  GST_OBJECT_FLAG_SET (self, GST_ALLOCATOR_FLAG_CUSTOM_ALLOC);
 }
 
-GcvAllocator *gcv_allocator_new(GstCudaContext *context) {
-  GcvAllocator *self = gst_object_ref_sink(g_object_new(GCV_TYPE_ALLOCATOR, NULL));
+GcvAllocator *
+gcv_allocator_new (GstCudaContext *context)
+{
+  GcvAllocator *self = gst_object_ref_sink (g_object_new (GCV_TYPE_ALLOCATOR, NULL));
 
-  self->context = gst_object_ref(context);
+  self->context = gst_object_ref (context);
   return self;
 }
 
-GstCudaContext *gcv_memory_context(GstMemory *memory) {
-  return GCV_IS_ALLOCATOR(memory->allocator) ? GCV_ALLOCATOR(memory->allocator)->context : gcv_cuda_memory_context(memory);
+GstCudaContext *
+gcv_memory_context (GstMemory *memory)
+{
+  return GCV_IS_ALLOCATOR (memory->allocator) ? GCV_ALLOCATOR (memory->allocator)->context
+                                              : gcv_cuda_memory_context (memory);
 }

@@ -6,16 +6,16 @@
 
 #include "core/gstcuda.h"
 
-#define GCV_TYPE_ALLOCATOR (gcv_allocator_get_type())
-G_DECLARE_FINAL_TYPE(GcvAllocator, gcv_allocator, GCV, ALLOCATOR, GstAllocator)
+#define GCV_TYPE_ALLOCATOR (gcv_allocator_get_type ())
+G_DECLARE_FINAL_TYPE (GcvAllocator, gcv_allocator, GCV, ALLOCATOR, GstAllocator)
 
-GcvAllocator *gcv_allocator_new(GstCudaContext *context);
+GcvAllocator *gcv_allocator_new (GstCudaContext *context);
 
 /* Freed memory is kept for the next request of its size. With no allocator, gives host memory. */
-GstMemory *gcv_allocator_alloc(GcvAllocator *self, gsize size, GError **error);
+GstMemory *gcv_allocator_alloc (GcvAllocator *self, gsize size, GError **error);
 
 /* Frees what is kept. Once @closed, later returns are freed too. */
-void gcv_allocator_trim(GcvAllocator *self, gboolean closed);
+void gcv_allocator_trim (GcvAllocator *self, gboolean closed);
 
 /* The context of our memory or of upstream's CUDA memory, else NULL. */
-GstCudaContext *gcv_memory_context(GstMemory *memory);
+GstCudaContext *gcv_memory_context (GstMemory *memory);

@@ -5,28 +5,32 @@
 #include "metas/meta.h"
 
 static const GEnumValue backends[] = {
-  {GCV_BACKEND_AUTO, "CUDA, or the CPU where there is no GPU", "auto"},
-  {GCV_BACKEND_CUDA, "CUDA", "cuda"},
-  {GCV_BACKEND_CPU, "The CPU reference", "cpu"},
-  {0, NULL, NULL},
+  { GCV_BACKEND_AUTO, "CUDA, or the CPU where there is no GPU", "auto" },
+  { GCV_BACKEND_CUDA, "CUDA", "cuda" },
+  { GCV_BACKEND_CPU, "The CPU reference", "cpu" },
+  { 0, NULL, NULL },
 };
 
-static GType backend_type(void) {
+static GType
+backend_type (void)
+{
   static gsize type;
 
-  if (g_once_init_enter(&type))
-    g_once_init_leave(&type, g_enum_register_static("GcvBackend", backends));
+  if (g_once_init_enter (&type))
+    g_once_init_leave (&type, g_enum_register_static ("GcvBackend", backends));
   return type;
 }
 
-static void get_property(GObject *object, guint offset, GValue *value, GParamSpec *spec) {
+static void
+get_property (GObject *object, guint offset, GValue *value, GParamSpec *spec)
+{
   GcvStats stats;
 
   if (spec->value_type != GST_TYPE_STRUCTURE) {
-    gcv_get_field(object, offset, value, spec);
+    gcv_get_field (object, offset, value, spec);
     return;
   }
-  GCV_ASSIGN_LOCKED(object, stats, G_STRUCT_MEMBER(GcvStats, object, offset));
+  GCV_ASSIGN_LOCKED (object, stats, G_STRUCT_MEMBER (GcvStats, object, offset));
   /* clang-format off */
   g_value_take_boxed (value, gst_structure_new ("application/x-cudavision-stats",
       "backend", G_TYPE_STRING, backends[stats.backend].value_nick,
@@ -37,195 +41,260 @@ static void get_property(GObject *object, guint offset, GValue *value, GParamSpe
   /* clang-format on */
 }
 
-void gcv_core_class_init(GstElementClass *klass, gsize core_offset) {
-  G_OBJECT_CLASS(klass)->get_property = get_property;
-  gcv_install_field(klass, core_offset + offsetof(GcvCore, settings.backend),
-                    g_param_spec_enum("backend", "Backend", "Where to run", backend_type(), GCV_BACKEND_AUTO, GCV_FIELD_READY));
-  gcv_install_field(klass, core_offset + offsetof(GcvCore, settings.device_id),
-                    g_param_spec_int("cuda-device-id", "CUDA device ID", "The GPU to use (-1: the pipeline's, else the first)", -1, G_MAXINT, -1, GCV_FIELD_READY));
-  gcv_install_field(klass, core_offset + offsetof(GcvCore, settings.bit_depth),
-                    g_param_spec_int("bit-depth", "Bit depth", "Low bits in use in 16-bit input, 8 to 16 (0: all)", 0, 16, 0, GCV_FIELD_PLAYING));
-  gcv_install_field(klass, core_offset + offsetof(GcvCore, stats),
-                    g_param_spec_boxed("stats", "Statistics", "The backend, frames, drops, uploads and processing time of this run", GST_TYPE_STRUCTURE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+void
+gcv_core_class_init (GstElementClass *klass, gsize core_offset)
+{
+  G_OBJECT_CLASS (klass)->get_property = get_property;
+  gcv_install_field (klass, core_offset + offsetof (GcvCore, settings.backend),
+      g_param_spec_enum ("backend", "Backend", "Where to run", backend_type (), GCV_BACKEND_AUTO,
+          GCV_FIELD_READY));
+  gcv_install_field (klass, core_offset + offsetof (GcvCore, settings.device_id),
+      g_param_spec_int ("cuda-device-id", "CUDA device ID",
+          "The GPU to use (-1: the pipeline's, else the first)", -1, G_MAXINT, -1,
+          GCV_FIELD_READY));
+  gcv_install_field (klass, core_offset + offsetof (GcvCore, settings.bit_depth),
+      g_param_spec_int ("bit-depth", "Bit depth",
+          "Low bits in use in 16-bit input, 8 to 16 (0: all)", 0, 16, 0, GCV_FIELD_PLAYING));
+  gcv_install_field (klass, core_offset + offsetof (GcvCore, stats),
+      g_param_spec_boxed ("stats", "Statistics",
+          "The backend, frames, drops, uploads and processing time of this run", GST_TYPE_STRUCTURE,
+          G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 }
 
-void gcv_core_class_set_outputs(GstElementClass *klass, gsize core_offset, guint outputs, GcvOutput initial) {
-  g_autofree gchar *name = g_strconcat(G_OBJECT_CLASS_NAME(klass), "Output", NULL);
+void
+gcv_core_class_set_outputs (
+    GstElementClass *klass, gsize core_offset, guint outputs, GcvOutput initial)
+{
+  g_autofree gchar *name = g_strconcat (G_OBJECT_CLASS_NAME (klass), "Output", NULL);
 
-  gcv_install_field(klass, core_offset + offsetof(GcvCore, settings.output),
-                    g_param_spec_enum("output", "Output", "The picture that leaves; the results travel as metas with any", gcv_output_register_enum(name, outputs), (gint) initial, GCV_FIELD_PLAYING));
+  gcv_install_field (klass, core_offset + offsetof (GcvCore, settings.output),
+      g_param_spec_enum ("output", "Output",
+          "The picture that leaves; the results travel as metas with any",
+          gcv_output_register_enum (name, outputs), (gint) initial, GCV_FIELD_PLAYING));
 }
 
-void gcv_add_pad_template(GstElementClass *klass, const gchar *name, GstPadDirection direction, GstPadPresence presence, GType pad_type) {
-  g_autoptr(GstCaps) caps = gcv_template_caps();
+void
+gcv_add_pad_template (GstElementClass *klass, const gchar *name, GstPadDirection direction,
+    GstPadPresence presence, GType pad_type)
+{
+  g_autoptr (GstCaps) caps = gcv_template_caps ();
 
-  GST_MINI_OBJECT_FLAG_SET(caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
-  gst_element_class_add_pad_template(klass, gst_pad_template_new_with_gtype(name, direction, presence, caps, pad_type));
+  GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+  gst_element_class_add_pad_template (
+      klass, gst_pad_template_new_with_gtype (name, direction, presence, caps, pad_type));
 }
 
-void gcv_core_init(GcvCore *self, GstElement *element, GstPad *srcpad) {
+void
+gcv_core_init (GcvCore *self, GstElement *element, GstPad *srcpad)
+{
   self->element = element;
   self->srcpad = srcpad;
 }
 
-gboolean gcv_core_start(GcvCore *self) {
-  g_autoptr(GError) error = NULL;
+gboolean
+gcv_core_start (GcvCore *self)
+{
+  g_autoptr (GError) error = NULL;
 
-  gcv_core_latch(self);
-  if (!gcv_device_open(&self->device, self->element, self->active.backend, self->active.device_id, &error)) {
-    gcv_core_fail(self, error);
-    gcv_core_stop(self);
+  gcv_core_latch (self);
+  if (!gcv_device_open (
+          &self->device, self->element, self->active.backend, self->active.device_id, &error)) {
+    gcv_core_fail (self, error);
+    gcv_core_stop (self);
     return FALSE;
   }
-  GCV_ASSIGN_LOCKED(self->element, self->stats, (GcvStats){.backend = self->device.backend});
+  GCV_ASSIGN_LOCKED (self->element, self->stats, (GcvStats){ .backend = self->device.backend });
   self->warned_of_rendering = FALSE;
   return TRUE;
 }
 
-void gcv_core_stop(GcvCore *self) {
+void
+gcv_core_stop (GcvCore *self)
+{
   if (self->device.backend != GCV_BACKEND_AUTO && self->stats.frames > 0)
-    GST_INFO_OBJECT(self->element, "ran %" G_GUINT64_FORMAT " frames on the %s backend, the fastest in %.3f ms", self->stats.frames,
-                    backends[self->stats.backend].value_nick, (gdouble) self->stats.fastest_time / GST_MSECOND);
-  gcv_outlet_set_caps(&self->outlet, NULL);
-  gcv_device_close(&self->device, self->element);
+    GST_INFO_OBJECT (self->element,
+        "ran %" G_GUINT64_FORMAT " frames on the %s backend, the fastest in %.3f ms",
+        self->stats.frames, backends[self->stats.backend].value_nick,
+        (gdouble) self->stats.fastest_time / GST_MSECOND);
+  gcv_outlet_set_caps (&self->outlet, NULL);
+  gcv_device_close (&self->device, self->element);
 }
 
-void gcv_core_set_context(GcvCore *self, GstContext *context) {
-  GST_OBJECT_LOCK(self->element);
-  gcv_context_accept(self->element, context, self->settings.device_id, &self->device.context);
-  GST_OBJECT_UNLOCK(self->element);
+void
+gcv_core_set_context (GcvCore *self, GstContext *context)
+{
+  GST_OBJECT_LOCK (self->element);
+  gcv_context_accept (self->element, context, self->settings.device_id, &self->device.context);
+  GST_OBJECT_UNLOCK (self->element);
 }
 
-gboolean gcv_core_answer_context_query(GcvCore *self, GstQuery *query) {
+gboolean
+gcv_core_answer_context_query (GcvCore *self, GstQuery *query)
+{
   GstCudaContext *context = NULL;
 
-  if (GST_QUERY_TYPE(query) != GST_QUERY_CONTEXT)
+  if (GST_QUERY_TYPE (query) != GST_QUERY_CONTEXT)
     return FALSE;
-  GCV_ASSIGN_LOCKED(self->element, context, self->device.context ? gst_object_ref(self->device.context) : NULL);
+  GCV_ASSIGN_LOCKED (
+      self->element, context, self->device.context ? gst_object_ref (self->device.context) : NULL);
 
-  const gboolean answered = gcv_context_answer(self->element, query, context);
-  gst_clear_object(&context);
+  const gboolean answered = gcv_context_answer (self->element, query, context);
+  gst_clear_object (&context);
   return answered;
 }
 
-gboolean gcv_core_latch(GcvCore *self) {
+gboolean
+gcv_core_latch (GcvCore *self)
+{
   const GcvOutput before = self->active.output;
 
-  GCV_ASSIGN_LOCKED(self->element, self->active, self->settings);
+  GCV_ASSIGN_LOCKED (self->element, self->active, self->settings);
   return self->active.output != before;
 }
 
-GstCaps *gcv_core_transform_caps(GcvCore *self, GstPadDirection direction, GstCaps *caps, GstCaps *filter) {
-  GST_OBJECT_LOCK(self->element);
+GstCaps *
+gcv_core_transform_caps (GcvCore *self, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
+{
+  GST_OBJECT_LOCK (self->element);
   const gboolean running = self->device.backend != GCV_BACKEND_AUTO;
   const GcvBackend backend = running ? self->device.backend : self->settings.backend;
   /* Upstream hears of a new output at once; downstream with the first frame that has it. */
-  const GcvOutput output = running && direction == GST_PAD_SINK ? self->active.output : self->settings.output;
-  GST_OBJECT_UNLOCK(self->element);
+  const GcvOutput output
+      = running && direction == GST_PAD_SINK ? self->active.output : self->settings.output;
+  GST_OBJECT_UNLOCK (self->element);
 
-  g_autoptr(GstCaps) result = direction == GST_PAD_SINK ? gcv_output_caps(output, caps, backend != GCV_BACKEND_CPU) : gcv_input_caps(output, caps);
-  return filter ? gst_caps_intersect_full(filter, result, GST_CAPS_INTERSECT_FIRST) : g_steal_pointer(&result);
+  g_autoptr (GstCaps) result = direction == GST_PAD_SINK
+      ? gcv_output_caps (output, caps, backend != GCV_BACKEND_CPU)
+      : gcv_input_caps (output, caps);
+  return filter ? gst_caps_intersect_full (filter, result, GST_CAPS_INTERSECT_FIRST)
+                : g_steal_pointer (&result);
 }
 
-GstCaps *gcv_core_choose_caps(GcvCore *self, GstCaps *input, GError **error) {
-  g_autoptr(GstCaps) ours = gcv_core_transform_caps(self, GST_PAD_SINK, input, NULL);
-  g_autoptr(GstCaps) theirs = gst_pad_peer_query_caps(self->srcpad, NULL);
+GstCaps *
+gcv_core_choose_caps (GcvCore *self, GstCaps *input, GError **error)
+{
+  g_autoptr (GstCaps) ours = gcv_core_transform_caps (self, GST_PAD_SINK, input, NULL);
+  g_autoptr (GstCaps) theirs = gst_pad_peer_query_caps (self->srcpad, NULL);
   /* A view stays in its memory if it can. Anything else is made to downstream's liking. */
-  g_autoptr(GstCaps) common = self->active.output == GCV_OUTPUT_VIEW ? gst_caps_intersect_full(ours, theirs, GST_CAPS_INTERSECT_FIRST)
-                                                                     : gst_caps_intersect_full(theirs, ours, GST_CAPS_INTERSECT_FIRST);
+  g_autoptr (GstCaps) common = self->active.output == GCV_OUTPUT_VIEW
+      ? gst_caps_intersect_full (ours, theirs, GST_CAPS_INTERSECT_FIRST)
+      : gst_caps_intersect_full (theirs, ours, GST_CAPS_INTERSECT_FIRST);
 
-  if (!gst_caps_is_empty(common))
-    return gst_caps_fixate(g_steal_pointer(&common));
+  if (!gst_caps_is_empty (common))
+    return gst_caps_fixate (g_steal_pointer (&common));
 
-  g_autofree gchar *offer = gst_structure_to_string(gst_caps_get_structure(ours, 0));
-  gcv_fail(error, GCV_ERROR_INPUT, "Downstream does not take output=%s, which is %s Put videoconvert or videoscale in between, or choose another output",
-           gcv_output_name(self->active.output), offer);
+  g_autofree gchar *offer = gst_structure_to_string (gst_caps_get_structure (ours, 0));
+  gcv_fail (error, GCV_ERROR_INPUT,
+      "Downstream does not take output=%s, which is %s Put videoconvert or videoscale in between, "
+      "or choose another output",
+      gcv_output_name (self->active.output), offer);
   return NULL;
 }
 
-static void warn_of_rendering(GcvCore *self, GstBuffer *input) {
-  if (self->warned_of_rendering || !gst_buffer_get_meta(input, gcv_rendered_meta_get_info()->api))
+static void
+warn_of_rendering (GcvCore *self, GstBuffer *input)
+{
+  if (self->warned_of_rendering || !gst_buffer_get_meta (input, gcv_rendered_meta_get_info ()->api))
     return;
   self->warned_of_rendering = TRUE;
-  GST_ELEMENT_WARNING(self->element, STREAM, FORMAT, ("The picture being analysed is a rendering of results, not the scene. Set output=view upstream"), (NULL));
+  GST_ELEMENT_WARNING (self->element, STREAM, FORMAT,
+      ("The picture being analysed is a rendering of results, not the scene. Set output=view "
+       "upstream"),
+      (NULL));
 }
 
-static gboolean run_job(GcvCore *self, const GcvFrame *views, GcvAnalyseFunc analyse, GstBuffer *output, GError **error) {
-  const GcvFrame target = gcv_frame_whole(output, self->outlet.caps, &self->outlet.info);
-  const GstClockTime start = gst_util_get_timestamp();
+static gboolean
+run_job (
+    GcvCore *self, const GcvFrame *views, GcvAnalyseFunc analyse, GstBuffer *output, GError **error)
+{
+  const GcvFrame target = gcv_frame_whole (output, self->outlet.caps, &self->outlet.info);
+  const GstClockTime start = gst_util_get_timestamp ();
   GcvJob job;
 
-  if (self->active.bit_depth != 0 && !gcv_check_range("bit-depth", self->active.bit_depth, 8, 16, error))
+  if (self->active.bit_depth != 0
+      && !gcv_check_range ("bit-depth", self->active.bit_depth, 8, 16, error))
     return FALSE;
-  if (!gcv_job_begin(&job, &self->device, views->buffer, output, error))
+  if (!gcv_job_begin (&job, &self->device, views->buffer, output, error))
     return FALSE;
   job.bit_depth = self->active.bit_depth;
 
-  const gboolean queued = (!analyse || analyse(self->element, &job, views, error)) &&
-                          (output == views->buffer || gcv_output_draw(self->active.output, &job, views, &target, error));
-  if (!gcv_job_end(&job, queued ? error : NULL) || !queued)
+  const gboolean queued = (!analyse || analyse (self->element, &job, views, error))
+      && (output == views->buffer
+          || gcv_output_draw (self->active.output, &job, views, &target, error));
+  if (!gcv_job_end (&job, queued ? error : NULL) || !queued)
     return FALSE;
 
-  const GstClockTime elapsed = gst_util_get_timestamp() - start;
-  GST_OBJECT_LOCK(self->element);
-  self->stats.fastest_time = self->stats.frames == 0 ? elapsed : MIN(elapsed, self->stats.fastest_time);
+  const GstClockTime elapsed = gst_util_get_timestamp () - start;
+  GST_OBJECT_LOCK (self->element);
+  self->stats.fastest_time
+      = self->stats.frames == 0 ? elapsed : MIN (elapsed, self->stats.fastest_time);
   self->stats.frames++;
   self->stats.uploads += job.uploads;
   self->stats.processing_time += elapsed;
-  GST_OBJECT_UNLOCK(self->element);
+  GST_OBJECT_UNLOCK (self->element);
   return TRUE;
 }
 
-GstFlowReturn gcv_core_process(GcvCore *self, GstBuffer *input, GcvFrame *views, GcvAnalyseFunc analyse, GstBuffer **output) {
-  g_autoptr(GstBuffer) held = input;
-  g_autoptr(GError) error = NULL;
+GstFlowReturn
+gcv_core_process (
+    GcvCore *self, GstBuffer *input, GcvFrame *views, GcvAnalyseFunc analyse, GstBuffer **output)
+{
+  g_autoptr (GstBuffer) held = input;
+  g_autoptr (GError) error = NULL;
   GstFlowReturn flow = GST_FLOW_OK;
 
   *output = NULL;
   if (analyse)
-    warn_of_rendering(self, input);
-  gcv_outlet_configure(&self->outlet, self->srcpad, &self->device);
+    warn_of_rendering (self, input);
+  gcv_outlet_configure (&self->outlet, self->srcpad, &self->device);
 
-  if (self->active.output == GCV_OUTPUT_VIEW && gcv_outlet_can_pass(&self->outlet, views))
-    *output = views->buffer = gst_buffer_make_writable(g_steal_pointer(&held));
+  if (self->active.output == GCV_OUTPUT_VIEW && gcv_outlet_can_pass (&self->outlet, views))
+    *output = views->buffer = gst_buffer_make_writable (g_steal_pointer (&held));
   else
-    flow = gcv_outlet_new_buffer(&self->outlet, &self->device, views, output, &error);
+    flow = gcv_outlet_new_buffer (&self->outlet, &self->device, views, output, &error);
 
-  if (flow == GST_FLOW_OK && !run_job(self, views, analyse, *output, &error))
-    gst_clear_buffer(output);
-  return error ? gcv_core_fail(self, error) : flow;
+  if (flow == GST_FLOW_OK && !run_job (self, views, analyse, *output, &error))
+    gst_clear_buffer (output);
+  return error ? gcv_core_fail (self, error) : flow;
 }
 
-void gcv_core_count_drop(GcvCore *self) {
-  GST_OBJECT_LOCK(self->element);
+void
+gcv_core_count_drop (GcvCore *self)
+{
+  GST_OBJECT_LOCK (self->element);
   self->stats.dropped++;
-  GST_OBJECT_UNLOCK(self->element);
+  GST_OBJECT_UNLOCK (self->element);
 }
 
-void gcv_core_clear_engine(GcvCore *self, gpointer engine_pointer, GDestroyNotify destroy) {
+void
+gcv_core_clear_engine (GcvCore *self, gpointer engine_pointer, GDestroyNotify destroy)
+{
   gpointer *engine = engine_pointer;
 
-  if (*engine && gcv_device_enter(&self->device, NULL)) {
-    destroy(*engine);
-    gcv_device_leave(&self->device);
+  if (*engine && gcv_device_enter (&self->device, NULL)) {
+    destroy (*engine);
+    gcv_device_leave (&self->device);
   }
   *engine = NULL;
 }
 
-GstFlowReturn gcv_core_fail(GcvCore *self, const GError *error) {
+GstFlowReturn
+gcv_core_fail (GcvCore *self, const GError *error)
+{
   const struct {
     GQuark domain;
     gint code;
   } kinds[] = {
-    [GCV_ERROR_SETTINGS] = {GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS},
-    [GCV_ERROR_INPUT] = {GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT},
-    [GCV_ERROR_NO_DEVICE] = {GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND},
-    [GCV_ERROR_NO_MEMORY] = {GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT},
-    [GCV_ERROR_CUDA] = {GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED},
+    [GCV_ERROR_SETTINGS] = { GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS },
+    [GCV_ERROR_INPUT] = { GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT },
+    [GCV_ERROR_NO_DEVICE] = { GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND },
+    [GCV_ERROR_NO_MEMORY] = { GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT },
+    [GCV_ERROR_CUDA] = { GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED },
   };
 
-  gst_element_message_full(self->element, GST_MESSAGE_ERROR, kinds[error->code].domain, kinds[error->code].code,
-                           g_strconcat(error->message, ".", NULL), NULL, __FILE__, GST_FUNCTION, __LINE__);
+  gst_element_message_full (self->element, GST_MESSAGE_ERROR, kinds[error->code].domain,
+      kinds[error->code].code, g_strconcat (error->message, ".", NULL), NULL, __FILE__,
+      GST_FUNCTION, __LINE__);
   /* On GST_FLOW_ERROR every source would add an "Internal data stream error" of its own. */
   return GST_FLOW_EOS;
 }

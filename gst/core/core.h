@@ -33,37 +33,42 @@ typedef struct {
 } GcvCore;
 
 /* Attaches results to job->output. @views[0] is the picture that they describe. */
-typedef gboolean (*GcvAnalyseFunc)(GstElement *element, GcvJob *job, const GcvFrame *views, GError **error);
+typedef gboolean (*GcvAnalyseFunc) (
+    GstElement *element, GcvJob *job, const GcvFrame *views, GError **error);
 
 /* @core_offset is that of the GcvCore in the instance. */
-void gcv_core_class_init(GstElementClass *klass, gsize core_offset);
-void gcv_core_class_set_outputs(GstElementClass *klass, gsize core_offset, guint outputs, GcvOutput initial);
-void gcv_add_pad_template(GstElementClass *klass, const gchar *name, GstPadDirection direction, GstPadPresence presence, GType pad_type);
+void gcv_core_class_init (GstElementClass *klass, gsize core_offset);
+void gcv_core_class_set_outputs (
+    GstElementClass *klass, gsize core_offset, guint outputs, GcvOutput initial);
+void gcv_add_pad_template (GstElementClass *klass, const gchar *name, GstPadDirection direction,
+    GstPadPresence presence, GType pad_type);
 
-void gcv_core_init(GcvCore *self, GstElement *element, GstPad *srcpad);
-gboolean gcv_core_start(GcvCore *self);
+void gcv_core_init (GcvCore *self, GstElement *element, GstPad *srcpad);
+gboolean gcv_core_start (GcvCore *self);
 /* Also the last call before the element is freed. */
-void gcv_core_stop(GcvCore *self);
+void gcv_core_stop (GcvCore *self);
 
-void gcv_core_set_context(GcvCore *self, GstContext *context);
-gboolean gcv_core_answer_context_query(GcvCore *self, GstQuery *query);
+void gcv_core_set_context (GcvCore *self, GstContext *context);
+gboolean gcv_core_answer_context_query (GcvCore *self, GstQuery *query);
 
 /* Takes up the current settings, at a frame boundary. Returns whether `output` changed. */
-gboolean gcv_core_latch(GcvCore *self);
+gboolean gcv_core_latch (GcvCore *self);
 
 /* Carries the caps of a pad of @direction across the element. */
-GstCaps *gcv_core_transform_caps(GcvCore *self, GstPadDirection direction, GstCaps *caps, GstCaps *filter);
+GstCaps *gcv_core_transform_caps (
+    GcvCore *self, GstPadDirection direction, GstCaps *caps, GstCaps *filter);
 /* The fixed caps to leave with for a view of @input caps. */
-GstCaps *gcv_core_choose_caps(GcvCore *self, GstCaps *input, GError **error);
+GstCaps *gcv_core_choose_caps (GcvCore *self, GstCaps *input, GError **error);
 
 /* Analyses and draws one frame. Takes @input, a reference to the buffer of @views[0]. @analyse may
  * be NULL. */
-GstFlowReturn gcv_core_process(GcvCore *self, GstBuffer *input, GcvFrame *views, GcvAnalyseFunc analyse, GstBuffer **output);
+GstFlowReturn gcv_core_process (
+    GcvCore *self, GstBuffer *input, GcvFrame *views, GcvAnalyseFunc analyse, GstBuffer **output);
 
-void gcv_core_count_drop(GcvCore *self);
+void gcv_core_count_drop (GcvCore *self);
 
 /* Frees @engine, and sets it to NULL, with its context current. */
-void gcv_core_clear_engine(GcvCore *self, gpointer engine_pointer, GDestroyNotify destroy);
+void gcv_core_clear_engine (GcvCore *self, gpointer engine_pointer, GDestroyNotify destroy);
 
 /* Posts @error, and returns the flow that ends the stream. */
-GstFlowReturn gcv_core_fail(GcvCore *self, const GError *error);
+GstFlowReturn gcv_core_fail (GcvCore *self, const GError *error);

@@ -2,5 +2,5 @@
 
 #include <gst/gst.h>
 
-GST_DEBUG_CATEGORY_EXTERN(gcv_debug);
+GST_DEBUG_CATEGORY_EXTERN (gcv_debug);
 #define GST_CAT_DEFAULT gcv_debug

@@ -12,9 +12,10 @@ typedef struct {
   GcvAllocator *allocator;
 } GcvDevice;
 
-gboolean gcv_device_open(GcvDevice *self, GstElement *element, GcvBackend wanted, gint device_id, GError **error);
-void gcv_device_close(GcvDevice *self, GstElement *element);
+gboolean gcv_device_open (
+    GcvDevice *self, GstElement *element, GcvBackend wanted, gint device_id, GError **error);
+void gcv_device_close (GcvDevice *self, GstElement *element);
 
 /* Bracket calls into the engines. They do nothing for the CPU. */
-gboolean gcv_device_enter(const GcvDevice *self, GError **error);
-void gcv_device_leave(const GcvDevice *self);
+gboolean gcv_device_enter (const GcvDevice *self, GError **error);
+void gcv_device_leave (const GcvDevice *self);

@@ -1,5 +1,5 @@
-/* Properties that are plain fields of an element, guarded by its object lock. A property's ID is its
- * field's offset in the instance, so one setter and one getter serve every class. */
+/* Properties that are plain fields of an element, guarded by its object lock. A property's ID is
+ * its field's offset in the instance, so one setter and one getter serve every class. */
 #pragma once
 
 #include <gst/gst.h>
@@ -8,15 +8,17 @@
 #define GCV_FIELD_PLAYING (GCV_FIELD | GST_PARAM_MUTABLE_PLAYING)
 #define GCV_FIELD_READY (GCV_FIELD | GST_PARAM_MUTABLE_READY)
 
-void gcv_install_field(gpointer klass, gsize offset, GParamSpec *spec);
+void gcv_install_field (gpointer klass, gsize offset, GParamSpec *spec);
 
-void gcv_set_field(GObject *object, guint offset, const GValue *value, GParamSpec *spec);
-void gcv_get_field(GObject *object, guint offset, GValue *value, GParamSpec *spec);
+void gcv_set_field (GObject *object, guint offset, const GValue *value, GParamSpec *spec);
+void gcv_get_field (GObject *object, guint offset, GValue *value, GParamSpec *spec);
 
 /* One assignment under the object lock of @element. */
 #define GCV_ASSIGN_LOCKED(element, target, value) \
-  G_STMT_START { \
-    GST_OBJECT_LOCK(element); \
+  G_STMT_START \
+  { \
+    GST_OBJECT_LOCK (element); \
     (target) = (value); \
-    GST_OBJECT_UNLOCK(element); \
-  } G_STMT_END
+    GST_OBJECT_UNLOCK (element); \
+  } \
+  G_STMT_END

@@ -2,96 +2,127 @@
 
 #include "core/debug.h"
 
-#define GCV_FILTER(object) G_TYPE_CHECK_INSTANCE_CAST(object, GCV_TYPE_FILTER, GcvFilter)
-#define GCV_FILTER_GET_CLASS(object) G_TYPE_INSTANCE_GET_CLASS(object, GCV_TYPE_FILTER, GcvFilterClass)
-#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS(gcv_filter_parent_class)
+#define GCV_FILTER(object) G_TYPE_CHECK_INSTANCE_CAST (object, GCV_TYPE_FILTER, GcvFilter)
+#define GCV_FILTER_GET_CLASS(object) \
+  G_TYPE_INSTANCE_GET_CLASS (object, GCV_TYPE_FILTER, GcvFilterClass)
+#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gcv_filter_parent_class)
 
-G_DEFINE_ABSTRACT_TYPE(GcvFilter, gcv_filter, GST_TYPE_BASE_TRANSFORM)
+G_DEFINE_ABSTRACT_TYPE (GcvFilter, gcv_filter, GST_TYPE_BASE_TRANSFORM)
 
-static gboolean start(GstBaseTransform *transform) { return gcv_core_start(&GCV_FILTER(transform)->core); }
+static gboolean
+start (GstBaseTransform *transform)
+{
+  return gcv_core_start (&GCV_FILTER (transform)->core);
+}
 
-static gboolean stop(GstBaseTransform *transform) {
-  GcvFilter *self = GCV_FILTER(transform);
+static gboolean
+stop (GstBaseTransform *transform)
+{
+  GcvFilter *self = GCV_FILTER (transform);
 
-  if (GCV_FILTER_GET_CLASS(self)->stop)
-    GCV_FILTER_GET_CLASS(self)->stop(self);
-  gst_clear_caps(&self->input_caps);
-  gcv_core_stop(&self->core);
+  if (GCV_FILTER_GET_CLASS (self)->stop)
+    GCV_FILTER_GET_CLASS (self)->stop (self);
+  gst_clear_caps (&self->input_caps);
+  gcv_core_stop (&self->core);
   return TRUE;
 }
 
-static void finalize(GObject *object) {
-  gcv_core_stop(&GCV_FILTER(object)->core);
-  G_OBJECT_CLASS(gcv_filter_parent_class)->finalize(object);
+static void
+finalize (GObject *object)
+{
+  gcv_core_stop (&GCV_FILTER (object)->core);
+  G_OBJECT_CLASS (gcv_filter_parent_class)->finalize (object);
 }
 
-static void set_context(GstElement *element, GstContext *context) {
-  gcv_core_set_context(&GCV_FILTER(element)->core, context);
-  GST_ELEMENT_CLASS(gcv_filter_parent_class)->set_context(element, context);
+static void
+set_context (GstElement *element, GstContext *context)
+{
+  gcv_core_set_context (&GCV_FILTER (element)->core, context);
+  GST_ELEMENT_CLASS (gcv_filter_parent_class)->set_context (element, context);
 }
 
-static gboolean query(GstBaseTransform *transform, GstPadDirection direction, GstQuery *query) {
-  GcvFilter *self = GCV_FILTER(transform);
+static gboolean
+query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
+{
+  GcvFilter *self = GCV_FILTER (transform);
 
-  if (direction == GST_PAD_SINK && GST_QUERY_TYPE(query) == GST_QUERY_ALLOCATION)
-    return gcv_propose_allocation(&self->core.device, query);
-  return gcv_core_answer_context_query(&self->core, query) || PARENT_CLASS->query(transform, direction, query);
+  if (direction == GST_PAD_SINK && GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
+    return gcv_propose_allocation (&self->core.device, query);
+  return gcv_core_answer_context_query (&self->core, query)
+      || PARENT_CLASS->query (transform, direction, query);
 }
 
-static GstCaps *transform_caps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *filter) {
-  return gcv_core_transform_caps(&GCV_FILTER(transform)->core, direction, caps, filter);
+static GstCaps *
+transform_caps (
+    GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
+{
+  return gcv_core_transform_caps (&GCV_FILTER (transform)->core, direction, caps, filter);
 }
 
-static GstCaps *fixate_caps(GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *candidates) {
-  GstCaps *chosen = gcv_core_choose_caps(&GCV_FILTER(transform)->core, caps, NULL);
+static GstCaps *
+fixate_caps (
+    GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *candidates)
+{
+  GstCaps *chosen = gcv_core_choose_caps (&GCV_FILTER (transform)->core, caps, NULL);
 
-  gst_caps_unref(candidates);
-  return chosen ? chosen : gst_caps_new_empty();
+  gst_caps_unref (candidates);
+  return chosen ? chosen : gst_caps_new_empty ();
 }
 
-static gboolean set_caps(GstBaseTransform *transform, GstCaps *input, GstCaps *output) {
-  GcvFilter *self = GCV_FILTER(transform);
+static gboolean
+set_caps (GstBaseTransform *transform, GstCaps *input, GstCaps *output)
+{
+  GcvFilter *self = GCV_FILTER (transform);
 
-  gst_caps_replace(&self->input_caps, input);
-  return gst_video_info_from_caps(&self->input_info, input) && gcv_outlet_set_caps(&self->core.outlet, output);
+  gst_caps_replace (&self->input_caps, input);
+  return gst_video_info_from_caps (&self->input_info, input)
+      && gcv_outlet_set_caps (&self->core.outlet, output);
 }
 
-static void latch_settings(GcvFilter *self) {
-  if (gcv_core_latch(&self->core))
-    gst_base_transform_reconfigure_src(&self->parent);
+static void
+latch_settings (GcvFilter *self)
+{
+  if (gcv_core_latch (&self->core))
+    gst_base_transform_reconfigure_src (&self->parent);
 }
 
-static gboolean sink_event(GstBaseTransform *transform, GstEvent *event) {
-  if (GST_EVENT_TYPE(event) == GST_EVENT_CAPS)
-    latch_settings(GCV_FILTER(transform));
-  return PARENT_CLASS->sink_event(transform, event);
+static gboolean
+sink_event (GstBaseTransform *transform, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS)
+    latch_settings (GCV_FILTER (transform));
+  return PARENT_CLASS->sink_event (transform, event);
 }
 
-static GstFlowReturn submit_input_buffer(GstBaseTransform *transform, gboolean discont, GstBuffer *buffer) {
-  GcvFilter *self = GCV_FILTER(transform);
+static GstFlowReturn
+submit_input_buffer (GstBaseTransform *transform, gboolean discont, GstBuffer *buffer)
+{
+  GcvFilter *self = GCV_FILTER (transform);
 
-  latch_settings(self);
-  if (self->input_caps && gst_pad_needs_reconfigure(transform->srcpad)) {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GstCaps) caps = gcv_core_choose_caps(&self->core, self->input_caps, &error);
+  latch_settings (self);
+  if (self->input_caps && gst_pad_needs_reconfigure (transform->srcpad)) {
+    g_autoptr (GError) error = NULL;
+    g_autoptr (GstCaps) caps = gcv_core_choose_caps (&self->core, self->input_caps, &error);
 
     if (!caps) {
-      gst_buffer_unref(buffer);
-      return gcv_core_fail(&self->core, error);
+      gst_buffer_unref (buffer);
+      return gcv_core_fail (&self->core, error);
     }
     /* The base class would not set unchanged caps again, but downstream's pools may be new. */
-    gcv_outlet_set_caps(&self->core.outlet, caps);
+    gcv_outlet_set_caps (&self->core.outlet, caps);
   }
 
-  const GstFlowReturn flow = PARENT_CLASS->submit_input_buffer(transform, discont, buffer);
+  const GstFlowReturn flow = PARENT_CLASS->submit_input_buffer (transform, discont, buffer);
   if (flow == GST_BASE_TRANSFORM_FLOW_DROPPED)
-    gcv_core_count_drop(&self->core);
+    gcv_core_count_drop (&self->core);
   return flow;
 }
 
-static GstFlowReturn generate_output(GstBaseTransform *transform, GstBuffer **output) {
-  GcvFilter *self = GCV_FILTER(transform);
-  g_autoptr(GstBuffer) input = g_steal_pointer(&transform->queued_buf);
+static GstFlowReturn
+generate_output (GstBaseTransform *transform, GstBuffer **output)
+{
+  GcvFilter *self = GCV_FILTER (transform);
+  g_autoptr (GstBuffer) input = g_steal_pointer (&transform->queued_buf);
 
   *output = NULL;
   if (!input)
@@ -99,15 +130,18 @@ static GstFlowReturn generate_output(GstBaseTransform *transform, GstBuffer **ou
   if (!self->input_caps)
     return GST_FLOW_NOT_NEGOTIATED;
 
-  GcvFrame view = gcv_frame_whole(input, self->input_caps, &self->input_info);
-  return gcv_core_process(&self->core, g_steal_pointer(&input), &view, GCV_FILTER_GET_CLASS(self)->analyse, output);
+  GcvFrame view = gcv_frame_whole (input, self->input_caps, &self->input_info);
+  return gcv_core_process (
+      &self->core, g_steal_pointer (&input), &view, GCV_FILTER_GET_CLASS (self)->analyse, output);
 }
 
-static void gcv_filter_class_init(GcvFilterClass *klass) {
-  GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
-  GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS(klass);
+static void
+gcv_filter_class_init (GcvFilterClass *klass)
+{
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
 
-  G_OBJECT_CLASS(klass)->finalize = finalize;
+  G_OBJECT_CLASS (klass)->finalize = finalize;
   element_class->set_context = set_context;
   transform_class->start = start;
   transform_class->stop = stop;
@@ -119,20 +153,25 @@ static void gcv_filter_class_init(GcvFilterClass *klass) {
   transform_class->submit_input_buffer = submit_input_buffer;
   transform_class->generate_output = generate_output;
 
-  gcv_add_pad_template(element_class, "sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_TYPE_PAD);
-  gcv_add_pad_template(element_class, "src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_TYPE_PAD);
-  gcv_core_class_init(element_class, offsetof(GcvFilter, core));
+  gcv_add_pad_template (element_class, "sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_TYPE_PAD);
+  gcv_add_pad_template (element_class, "src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_TYPE_PAD);
+  gcv_core_class_init (element_class, offsetof (GcvFilter, core));
 }
 
-void gcv_filter_class_set_outputs(GcvFilterClass *klass, guint outputs, GcvOutput initial) {
-  gcv_core_class_set_outputs(GST_ELEMENT_CLASS(klass), offsetof(GcvFilter, core), outputs, initial);
+void
+gcv_filter_class_set_outputs (GcvFilterClass *klass, guint outputs, GcvOutput initial)
+{
+  gcv_core_class_set_outputs (
+      GST_ELEMENT_CLASS (klass), offsetof (GcvFilter, core), outputs, initial);
 }
 
-static void gcv_filter_init(GcvFilter *self) {
-  gcv_core_init(&self->core, GST_ELEMENT(self), self->parent.srcpad);
+static void
+gcv_filter_init (GcvFilter *self)
+{
+  gcv_core_init (&self->core, GST_ELEMENT (self), self->parent.srcpad);
   /* In place keeps the base class from making pools: the core decides for each frame. */
-  gst_base_transform_set_passthrough(&self->parent, FALSE);
-  gst_base_transform_set_in_place(&self->parent, TRUE);
-  gst_base_transform_set_prefer_passthrough(&self->parent, FALSE);
-  gst_base_transform_set_qos_enabled(&self->parent, TRUE);
+  gst_base_transform_set_passthrough (&self->parent, FALSE);
+  gst_base_transform_set_in_place (&self->parent, TRUE);
+  gst_base_transform_set_prefer_passthrough (&self->parent, FALSE);
+  gst_base_transform_set_qos_enabled (&self->parent, TRUE);
 }

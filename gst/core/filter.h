@@ -5,8 +5,8 @@
 
 #include "core/core.h"
 
-#define GCV_TYPE_FILTER (gcv_filter_get_type())
-GType gcv_filter_get_type(void);
+#define GCV_TYPE_FILTER (gcv_filter_get_type ())
+GType gcv_filter_get_type (void);
 
 typedef struct {
   GstBaseTransform parent;
@@ -19,9 +19,9 @@ typedef struct {
   GstBaseTransformClass parent_class;
   /* Both are optional. stop() frees the engine. */
   GcvAnalyseFunc analyse;
-  void (*stop)(GcvFilter *filter);
+  void (*stop) (GcvFilter *filter);
 } GcvFilterClass;
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(GcvFilter, gst_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvFilter, gst_object_unref)
 
-void gcv_filter_class_set_outputs(GcvFilterClass *klass, guint outputs, GcvOutput initial);
+void gcv_filter_class_set_outputs (GcvFilterClass *klass, guint outputs, GcvOutput initial);

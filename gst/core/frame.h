@@ -14,17 +14,18 @@ typedef struct {
   GstVideoRectangle region;
 } GcvFrame;
 
-GcvFrame gcv_frame_whole(GstBuffer *buffer, GstCaps *caps, const GstVideoInfo *info);
-gboolean gcv_frame_is_whole(const GcvFrame *frame);
+GcvFrame gcv_frame_whole (GstBuffer *buffer, GstCaps *caps, const GstVideoInfo *info);
+gboolean gcv_frame_is_whole (const GcvFrame *frame);
 
 /* Whether the caps alone describe where the buffer's pixels are. */
-gboolean gcv_frame_has_plain_layout(const GcvFrame *frame);
+gboolean gcv_frame_has_plain_layout (const GcvFrame *frame);
 
-gboolean gcv_frame_read(const GcvFrame *frame, GcvJob *job, GcvPicture *picture, GError **error);
-gboolean gcv_frame_write(const GcvFrame *frame, GcvJob *job, GcvPicture *picture, GError **error);
+gboolean gcv_frame_read (const GcvFrame *frame, GcvJob *job, GcvPicture *picture, GError **error);
+gboolean gcv_frame_write (const GcvFrame *frame, GcvJob *job, GcvPicture *picture, GError **error);
 
 /* The bits in use in each of its grey samples. */
-gint gcv_frame_bit_depth(const GcvFrame *frame, const GcvJob *job);
+gint gcv_frame_bit_depth (const GcvFrame *frame, const GcvJob *job);
 
 /* Converts only where the frame holds no such plane already. */
-gboolean gcv_frame_read_gray(const GcvFrame *frame, GcvJob *job, gint bit_depth, GcvPlane *gray, GError **error);
+gboolean gcv_frame_read_gray (
+    const GcvFrame *frame, GcvJob *job, gint bit_depth, GcvPlane *gray, GError **error);

@@ -9,90 +9,114 @@ typedef struct {
   gpointer data;
 } Mapping;
 
-static void release_mapping(gpointer data) {
+static void
+release_mapping (gpointer data)
+{
   Mapping *mapping = data;
   GstMemory *memory = mapping->map.memory;
 
-  gst_memory_unmap(memory, &mapping->map);
-  gst_memory_unref(memory);
+  gst_memory_unmap (memory, &mapping->map);
+  gst_memory_unref (memory);
 }
 
-static GcvStream stream_of(GstBuffer *buffer, const GcvDevice *device) {
-  if (device->backend != GCV_BACKEND_CUDA || gst_buffer_n_memory(buffer) == 0)
+static GcvStream
+stream_of (GstBuffer *buffer, const GcvDevice *device)
+{
+  if (device->backend != GCV_BACKEND_CUDA || gst_buffer_n_memory (buffer) == 0)
     return NULL;
-  return gcv_cuda_memory_stream(gst_buffer_peek_memory(buffer, 0), device->context);
+  return gcv_cuda_memory_stream (gst_buffer_peek_memory (buffer, 0), device->context);
 }
 
-gboolean gcv_job_begin(GcvJob *job, const GcvDevice *device, GstBuffer *input, GstBuffer *output, GError **error) {
-  if (!gcv_device_enter(device, error))
+gboolean
+gcv_job_begin (
+    GcvJob *job, const GcvDevice *device, GstBuffer *input, GstBuffer *output, GError **error)
+{
+  if (!gcv_device_enter (device, error))
     return FALSE;
 
-  /* Downstream may still be reading the output's last frame on its stream, so that one comes first. */
-  GcvStream stream = stream_of(output, device);
+  /* Downstream may still be reading the output's last frame on its stream, so that one comes first.
+   */
+  GcvStream stream = stream_of (output, device);
   if (!stream)
-    stream = stream_of(input, device);
+    stream = stream_of (input, device);
 
   *job = (GcvJob){
     .device = device,
     .backend = device->backend,
     .stream = stream ? stream : device->stream,
     .output = output,
-    .mappings = g_array_new(FALSE, FALSE, sizeof(Mapping)),
+    .mappings = g_array_new (FALSE, FALSE, sizeof (Mapping)),
   };
-  g_array_set_clear_func(job->mappings, release_mapping);
+  g_array_set_clear_func (job->mappings, release_mapping);
   return TRUE;
 }
 
-gboolean gcv_job_end(GcvJob *job, GError **error) {
-  const gboolean done = job->backend == GCV_BACKEND_CPU || gcv_stream_wait(job->stream, error);
+gboolean
+gcv_job_end (GcvJob *job, GError **error)
+{
+  const gboolean done = job->backend == GCV_BACKEND_CPU || gcv_stream_wait (job->stream, error);
 
-  g_array_unref(job->mappings);
-  gcv_device_leave(job->device);
+  g_array_unref (job->mappings);
+  gcv_device_leave (job->device);
   return done;
 }
 
-static gpointer map(GcvJob *job, GstMemory *memory, GstMapFlags flags, GError **error) {
-  const gboolean on_device = job->backend == GCV_BACKEND_CUDA && gcv_memory_context(memory);
+static gpointer
+map (GcvJob *job, GstMemory *memory, GstMapFlags flags, GError **error)
+{
+  const gboolean on_device = job->backend == GCV_BACKEND_CUDA && gcv_memory_context (memory);
   Mapping mapping;
 
-  if (!gst_memory_map(memory, &mapping.map, on_device ? flags | GCV_MAP_DEVICE : flags)) {
-    gcv_fail(error, GCV_ERROR_INPUT, "Could not map %zu bytes of %s", memory->size, memory->allocator->mem_type);
+  if (!gst_memory_map (memory, &mapping.map, on_device ? flags | GCV_MAP_DEVICE : flags)) {
+    gcv_fail (error, GCV_ERROR_INPUT, "Could not map %zu bytes of %s", memory->size,
+        memory->allocator->mem_type);
     return NULL;
   }
-  if (on_device && gcv_cuda_memory_context(memory))
-    gcv_cuda_memory_await(memory, job->stream);
+  if (on_device && gcv_cuda_memory_context (memory))
+    gcv_cuda_memory_await (memory, job->stream);
 
-  gst_memory_ref(memory);
+  gst_memory_ref (memory);
   mapping.data = mapping.map.data;
-  g_array_append_val(job->mappings, mapping);
+  g_array_append_val (job->mappings, mapping);
   return mapping.data;
 }
 
-gpointer gcv_job_write(GcvJob *job, GstMemory *memory, GError **error) { return map(job, memory, GST_MAP_WRITE, error); }
+gpointer
+gcv_job_write (GcvJob *job, GstMemory *memory, GError **error)
+{
+  return map (job, memory, GST_MAP_WRITE, error);
+}
 
-gpointer gcv_job_read(GcvJob *job, GstMemory *memory, GError **error) {
+gpointer
+gcv_job_read (GcvJob *job, GstMemory *memory, GError **error)
+{
   const guint count = job->mappings->len;
 
   for (guint i = 0; i < count; i++)
-    if (g_array_index(job->mappings, Mapping, i).map.memory == memory)
-      return g_array_index(job->mappings, Mapping, i).data;
+    if (g_array_index (job->mappings, Mapping, i).map.memory == memory)
+      return g_array_index (job->mappings, Mapping, i).data;
 
-  gpointer data = map(job, memory, GST_MAP_READ, error);
-  if (!data || job->backend == GCV_BACKEND_CPU || gcv_memory_context(memory) == job->device->context)
+  gpointer data = map (job, memory, GST_MAP_READ, error);
+  if (!data || job->backend == GCV_BACKEND_CPU
+      || gcv_memory_context (memory) == job->device->context)
     return data;
 
   /* It is on the host, or in another context. */
   GcvPlane copy;
-  if (!gcv_job_new_plane(job, memory->size, 1, &copy, error) || !gcv_stream_copy(job->stream, copy.data, data, memory->size, error))
+  if (!gcv_job_new_plane (job, memory->size, 1, &copy, error)
+      || !gcv_stream_copy (job->stream, copy.data, data, memory->size, error))
     return NULL;
   job->uploads++;
-  g_array_index(job->mappings, Mapping, count).data = copy.data;
+  g_array_index (job->mappings, Mapping, count).data = copy.data;
   return copy.data;
 }
 
-GstMemory *gcv_job_new_plane(GcvJob *job, gsize row_bytes, gint rows, GcvPlane *plane, GError **error) {
-  g_autoptr(GstMemory) memory = gcv_allocator_alloc(job->device->allocator, row_bytes * rows, error);
+GstMemory *
+gcv_job_new_plane (GcvJob *job, gsize row_bytes, gint rows, GcvPlane *plane, GError **error)
+{
+  g_autoptr (GstMemory) memory
+      = gcv_allocator_alloc (job->device->allocator, row_bytes * rows, error);
 
-  *plane = (GcvPlane){memory ? gcv_job_write(job, memory, error) : NULL, row_bytes};
+  *plane = (GcvPlane){ memory ? gcv_job_write (job, memory, error) : NULL, row_bytes };
   return plane->data ? memory : NULL;
 }

@@ -17,12 +17,14 @@ typedef struct {
   GArray *mappings;
 } GcvJob;
 
-gboolean gcv_job_begin(GcvJob *job, const GcvDevice *device, GstBuffer *input, GstBuffer *output, GError **error);
-gboolean gcv_job_end(GcvJob *job, GError **error);
+gboolean gcv_job_begin (
+    GcvJob *job, const GcvDevice *device, GstBuffer *input, GstBuffer *output, GError **error);
+gboolean gcv_job_end (GcvJob *job, GError **error);
 
 /* These return NULL with @error set if they fail. */
-gpointer gcv_job_read(GcvJob *job, GstMemory *memory, GError **error);
-gpointer gcv_job_write(GcvJob *job, GstMemory *memory, GError **error);
+gpointer gcv_job_read (GcvJob *job, GstMemory *memory, GError **error);
+gpointer gcv_job_write (GcvJob *job, GstMemory *memory, GError **error);
 
 /* Makes a plane with no padding. The job holds the memory that it returns. */
-GstMemory *gcv_job_new_plane(GcvJob *job, gsize row_bytes, gint rows, GcvPlane *plane, GError **error);
+GstMemory *gcv_job_new_plane (
+    GcvJob *job, gsize row_bytes, gint rows, GcvPlane *plane, GError **error);

@@ -2,131 +2,165 @@
 
 #include "common/check.h"
 
-gboolean gcv_outlet_set_caps(GcvOutlet *self, GstCaps *caps) {
+gboolean
+gcv_outlet_set_caps (GcvOutlet *self, GstCaps *caps)
+{
   if (self->pool)
-    gst_buffer_pool_set_active(self->pool, FALSE);
-  gst_clear_object(&self->pool);
+    gst_buffer_pool_set_active (self->pool, FALSE);
+  gst_clear_object (&self->pool);
   self->configured = FALSE;
-  gst_caps_replace(&self->caps, caps);
-  return !caps || gst_video_info_from_caps(&self->info, caps);
+  gst_caps_replace (&self->caps, caps);
+  return !caps || gst_video_info_from_caps (&self->info, caps);
 }
 
 /* Returns the size of the pool's buffers, or 0 if it refuses. */
-static guint configure_pool(GstBufferPool *pool, GstCaps *caps) {
-  GstStructure *config = gst_buffer_pool_get_config(pool);
+static guint
+configure_pool (GstBufferPool *pool, GstCaps *caps)
+{
+  GstStructure *config = gst_buffer_pool_get_config (pool);
   GstVideoInfo info;
   guint size = 0;
 
-  gst_video_info_init(&info);
-  gst_video_info_from_caps(&info, caps);
-  gst_buffer_pool_config_set_params(config, caps, info.size, 0, 0);
-  gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_META);
-  if (!gst_buffer_pool_set_config(pool, config))
+  gst_video_info_init (&info);
+  gst_video_info_from_caps (&info, caps);
+  gst_buffer_pool_config_set_params (config, caps, info.size, 0, 0);
+  gst_buffer_pool_config_add_option (config, GST_BUFFER_POOL_OPTION_VIDEO_META);
+  if (!gst_buffer_pool_set_config (pool, config))
     return 0;
 
   /* A CUDA pool widens the rows. */
-  config = gst_buffer_pool_get_config(pool);
-  gst_buffer_pool_config_get_params(config, NULL, &size, NULL, NULL);
-  gst_structure_free(config);
+  config = gst_buffer_pool_get_config (pool);
+  gst_buffer_pool_config_get_params (config, NULL, &size, NULL, NULL);
+  gst_structure_free (config);
   return size;
 }
 
-void gcv_outlet_configure(GcvOutlet *self, GstPad *srcpad, const GcvDevice *device) {
+void
+gcv_outlet_configure (GcvOutlet *self, GstPad *srcpad, const GcvDevice *device)
+{
   if (self->configured)
     return;
 
-  const gboolean cuda = gcv_caps_are_cuda(self->caps);
-  g_autoptr(GstQuery) query = gst_query_new_allocation(self->caps, cuda);
+  const gboolean cuda = gcv_caps_are_cuda (self->caps);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (self->caps, cuda);
 
-  gst_pad_peer_query(srcpad, query);
+  gst_pad_peer_query (srcpad, query);
   self->configured = TRUE;
-  self->takes_video_meta = cuda || gst_query_find_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
-  self->takes_crop_meta = gst_query_find_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, NULL);
+  self->takes_video_meta
+      = cuda || gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  self->takes_crop_meta
+      = gst_query_find_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
   if (device->allocator)
-    gcv_allocator_trim(device->allocator, FALSE);
+    gcv_allocator_trim (device->allocator, FALSE);
   if (!cuda)
     return;
 
   /* Downstream's pool brings downstream's stream with it. */
-  if (gst_query_get_n_allocation_pools(query) > 0)
-    gst_query_parse_nth_allocation_pool(query, 0, &self->pool, NULL, NULL, NULL);
-  if (self->pool && (gcv_cuda_pool_context(self->pool) != device->context || gst_buffer_pool_is_active(self->pool)))
-    gst_clear_object(&self->pool);
+  if (gst_query_get_n_allocation_pools (query) > 0)
+    gst_query_parse_nth_allocation_pool (query, 0, &self->pool, NULL, NULL, NULL);
+  if (self->pool
+      && (gcv_cuda_pool_context (self->pool) != device->context
+          || gst_buffer_pool_is_active (self->pool)))
+    gst_clear_object (&self->pool);
   if (!self->pool)
-    self->pool = gcv_cuda_pool_new(device->context);
+    self->pool = gcv_cuda_pool_new (device->context);
 }
 
-gboolean gcv_outlet_can_pass(const GcvOutlet *self, const GcvFrame *view) {
-  if (!gcv_frame_is_whole(view) || gcv_caps_are_cuda(view->caps) != gcv_caps_are_cuda(self->caps))
+gboolean
+gcv_outlet_can_pass (const GcvOutlet *self, const GcvFrame *view)
+{
+  if (!gcv_frame_is_whole (view)
+      || gcv_caps_are_cuda (view->caps) != gcv_caps_are_cuda (self->caps))
     return FALSE;
-  return gcv_frame_has_plain_layout(view) || (self->takes_video_meta && (self->takes_crop_meta || !gst_buffer_get_video_crop_meta(view->buffer)));
+  return gcv_frame_has_plain_layout (view)
+      || (self->takes_video_meta
+          && (self->takes_crop_meta || !gst_buffer_get_video_crop_meta (view->buffer)));
 }
 
-static GstFlowReturn acquire_cuda_buffer(GcvOutlet *self, GstBuffer **buffer, GError **error) {
+static GstFlowReturn
+acquire_cuda_buffer (GcvOutlet *self, GstBuffer **buffer, GError **error)
+{
   GstFlowReturn flow = GST_FLOW_ERROR;
 
-  if (gst_buffer_pool_is_active(self->pool) || (configure_pool(self->pool, self->caps) > 0 && gst_buffer_pool_set_active(self->pool, TRUE)))
-    flow = gst_buffer_pool_acquire_buffer(self->pool, buffer, NULL);
+  if (gst_buffer_pool_is_active (self->pool)
+      || (configure_pool (self->pool, self->caps) > 0
+          && gst_buffer_pool_set_active (self->pool, TRUE)))
+    flow = gst_buffer_pool_acquire_buffer (self->pool, buffer, NULL);
   if (flow == GST_FLOW_ERROR)
-    gcv_fail(error, GCV_ERROR_NO_MEMORY, "Out of device memory for a %dx%d output frame. Scale the input down, or queue fewer frames downstream", self->info.width, self->info.height);
+    gcv_fail (error, GCV_ERROR_NO_MEMORY,
+        "Out of device memory for a %dx%d output frame. Scale the input down, or queue fewer "
+        "frames downstream",
+        self->info.width, self->info.height);
   return flow;
 }
 
-static GstFlowReturn allocate_buffer(const GcvOutlet *self, const GcvDevice *device, GstBuffer **buffer, GError **error) {
-  GstMemory *memory = gcv_allocator_alloc(device->allocator, self->info.size, error);
+static GstFlowReturn
+allocate_buffer (const GcvOutlet *self, const GcvDevice *device, GstBuffer **buffer, GError **error)
+{
+  GstMemory *memory = gcv_allocator_alloc (device->allocator, self->info.size, error);
 
   if (!memory)
     return GST_FLOW_ERROR;
-  *buffer = gst_buffer_new();
-  gst_buffer_append_memory(*buffer, memory);
+  *buffer = gst_buffer_new ();
+  gst_buffer_append_memory (*buffer, memory);
   return GST_FLOW_OK;
 }
 
-static gboolean meta_still_holds(GType api, const GcvFrame *view) {
+static gboolean
+meta_still_holds (GType api, const GcvFrame *view)
+{
   if (api == GST_VIDEO_META_API_TYPE || api == GST_VIDEO_CROP_META_API_TYPE)
     return FALSE;
 
-  for (const gchar *const *tag = gst_meta_api_type_get_tags(api); tag && *tag; tag++) {
-    const gboolean geometric = g_str_equal(*tag, GST_META_TAG_VIDEO_SIZE_STR) || g_str_equal(*tag, GST_META_TAG_VIDEO_ORIENTATION_STR);
+  for (const gchar *const *tag = gst_meta_api_type_get_tags (api); tag && *tag; tag++) {
+    const gboolean geometric = g_str_equal (*tag, GST_META_TAG_VIDEO_SIZE_STR)
+        || g_str_equal (*tag, GST_META_TAG_VIDEO_ORIENTATION_STR);
 
-    if (geometric ? !gcv_frame_is_whole(view) : !g_str_equal(*tag, GST_META_TAG_VIDEO_STR))
+    if (geometric ? !gcv_frame_is_whole (view) : !g_str_equal (*tag, GST_META_TAG_VIDEO_STR))
       return FALSE;
   }
   return TRUE;
 }
 
-GstFlowReturn gcv_outlet_new_buffer(GcvOutlet *self, const GcvDevice *device, const GcvFrame *view, GstBuffer **buffer, GError **error) {
-  const GstFlowReturn flow = self->pool ? acquire_cuda_buffer(self, buffer, error) : allocate_buffer(self, device, buffer, error);
-  GstMetaTransformCopy whole = {FALSE, 0, -1};
+GstFlowReturn
+gcv_outlet_new_buffer (GcvOutlet *self, const GcvDevice *device, const GcvFrame *view,
+    GstBuffer **buffer, GError **error)
+{
+  const GstFlowReturn flow = self->pool ? acquire_cuda_buffer (self, buffer, error)
+                                        : allocate_buffer (self, device, buffer, error);
+  GstMetaTransformCopy whole = { FALSE, 0, -1 };
   gpointer state = NULL;
   GstMeta *meta = NULL;
 
   if (flow != GST_FLOW_OK)
     return flow;
 
-  gst_buffer_copy_into(*buffer, view->buffer, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
-  while ((meta = gst_buffer_iterate_meta(view->buffer, &state)))
-    if (meta->info->transform_func && meta_still_holds(meta->info->api, view))
-      meta->info->transform_func(*buffer, meta, view->buffer, _gst_meta_transform_copy, &whole);
+  gst_buffer_copy_into (
+      *buffer, view->buffer, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
+  while ((meta = gst_buffer_iterate_meta (view->buffer, &state)))
+    if (meta->info->transform_func && meta_still_holds (meta->info->api, view))
+      meta->info->transform_func (*buffer, meta, view->buffer, _gst_meta_transform_copy, &whole);
   return GST_FLOW_OK;
 }
 
-gboolean gcv_propose_allocation(const GcvDevice *device, GstQuery *query) {
+gboolean
+gcv_propose_allocation (const GcvDevice *device, GstQuery *query)
+{
   GstCaps *caps = NULL;
   gboolean needs_pool = FALSE;
 
-  gst_query_parse_allocation(query, &caps, &needs_pool);
+  gst_query_parse_allocation (query, &caps, &needs_pool);
   if (!caps)
     return FALSE;
 
-  gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
-  gst_query_add_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, NULL);
-  if (needs_pool && gcv_caps_are_cuda(caps) && device->backend == GCV_BACKEND_CUDA) {
-    g_autoptr(GstBufferPool) pool = gcv_cuda_pool_new(device->context);
-    const guint size = configure_pool(pool, caps);
+  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  gst_query_add_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
+  if (needs_pool && gcv_caps_are_cuda (caps) && device->backend == GCV_BACKEND_CUDA) {
+    g_autoptr (GstBufferPool) pool = gcv_cuda_pool_new (device->context);
+    const guint size = configure_pool (pool, caps);
 
     if (size > 0)
-      gst_query_add_allocation_pool(query, pool, size, 0, 0);
+      gst_query_add_allocation_pool (query, pool, size, 0, 0);
   }
   return TRUE;
 }

@@ -14,15 +14,16 @@ typedef struct {
 } GcvOutlet;
 
 /* NULL caps clear it. */
-gboolean gcv_outlet_set_caps(GcvOutlet *self, GstCaps *caps);
+gboolean gcv_outlet_set_caps (GcvOutlet *self, GstCaps *caps);
 
-void gcv_outlet_configure(GcvOutlet *self, GstPad *srcpad, const GcvDevice *device);
+void gcv_outlet_configure (GcvOutlet *self, GstPad *srcpad, const GcvDevice *device);
 
 /* Whether downstream can read the buffer of @view as it is. */
-gboolean gcv_outlet_can_pass(const GcvOutlet *self, const GcvFrame *view);
+gboolean gcv_outlet_can_pass (const GcvOutlet *self, const GcvFrame *view);
 
 /* An unfilled buffer with the timing of @view, and those of its metas that still hold. */
-GstFlowReturn gcv_outlet_new_buffer(GcvOutlet *self, const GcvDevice *device, const GcvFrame *view, GstBuffer **buffer, GError **error);
+GstFlowReturn gcv_outlet_new_buffer (GcvOutlet *self, const GcvDevice *device, const GcvFrame *view,
+    GstBuffer **buffer, GError **error);
 
 /* Answers upstream's allocation query. */
-gboolean gcv_propose_allocation(const GcvDevice *device, GstQuery *query);
+gboolean gcv_propose_allocation (const GcvDevice *device, GstQuery *query);

@@ -6,20 +6,23 @@
 
 /* Sets of outputs. */
 #define GCV_OUTPUT_BIT(name) (1U << GCV_OUTPUT_##name)
-#define GCV_DISPARITY_OUTPUTS (GCV_OUTPUT_BIT(VIEW) | GCV_OUTPUT_BIT(HEATMAP) | GCV_OUTPUT_BIT(DISPARITY) | GCV_OUTPUT_BIT(DISPARITY8) | GCV_OUTPUT_BIT(CONFIDENCE))
+#define GCV_DISPARITY_OUTPUTS \
+  (GCV_OUTPUT_BIT (VIEW) | GCV_OUTPUT_BIT (HEATMAP) | GCV_OUTPUT_BIT (DISPARITY) \
+      | GCV_OUTPUT_BIT (DISPARITY8) | GCV_OUTPUT_BIT (CONFIDENCE))
 #define GCV_ALL_OUTPUTS ((1U << GCV_N_OUTPUTS) - 1)
 
-GType gcv_output_register_enum(const gchar *type_name, guint outputs);
-const gchar *gcv_output_name(GcvOutput output);
+GType gcv_output_register_enum (const gchar *type_name, guint outputs);
+const gchar *gcv_output_name (GcvOutput output);
 
 /* Every format that we take or give, system memory first. */
-GstCaps *gcv_template_caps(void);
-gboolean gcv_caps_are_cuda(const GstCaps *caps);
+GstCaps *gcv_template_caps (void);
+gboolean gcv_caps_are_cuda (const GstCaps *caps);
 
 /* What can leave for @input, best first. */
-GstCaps *gcv_output_caps(GcvOutput output, GstCaps *input, gboolean may_use_cuda);
+GstCaps *gcv_output_caps (GcvOutput output, GstCaps *input, gboolean may_use_cuda);
 /* What can come in if @downstream is to leave. */
-GstCaps *gcv_input_caps(GcvOutput output, GstCaps *downstream);
+GstCaps *gcv_input_caps (GcvOutput output, GstCaps *downstream);
 
 /* Fills @target from @view and from the metas on @target's buffer. */
-gboolean gcv_output_draw(GcvOutput output, GcvJob *job, const GcvFrame *view, const GcvFrame *target, GError **error);
+gboolean gcv_output_draw (
+    GcvOutput output, GcvJob *job, const GcvFrame *view, const GcvFrame *target, GError **error);

@@ -3,150 +3,201 @@
 
 #include "core/debug.h"
 
-#define PARENT_CLASS GST_AGGREGATOR_CLASS(gcv_pair_parent_class)
+#define PARENT_CLASS GST_AGGREGATOR_CLASS (gcv_pair_parent_class)
 
-G_DEFINE_TYPE(GcvPairPad, gcv_pair_pad, GST_TYPE_AGGREGATOR_PAD)
+G_DEFINE_TYPE (GcvPairPad, gcv_pair_pad, GST_TYPE_AGGREGATOR_PAD)
 
-static void finalize_pad(GObject *object) {
-  gst_clear_caps(&GCV_PAIR_PAD(object)->caps);
-  G_OBJECT_CLASS(gcv_pair_pad_parent_class)->finalize(object);
+static void
+finalize_pad (GObject *object)
+{
+  gst_clear_caps (&GCV_PAIR_PAD (object)->caps);
+  G_OBJECT_CLASS (gcv_pair_pad_parent_class)->finalize (object);
 }
 
-static void gcv_pair_pad_class_init(GcvPairPadClass *klass) { G_OBJECT_CLASS(klass)->finalize = finalize_pad; }
+static void
+gcv_pair_pad_class_init (GcvPairPadClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = finalize_pad;
+}
 
-static void gcv_pair_pad_init(GcvPairPad *pad) {}
+static void
+gcv_pair_pad_init (GcvPairPad *pad)
+{
+}
 
-G_DEFINE_ABSTRACT_TYPE(GcvPair, gcv_pair, GST_TYPE_AGGREGATOR)
+G_DEFINE_ABSTRACT_TYPE (GcvPair, gcv_pair, GST_TYPE_AGGREGATOR)
 
-static GstAggregatorPad *new_pad(GstPadTemplate *template) {
-  return g_object_new(GCV_TYPE_PAIR_PAD, "name", template->name_template, "direction", GST_PAD_SINK, "template", template, NULL);
+static GstAggregatorPad *
+new_pad (GstPadTemplate *template)
+{
+  return g_object_new (GCV_TYPE_PAIR_PAD, "name", template->name_template, "direction",
+      GST_PAD_SINK, "template", template, NULL);
 }
 
 /* The base class would name it sink_0. */
-static GstAggregatorPad *create_new_pad(GstAggregator *aggregator, GstPadTemplate *template, const gchar *name, const GstCaps *caps) {
-  GcvPair *self = GCV_PAIR(aggregator);
+static GstAggregatorPad *
+create_new_pad (
+    GstAggregator *aggregator, GstPadTemplate *template, const gchar *name, const GstCaps *caps)
+{
+  GcvPair *self = GCV_PAIR (aggregator);
   GstAggregatorPad *pad = NULL;
 
-  GST_OBJECT_LOCK(self);
+  GST_OBJECT_LOCK (self);
   if (!self->second_pad)
-    pad = self->second_pad = new_pad(template);
-  GST_OBJECT_UNLOCK(self);
+    pad = self->second_pad = new_pad (template);
+  GST_OBJECT_UNLOCK (self);
   return pad;
 }
 
-static void release_pad(GstElement *element, GstPad *pad) {
-  GCV_ASSIGN_LOCKED(element, GCV_PAIR(element)->second_pad, NULL);
-  GST_ELEMENT_CLASS(gcv_pair_parent_class)->release_pad(element, pad);
+static void
+release_pad (GstElement *element, GstPad *pad)
+{
+  GCV_ASSIGN_LOCKED (element, GCV_PAIR (element)->second_pad, NULL);
+  GST_ELEMENT_CLASS (gcv_pair_parent_class)->release_pad (element, pad);
 }
 
-static GstFlowReturn flush(GstAggregator *aggregator) {
-  gst_segment_init(&GCV_PAIR(aggregator)->segment, GST_FORMAT_UNDEFINED);
-  GCV_PAIR(aggregator)->deadline = 0;
+static GstFlowReturn
+flush (GstAggregator *aggregator)
+{
+  gst_segment_init (&GCV_PAIR (aggregator)->segment, GST_FORMAT_UNDEFINED);
+  GCV_PAIR (aggregator)->deadline = 0;
   return GST_FLOW_OK;
 }
 
-static gboolean start(GstAggregator *aggregator) {
-  flush(aggregator);
-  return gcv_core_start(&GCV_PAIR(aggregator)->core);
+static gboolean
+start (GstAggregator *aggregator)
+{
+  flush (aggregator);
+  return gcv_core_start (&GCV_PAIR (aggregator)->core);
 }
 
-static gboolean stop(GstAggregator *aggregator) {
-  GcvPair *self = GCV_PAIR(aggregator);
+static gboolean
+stop (GstAggregator *aggregator)
+{
+  GcvPair *self = GCV_PAIR (aggregator);
 
-  GCV_PAIR_GET_CLASS(self)->stop(self);
-  gst_clear_caps(&self->view_caps);
-  gcv_core_stop(&self->core);
+  GCV_PAIR_GET_CLASS (self)->stop (self);
+  gst_clear_caps (&self->view_caps);
+  gcv_core_stop (&self->core);
   return TRUE;
 }
 
 /* Output caps depend on the pair at hand, so they are chosen with it. */
-static gboolean negotiate(GstAggregator *aggregator) {
-  gst_clear_caps(&GCV_PAIR(aggregator)->view_caps);
+static gboolean
+negotiate (GstAggregator *aggregator)
+{
+  gst_clear_caps (&GCV_PAIR (aggregator)->view_caps);
   return TRUE;
 }
 
-static gboolean sink_event(GstAggregator *aggregator, GstAggregatorPad *aggregator_pad, GstEvent *event) {
-  GcvPairPad *pad = GCV_PAIR_PAD(aggregator_pad);
+static gboolean
+sink_event (GstAggregator *aggregator, GstAggregatorPad *aggregator_pad, GstEvent *event)
+{
+  GcvPairPad *pad = GCV_PAIR_PAD (aggregator_pad);
   GstCaps *caps = NULL;
 
-  if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS)
-    return PARENT_CLASS->sink_event(aggregator, aggregator_pad, event);
+  if (GST_EVENT_TYPE (event) != GST_EVENT_CAPS)
+    return PARENT_CLASS->sink_event (aggregator, aggregator_pad, event);
 
-  gst_event_parse_caps(event, &caps);
-  const gboolean valid = gst_video_info_from_caps(&pad->info, caps);
-  gst_caps_replace(&pad->caps, valid ? caps : NULL);
-  gst_event_unref(event);
+  gst_event_parse_caps (event, &caps);
+  const gboolean valid = gst_video_info_from_caps (&pad->info, caps);
+  gst_caps_replace (&pad->caps, valid ? caps : NULL);
+  gst_event_unref (event);
   return valid;
 }
 
-/* Downstream has a say in the first pad's format and rate. A view's size need not be its frame's. */
-static void answer_caps_query(GcvPair *self, GstAggregatorPad *pad, GstQuery *query) {
-  g_autoptr(GstCaps) supported = gcv_template_caps();
-  g_autoptr(GstCaps) downstream = pad == self->first_pad ? gst_pad_peer_query_caps(self->core.srcpad, supported) : gst_caps_new_empty();
+/* Downstream has a say in the first pad's format and rate. A view's size need not be its frame's.
+ */
+static void
+answer_caps_query (GcvPair *self, GstAggregatorPad *pad, GstQuery *query)
+{
+  g_autoptr (GstCaps) supported = gcv_template_caps ();
+  g_autoptr (GstCaps) downstream = pad == self->first_pad
+      ? gst_pad_peer_query_caps (self->core.srcpad, supported)
+      : gst_caps_new_empty ();
   GstCaps *filter = NULL;
 
-  downstream = gst_caps_make_writable(downstream);
-  for (guint i = 0; i < gst_caps_get_size(downstream); i++)
-    gst_structure_remove_fields(gst_caps_get_structure(downstream, i), "width", "height", "pixel-aspect-ratio", "multiview-mode", "multiview-flags", NULL);
+  downstream = gst_caps_make_writable (downstream);
+  for (guint i = 0; i < gst_caps_get_size (downstream); i++)
+    gst_structure_remove_fields (gst_caps_get_structure (downstream, i), "width", "height",
+        "pixel-aspect-ratio", "multiview-mode", "multiview-flags", NULL);
 
-  gst_query_parse_caps(query, &filter);
-  g_autoptr(GstCaps) result = gcv_core_transform_caps(&self->core, GST_PAD_SRC, downstream, filter);
+  gst_query_parse_caps (query, &filter);
+  g_autoptr (GstCaps) result
+      = gcv_core_transform_caps (&self->core, GST_PAD_SRC, downstream, filter);
 
-  /* Better to take a frame and say what is wrong with it than to leave upstream "not negotiated". */
-  if (gst_caps_is_empty(result)) {
-    gst_caps_unref(result);
-    result = filter ? gst_caps_intersect_full(filter, supported, GST_CAPS_INTERSECT_FIRST) : gst_caps_ref(supported);
+  /* Better to take a frame and say what is wrong with it than to leave upstream "not negotiated".
+   */
+  if (gst_caps_is_empty (result)) {
+    gst_caps_unref (result);
+    result = filter ? gst_caps_intersect_full (filter, supported, GST_CAPS_INTERSECT_FIRST)
+                    : gst_caps_ref (supported);
   }
-  gst_query_set_caps_result(query, result);
+  gst_query_set_caps_result (query, result);
 }
 
-static gboolean sink_query(GstAggregator *aggregator, GstAggregatorPad *pad, GstQuery *query) {
-  GcvPair *self = GCV_PAIR(aggregator);
+static gboolean
+sink_query (GstAggregator *aggregator, GstAggregatorPad *pad, GstQuery *query)
+{
+  GcvPair *self = GCV_PAIR (aggregator);
 
-  switch (GST_QUERY_TYPE(query)) {
+  switch (GST_QUERY_TYPE (query)) {
     case GST_QUERY_CAPS:
-      answer_caps_query(self, pad, query);
+      answer_caps_query (self, pad, query);
       return TRUE;
     case GST_QUERY_ALLOCATION:
-      return gcv_propose_allocation(&self->core.device, query);
+      return gcv_propose_allocation (&self->core.device, query);
     default:
-      return gcv_core_answer_context_query(&self->core, query) || PARENT_CLASS->sink_query(aggregator, pad, query);
+      return gcv_core_answer_context_query (&self->core, query)
+          || PARENT_CLASS->sink_query (aggregator, pad, query);
   }
 }
 
-static gboolean src_query(GstAggregator *aggregator, GstQuery *query) {
-  GcvPair *self = GCV_PAIR(aggregator);
+static gboolean
+src_query (GstAggregator *aggregator, GstQuery *query)
+{
+  GcvPair *self = GCV_PAIR (aggregator);
 
   /* The base class forwards seeks, but denies that it can. */
-  if (GST_QUERY_TYPE(query) == GST_QUERY_SEEKING)
-    return gst_pad_peer_query(GST_PAD(self->first_pad), query);
-  return gcv_core_answer_context_query(&self->core, query) || PARENT_CLASS->src_query(aggregator, query);
+  if (GST_QUERY_TYPE (query) == GST_QUERY_SEEKING)
+    return gst_pad_peer_query (GST_PAD (self->first_pad), query);
+  return gcv_core_answer_context_query (&self->core, query)
+      || PARENT_CLASS->src_query (aggregator, query);
 }
 
-static void set_context(GstElement *element, GstContext *context) {
-  gcv_core_set_context(&GCV_PAIR(element)->core, context);
-  GST_ELEMENT_CLASS(gcv_pair_parent_class)->set_context(element, context);
+static void
+set_context (GstElement *element, GstContext *context)
+{
+  gcv_core_set_context (&GCV_PAIR (element)->core, context);
+  GST_ELEMENT_CLASS (gcv_pair_parent_class)->set_context (element, context);
 }
 
-static void constructed(GObject *object) {
-  GcvPair *self = GCV_PAIR(object);
+static void
+constructed (GObject *object)
+{
+  GcvPair *self = GCV_PAIR (object);
 
-  G_OBJECT_CLASS(gcv_pair_parent_class)->constructed(object);
-  self->first_pad = new_pad(gst_element_get_pad_template(GST_ELEMENT(self), GCV_PAIR_GET_CLASS(self)->first_pad_name));
-  gst_element_add_pad(GST_ELEMENT(self), GST_PAD(self->first_pad));
+  G_OBJECT_CLASS (gcv_pair_parent_class)->constructed (object);
+  self->first_pad = new_pad (
+      gst_element_get_pad_template (GST_ELEMENT (self), GCV_PAIR_GET_CLASS (self)->first_pad_name));
+  gst_element_add_pad (GST_ELEMENT (self), GST_PAD (self->first_pad));
 }
 
-static void finalize(GObject *object) {
-  gcv_core_stop(&GCV_PAIR(object)->core);
-  G_OBJECT_CLASS(gcv_pair_parent_class)->finalize(object);
+static void
+finalize (GObject *object)
+{
+  gcv_core_stop (&GCV_PAIR (object)->core);
+  G_OBJECT_CLASS (gcv_pair_parent_class)->finalize (object);
 }
 
-static void gcv_pair_class_init(GcvPairClass *klass) {
-  GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
-  GstAggregatorClass *aggregator_class = GST_AGGREGATOR_CLASS(klass);
+static void
+gcv_pair_class_init (GcvPairClass *klass)
+{
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  GstAggregatorClass *aggregator_class = GST_AGGREGATOR_CLASS (klass);
 
-  G_OBJECT_CLASS(klass)->constructed = constructed;
-  G_OBJECT_CLASS(klass)->finalize = finalize;
+  G_OBJECT_CLASS (klass)->constructed = constructed;
+  G_OBJECT_CLASS (klass)->finalize = finalize;
   element_class->release_pad = release_pad;
   element_class->set_context = set_context;
   aggregator_class->create_new_pad = create_new_pad;
@@ -159,22 +210,31 @@ static void gcv_pair_class_init(GcvPairClass *klass) {
   aggregator_class->src_query = src_query;
   aggregator_class->aggregate = gcv_pair_aggregate;
 
-  gcv_add_pad_template(element_class, "src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_TYPE_AGGREGATOR_PAD);
-  gcv_core_class_init(element_class, offsetof(GcvPair, core));
-  gcv_pairing_install_properties(klass, offsetof(GcvPair, pairing));
+  gcv_add_pad_template (element_class, "src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_TYPE_AGGREGATOR_PAD);
+  gcv_core_class_init (element_class, offsetof (GcvPair, core));
+  gcv_pairing_install_properties (klass, offsetof (GcvPair, pairing));
 }
 
-void gcv_pair_class_set_pads(GcvPairClass *klass, const gchar *first, const gchar *second) {
+void
+gcv_pair_class_set_pads (GcvPairClass *klass, const gchar *first, const gchar *second)
+{
   /* An unnamed link tries only the first sink template once the always pad is taken. */
-  gcv_add_pad_template(GST_ELEMENT_CLASS(klass), second, GST_PAD_SINK, GST_PAD_REQUEST, GCV_TYPE_PAIR_PAD);
-  gcv_add_pad_template(GST_ELEMENT_CLASS(klass), first, GST_PAD_SINK, GST_PAD_ALWAYS, GCV_TYPE_PAIR_PAD);
+  gcv_add_pad_template (
+      GST_ELEMENT_CLASS (klass), second, GST_PAD_SINK, GST_PAD_REQUEST, GCV_TYPE_PAIR_PAD);
+  gcv_add_pad_template (
+      GST_ELEMENT_CLASS (klass), first, GST_PAD_SINK, GST_PAD_ALWAYS, GCV_TYPE_PAIR_PAD);
   klass->first_pad_name = first;
 }
 
-void gcv_pair_class_set_outputs(GcvPairClass *klass, guint outputs, GcvOutput initial) {
-  gcv_core_class_set_outputs(GST_ELEMENT_CLASS(klass), offsetof(GcvPair, core), outputs, initial);
+void
+gcv_pair_class_set_outputs (GcvPairClass *klass, guint outputs, GcvOutput initial)
+{
+  gcv_core_class_set_outputs (
+      GST_ELEMENT_CLASS (klass), offsetof (GcvPair, core), outputs, initial);
 }
 
-static void gcv_pair_init(GcvPair *self) {
-  gcv_core_init(&self->core, GST_ELEMENT(self), self->parent.srcpad);
+static void
+gcv_pair_init (GcvPair *self)
+{
+  gcv_core_init (&self->core, GST_ELEMENT (self), self->parent.srcpad);
 }

@@ -6,8 +6,8 @@
 #include "core/core.h"
 #include "core/pairing.h"
 
-#define GCV_TYPE_PAIR (gcv_pair_get_type())
-GType gcv_pair_get_type(void);
+#define GCV_TYPE_PAIR (gcv_pair_get_type ())
+GType gcv_pair_get_type (void);
 
 typedef struct {
   GstAggregator parent;
@@ -31,28 +31,29 @@ typedef struct {
 
   /* Whether a frame of @info on the first pad takes a partner. If so and there is no second pad
    * yet, sets @error to what to say should none come. If not, sets it to refuse the frame. */
-  gboolean (*needs_partner)(GcvPair *pair, const GstVideoInfo *info, gboolean has_second_pad, GError **error);
+  gboolean (*needs_partner) (
+      GcvPair *pair, const GstVideoInfo *info, gboolean has_second_pad, GError **error);
   /* Turns the frame of each pad into the views to analyse. Without a partner, the second one's
    * buffer is NULL. */
-  gboolean (*arrange)(GcvPair *pair, GcvFrame views[2], GError **error);
+  gboolean (*arrange) (GcvPair *pair, GcvFrame views[2], GError **error);
   /* Optional: amends the caps of the view that leaves, whose size is already set. */
-  void (*describe_view)(GcvPair *pair, const GcvFrame *view, GstStructure *caps);
+  void (*describe_view) (GcvPair *pair, const GcvFrame *view, GstStructure *caps);
   GcvAnalyseFunc analyse;
   /* Frees the engine. */
-  void (*stop)(GcvPair *pair);
+  void (*stop) (GcvPair *pair);
 } GcvPairClass;
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(GcvPair, gst_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvPair, gst_object_unref)
 
-#define GCV_PAIR(object) G_TYPE_CHECK_INSTANCE_CAST(object, GCV_TYPE_PAIR, GcvPair)
-#define GCV_PAIR_GET_CLASS(object) G_TYPE_INSTANCE_GET_CLASS(object, GCV_TYPE_PAIR, GcvPairClass)
+#define GCV_PAIR(object) G_TYPE_CHECK_INSTANCE_CAST (object, GCV_TYPE_PAIR, GcvPair)
+#define GCV_PAIR_GET_CLASS(object) G_TYPE_INSTANCE_GET_CLASS (object, GCV_TYPE_PAIR, GcvPairClass)
 
-void gcv_pair_class_set_pads(GcvPairClass *klass, const gchar *first, const gchar *second);
-void gcv_pair_class_set_outputs(GcvPairClass *klass, guint outputs, GcvOutput initial);
+void gcv_pair_class_set_pads (GcvPairClass *klass, const gchar *first, const gchar *second);
+void gcv_pair_class_set_outputs (GcvPairClass *klass, guint outputs, GcvOutput initial);
 
 /* For pair.c and pair_stream.c alone. */
-#define GCV_TYPE_PAIR_PAD (gcv_pair_pad_get_type())
-G_DECLARE_FINAL_TYPE(GcvPairPad, gcv_pair_pad, GCV, PAIR_PAD, GstAggregatorPad)
+#define GCV_TYPE_PAIR_PAD (gcv_pair_pad_get_type ())
+G_DECLARE_FINAL_TYPE (GcvPairPad, gcv_pair_pad, GCV, PAIR_PAD, GstAggregatorPad)
 
 struct _GcvPairPad {
   GstAggregatorPad parent;
@@ -61,4 +62,4 @@ struct _GcvPairPad {
   GstVideoInfo info;
 };
 
-GstFlowReturn gcv_pair_aggregate(GstAggregator *aggregator, gboolean timeout);
+GstFlowReturn gcv_pair_aggregate (GstAggregator *aggregator, gboolean timeout);

@@ -24,7 +24,7 @@ typedef struct {
 #define GCV_PAIRED (-1)
 
 /* @offset is that of the GcvPairing in the instance. */
-void gcv_pairing_install_properties(gpointer klass, gsize offset);
+void gcv_pairing_install_properties (gpointer klass, gsize offset);
 
 /* GCV_PAIRED, or the index of the candidate that can no longer get a partner. */
-gint gcv_pairing_judge(const GcvPairing *self, const GcvCandidate candidates[2]);
+gint gcv_pairing_judge (const GcvPairing *self, const GcvCandidate candidates[2]);

@@ -18,7 +18,7 @@
 #include "elements/stereo_layout.h"
 #include "metas/disparity.h"
 
-G_DECLARE_FINAL_TYPE(GcvCudaSgm, gcv_cuda_sgm, GCV, CUDA_SGM, GcvPair)
+G_DECLARE_FINAL_TYPE (GcvCudaSgm, gcv_cuda_sgm, GCV, CUDA_SGM, GcvPair)
 
 typedef struct {
   GcvLayout layout;
@@ -35,123 +35,174 @@ struct _GcvCudaSgm {
   Settings active;
   /* What the first frame's caps said. */
   GcvLayout detected_layout;
+  gboolean detected_right_first;
 
   GcvSgm *engine;
   GcvSgmParams engine_params;
   gint engine_width, engine_height;
 };
 
-G_DEFINE_TYPE(GcvCudaSgm, gcv_cuda_sgm, GCV_TYPE_PAIR)
-GST_ELEMENT_REGISTER_DEFINE(cudasgm, "cudasgm", GST_RANK_NONE, gcv_cuda_sgm_get_type())
+G_DEFINE_TYPE (GcvCudaSgm, gcv_cuda_sgm, GCV_TYPE_PAIR)
+GST_ELEMENT_REGISTER_DEFINE (cudasgm, "cudasgm", GST_RANK_NONE, gcv_cuda_sgm_get_type ())
 
-static gboolean needs_partner(GcvPair *pair, const GstVideoInfo *info, gboolean has_right_pad, GError **error) {
-  GcvCudaSgm *self = GCV_CUDA_SGM(pair);
+static gboolean
+needs_partner (GcvPair *pair, const GstVideoInfo *info, gboolean has_right_pad, GError **error)
+{
+  GcvCudaSgm *self = GCV_CUDA_SGM (pair);
 
-  GCV_ASSIGN_LOCKED(self, self->active, self->settings);
+  GCV_ASSIGN_LOCKED (self, self->active, self->settings);
   if (self->active.layout == GCV_LAYOUT_AUTO) {
-    if (self->detected_layout == GCV_LAYOUT_AUTO)
-      self->detected_layout = gcv_layout_from_info(info, error);
+    if (self->detected_layout == GCV_LAYOUT_AUTO) {
+      self->detected_layout = gcv_layout_from_info (info, error);
+      self->detected_right_first = gcv_layout_is_right_first (info);
+    }
     self->active.layout = self->detected_layout;
+    self->active.swap_views ^= self->detected_right_first;
   }
 
   if (self->active.layout == GCV_LAYOUT_SEPARATE && !has_right_pad)
-    gcv_fail(error, GCV_ERROR_INPUT, "There is no right view: sink_right is not linked, and the frames are not known to be packed. Link the right camera to "
-             "sink_right (through a queue, if its pad appears late), or set layout=side-by-side or layout=top-bottom");
+    gcv_fail (error, GCV_ERROR_INPUT,
+        "There is no right view: sink_right is not linked, and the frames are not known to be "
+        "packed. Link the right camera to "
+        "sink_right (through a queue, if its pad appears late), or set layout=side-by-side or "
+        "layout=top-bottom");
   else if (self->active.layout > GCV_LAYOUT_SEPARATE && has_right_pad)
-    gcv_fail(error, GCV_ERROR_INPUT, "The frames on sink_left hold both views, but sink_right is in use too. Release it, or set layout=separate");
+    gcv_fail (error, GCV_ERROR_INPUT,
+        "The frames on sink_left hold both views, but sink_right is in use too. Release it, or set "
+        "layout=separate");
   return self->active.layout == GCV_LAYOUT_SEPARATE;
 }
 
-static gboolean arrange(GcvPair *pair, GcvFrame views[2], GError **error) {
-  const Settings *active = &GCV_CUDA_SGM(pair)->active;
+static gboolean
+arrange (GcvPair *pair, GcvFrame views[2], GError **error)
+{
+  const Settings *active = &GCV_CUDA_SGM (pair)->active;
 
-  return gcv_layout_arrange(active->layout, active->swap_views, views, error);
+  return gcv_layout_arrange (active->layout, active->swap_views, views, error);
 }
 
-static void describe_view(GcvPair *pair, const GcvFrame *view, GstStructure *caps) { gcv_layout_describe_view(view, caps); }
+static void
+describe_view (GcvPair *pair, const GcvFrame *view, GstStructure *caps)
+{
+  gcv_layout_describe_view (view, caps);
+}
 
-static gboolean ensure_engine(GcvCudaSgm *self, GcvBackend backend, gint width, gint height, GError **error) {
-  if (self->engine && self->engine_width == width && self->engine_height == height &&
-      memcmp(&self->engine_params, &self->active.params, sizeof self->engine_params) == 0)
+static gboolean
+ensure_engine (GcvCudaSgm *self, GcvBackend backend, gint width, gint height, GError **error)
+{
+  if (self->engine && self->engine_width == width && self->engine_height == height
+      && memcmp (&self->engine_params, &self->active.params, sizeof self->engine_params) == 0)
     return TRUE;
 
-  gcv_sgm_free(self->engine);
+  gcv_sgm_free (self->engine);
   self->engine_params = self->active.params;
   self->engine_width = width;
   self->engine_height = height;
-  self->engine = gcv_sgm_new(backend, width, height, &self->engine_params, error);
+  self->engine = gcv_sgm_new (backend, width, height, &self->engine_params, error);
   return self->engine != NULL;
 }
 
-static gboolean analyse(GstElement *element, GcvJob *job, const GcvFrame *views, GError **error) {
-  GcvCudaSgm *self = GCV_CUDA_SGM(element);
+static gboolean
+analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error)
+{
+  GcvCudaSgm *self = GCV_CUDA_SGM (element);
   GcvSgmParams *params = &self->active.params;
   const gint width = views->region.w, height = views->region.h;
   GcvPlane left, right, disparity, confidence;
 
-  params->bit_depth = gcv_frame_bit_depth(&views[0], job);
-  if (!ensure_engine(self, job->backend, width, height, error) || !gcv_frame_read_gray(&views[0], job, params->bit_depth, &left, error) ||
-      !gcv_frame_read_gray(&views[1], job, params->bit_depth, &right, error))
+  params->bit_depth = gcv_frame_bit_depth (&views[0], job);
+  if (!ensure_engine (self, job->backend, width, height, error)
+      || !gcv_frame_read_gray (&views[0], job, params->bit_depth, &left, error)
+      || !gcv_frame_read_gray (&views[1], job, params->bit_depth, &right, error))
     return FALSE;
 
-  GcvDisparityMeta *meta = gcv_meta_add(job->output, gcv_disparity_meta_get_info(), width, height);
+  GcvDisparityMeta *meta
+      = gcv_meta_add (job->output, gcv_disparity_meta_get_info (), width, height);
   meta->min_disparity = params->min_disparity;
   meta->num_disparities = params->num_disparities;
-  meta->left_pts = GST_BUFFER_PTS(views[0].buffer);
-  meta->right_pts = GST_BUFFER_PTS(views[1].buffer);
+  meta->left_pts = GST_BUFFER_PTS (views[0].buffer);
+  meta->right_pts = GST_BUFFER_PTS (views[1].buffer);
 
-  return gcv_meta_new_plane(&meta->base, GCV_PLANE_DISPARITY, job, sizeof(gint16), &disparity, error) &&
-         gcv_meta_new_plane(&meta->base, GCV_PLANE_CONFIDENCE, job, sizeof(guint8), &confidence, error) &&
-         gcv_sgm_match(self->engine, left, right, disparity, confidence, job->stream, error);
+  return gcv_meta_new_plane (
+             &meta->base, GCV_PLANE_DISPARITY, job, sizeof (gint16), &disparity, error)
+      && gcv_meta_new_plane (
+          &meta->base, GCV_PLANE_CONFIDENCE, job, sizeof (guint8), &confidence, error)
+      && gcv_sgm_match (self->engine, left, right, disparity, confidence, job->stream, error);
 }
 
-static void stop(GcvPair *pair) {
-  GcvCudaSgm *self = GCV_CUDA_SGM(pair);
+static void
+stop (GcvPair *pair)
+{
+  GcvCudaSgm *self = GCV_CUDA_SGM (pair);
 
-  gcv_core_clear_engine(&pair->core, &self->engine, (GDestroyNotify) gcv_sgm_free);
+  gcv_core_clear_engine (&pair->core, &self->engine, (GDestroyNotify) gcv_sgm_free);
   self->detected_layout = GCV_LAYOUT_AUTO;
 }
 
-static void install_properties(GcvCudaSgmClass *klass) {
+static void
+install_properties (GcvCudaSgmClass *klass)
+{
   static const GEnumValue censuses[] = {
-    {GCV_CENSUS_SPARSE, "Every other neighbour (30 bits)", "sparse"},
-    {GCV_CENSUS_FULL, "All neighbours (62 bits)", "full"},
-    {GCV_CENSUS_QUADRANTS, "Those off the centre's row and column (48 bits)", "quadrants"},
-    {GCV_CENSUS_SYMMETRIC, "Opposite pairs (31 bits)", "symmetric"},
-    {0, NULL, NULL},
+    { GCV_CENSUS_SPARSE, "Every other neighbour (30 bits)", "sparse" },
+    { GCV_CENSUS_FULL, "All neighbours (62 bits)", "full" },
+    { GCV_CENSUS_QUADRANTS, "Those off the centre's row and column (48 bits)", "quadrants" },
+    { GCV_CENSUS_SYMMETRIC, "Opposite pairs (31 bits)", "symmetric" },
+    { 0, NULL, NULL },
   };
   const GcvSgmParams initial = GCV_SGM_PARAMS_INIT;
 
 #define INSTALL(field, type, name, nick, blurb, ...) \
-  gcv_install_field(klass, offsetof(GcvCudaSgm, settings.field), g_param_spec_##type(name, nick, blurb, __VA_ARGS__, GCV_FIELD_PLAYING))
+  gcv_install_field (klass, offsetof (GcvCudaSgm, settings.field), \
+      g_param_spec_##type (name, nick, blurb, __VA_ARGS__, GCV_FIELD_PLAYING))
 
-  INSTALL(layout, enum, "layout", "Layout", "Where the two views are", gcv_layout_get_type(), GCV_LAYOUT_AUTO);
-  INSTALL(swap_views, boolean, "swap-views", "Swap views", "Exchange the left and the right camera", FALSE);
-  INSTALL(params.num_disparities, int, "num-disparities", "Number of disparities", "How many disparities to search", 1, 512, initial.num_disparities);
-  INSTALL(params.min_disparity, int, "min-disparity", "Minimum disparity", "The lowest disparity to search; the highest must not pass 2047", -2047, 2047, initial.min_disparity);
-  INSTALL(params.census, enum, "census", "Census", "The comparisons in each 9x7 window", g_enum_register_static("GcvCensus", censuses), (gint) initial.census);
-  INSTALL(params.paths, int, "paths", "Paths", "Directions of aggregation: 4 or 8", 4, 8, initial.paths);
+  INSTALL (layout, enum, "layout", "Layout", "Where the two views are", gcv_layout_get_type (),
+      GCV_LAYOUT_AUTO);
+  INSTALL (swap_views, boolean, "swap-views", "Swap views",
+      "Exchange the left and the right camera", FALSE);
+  INSTALL (params.num_disparities, int, "num-disparities", "Number of disparities",
+      "How many disparities to search", 1, 512, initial.num_disparities);
+  INSTALL (params.min_disparity, int, "min-disparity", "Minimum disparity",
+      "The lowest disparity to search; the highest must not pass 2047", -2047, 2047,
+      initial.min_disparity);
+  INSTALL (params.census, enum, "census", "Census", "The comparisons in each 9x7 window",
+      g_enum_register_static ("GcvCensus", censuses), (gint) initial.census);
+  INSTALL (params.paths, int, "paths", "Paths", "Directions of aggregation: 4 or 8", 4, 8,
+      initial.paths);
   /* Other matchers' penalties run into thousands. GObject would ignore such a value with a mere
    * warning, so it is let through for the engine to refuse. */
-  INSTALL(params.p1, int, "p1", "P1", "Penalty for a step of one disparity, 0 to 255 (-1: tuned for the census)", -1, G_MAXINT, initial.p1);
-  INSTALL(params.p2, int, "p2", "P2", "Penalty for a larger step, 0 to 255 (-1: tuned for the census)", -1, G_MAXINT, initial.p2);
-  INSTALL(params.p2_edge, int, "p2-edge", "P2 edge", "The intensity step that halves P2 (0: constant P2, -1: tuned for the census)", -1, 255, initial.p2_edge);
-  INSTALL(params.uniqueness, int, "uniqueness", "Uniqueness", "Percent by which a match must beat its rivals (0: off)", 0, 100, initial.uniqueness);
-  INSTALL(params.lr_check, boolean, "lr-check", "Left-right check", "Reject matches that the right view does not confirm", initial.lr_check);
-  INSTALL(params.subpixel, boolean, "subpixel", "Sub-pixel", "Refine to sixteenths of a pixel", initial.subpixel);
-  INSTALL(params.median, boolean, "median", "Median", "Apply a 3x3 median", initial.median);
-  INSTALL(params.speckle_size, int, "speckle-size", "Speckle size", "Remove patches of fewer pixels (0: off)", 0, G_MAXINT, initial.speckle_size);
-  INSTALL(params.speckle_range, int, "speckle-range", "Speckle range", "The largest step within a patch, in pixels", 0, 512, initial.speckle_range);
+  INSTALL (params.p1, int, "p1", "P1",
+      "Penalty for a step of one disparity, 0 to 255 (-1: tuned for the census)", -1, G_MAXINT,
+      initial.p1);
+  INSTALL (params.p2, int, "p2", "P2",
+      "Penalty for a larger step, 0 to 255 (-1: tuned for the census)", -1, G_MAXINT, initial.p2);
+  INSTALL (params.p2_edge, int, "p2-edge", "P2 edge",
+      "The intensity step that halves P2 (0: constant P2, -1: tuned for the census)", -1, 255,
+      initial.p2_edge);
+  INSTALL (params.uniqueness, int, "uniqueness", "Uniqueness",
+      "Percent by which a match must beat its rivals (0: off)", 0, 100, initial.uniqueness);
+  INSTALL (params.lr_check, boolean, "lr-check", "Left-right check",
+      "Reject matches that the right view does not confirm", initial.lr_check);
+  INSTALL (params.subpixel, boolean, "subpixel", "Sub-pixel", "Refine to sixteenths of a pixel",
+      initial.subpixel);
+  INSTALL (params.median, boolean, "median", "Median", "Apply a 3x3 median", initial.median);
+  INSTALL (params.speckle_size, int, "speckle-size", "Speckle size",
+      "Remove patches of fewer pixels (0: off)", 0, G_MAXINT, initial.speckle_size);
+  INSTALL (params.speckle_range, int, "speckle-range", "Speckle range",
+      "The largest step within a patch, in pixels", 0, 512, initial.speckle_range);
 #undef INSTALL
 }
 
-static void gcv_cuda_sgm_class_init(GcvCudaSgmClass *klass) {
+static void
+gcv_cuda_sgm_class_init (GcvCudaSgmClass *klass)
+{
   GcvPairClass *pair_class = &klass->parent_class;
 
-  gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), "CUDA stereo matcher", "Filter/Analyzer/Video/Hardware", "Finds stereo disparity by semi-global matching", GCV_AUTHOR);
-  gcv_pair_class_set_pads(pair_class, "sink_left", "sink_right");
-  gcv_pair_class_set_outputs(pair_class, GCV_DISPARITY_OUTPUTS, GCV_OUTPUT_HEATMAP);
-  install_properties(klass);
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "CUDA stereo matcher",
+      "Filter/Analyzer/Video/Hardware", "Finds stereo disparity by semi-global matching",
+      GCV_AUTHOR);
+  gcv_pair_class_set_pads (pair_class, "sink_left", "sink_right");
+  gcv_pair_class_set_outputs (pair_class, GCV_DISPARITY_OUTPUTS, GCV_OUTPUT_HEATMAP);
+  install_properties (klass);
 
   pair_class->needs_partner = needs_partner;
   pair_class->arrange = arrange;
@@ -160,4 +211,8 @@ static void gcv_cuda_sgm_class_init(GcvCudaSgmClass *klass) {
   pair_class->stop = stop;
 }
 
-static void gcv_cuda_sgm_init(GcvCudaSgm *self) { self->settings.params = (GcvSgmParams) GCV_SGM_PARAMS_INIT; }
+static void
+gcv_cuda_sgm_init (GcvCudaSgm *self)
+{
+  self->settings.params = (GcvSgmParams) GCV_SGM_PARAMS_INIT;
+}

@@ -2,10 +2,13 @@
 
 #include <gcv/elements.h>
 
-GST_DEBUG_CATEGORY(gcv_debug);
+GST_DEBUG_CATEGORY (gcv_debug);
 
-gboolean gcv_register_elements(GstPlugin *plugin) {
-  GST_DEBUG_CATEGORY_INIT(gcv_debug, "cudavision", 0, "CUDA vision elements");
+gboolean
+gcv_register_elements (GstPlugin *plugin)
+{
+  GST_DEBUG_CATEGORY_INIT (gcv_debug, "cudavision", 0, "CUDA vision elements");
 
-  return GST_ELEMENT_REGISTER(cudasgm, plugin) && GST_ELEMENT_REGISTER(stereotestsrc, plugin) && GST_ELEMENT_REGISTER(visionrender, plugin);
+  return GST_ELEMENT_REGISTER (cudasgm, plugin) && GST_ELEMENT_REGISTER (stereotestsrc, plugin)
+      && GST_ELEMENT_REGISTER (visionrender, plugin);
 }

@@ -4,6 +4,6 @@
 
 #define GCV_AUTHOR "The gst-cudavision authors"
 
-GST_ELEMENT_REGISTER_DECLARE(cudasgm);
-GST_ELEMENT_REGISTER_DECLARE(stereotestsrc);
-GST_ELEMENT_REGISTER_DECLARE(visionrender);
+GST_ELEMENT_REGISTER_DECLARE (cudasgm);
+GST_ELEMENT_REGISTER_DECLARE (stereotestsrc);
+GST_ELEMENT_REGISTER_DECLARE (visionrender);

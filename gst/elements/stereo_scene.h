@@ -21,6 +21,6 @@ typedef struct {
   guint8 gray, disparity;
 } GcvScenePoint;
 
-void gcv_scene_init(GcvScene *scene, gint width, gint height, guint64 frame);
+void gcv_scene_init (GcvScene *scene, gint width, gint height, guint64 frame);
 
-GcvScenePoint gcv_scene_look(const GcvScene *scene, gboolean from_right, gint x, gint y);
+GcvScenePoint gcv_scene_look (const GcvScene *scene, gboolean from_right, gint x, gint y);

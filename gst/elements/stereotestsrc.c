@@ -25,17 +25,19 @@ typedef enum {
 
 /* The names are those of the multiview modes in caps. */
 static const GEnumValue layouts[] = {
-  {LAYOUT_SIDE_BY_SIDE, "The left view beside the right", "side-by-side"},
-  {LAYOUT_TOP_BOTTOM, "The left view above the right", "top-bottom"},
-  {LAYOUT_LEFT, "The left view alone", "left"},
-  {LAYOUT_RIGHT, "The right view alone", "right"},
-  {0, NULL, NULL},
+  { LAYOUT_SIDE_BY_SIDE, "The left view beside the right", "side-by-side" },
+  { LAYOUT_TOP_BOTTOM, "The left view above the right", "top-bottom" },
+  { LAYOUT_LEFT, "The left view alone", "left" },
+  { LAYOUT_RIGHT, "The right view alone", "right" },
+  { 0, NULL, NULL },
 };
 
-static GstStaticPadTemplate src_template = GST_STATIC_PAD_TEMPLATE("src", GST_PAD_SRC, GST_PAD_ALWAYS,
-    GST_STATIC_CAPS("video/x-raw, format=GRAY8, width=[1,8192], height=[1,8192], framerate=" GST_VIDEO_FPS_RANGE));
+static GstStaticPadTemplate src_template
+    = GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS,
+        GST_STATIC_CAPS ("video/x-raw, format=GRAY8, width=[1,8192], height=[1,8192], "
+                         "framerate=" GST_VIDEO_FPS_RANGE));
 
-G_DECLARE_FINAL_TYPE(GcvStereoTestSrc, gcv_stereo_test_src, GCV, STEREO_TEST_SRC, GstPushSrc)
+G_DECLARE_FINAL_TYPE (GcvStereoTestSrc, gcv_stereo_test_src, GCV, STEREO_TEST_SRC, GstPushSrc)
 
 struct _GcvStereoTestSrc {
   GstPushSrc parent;
@@ -49,133 +51,176 @@ struct _GcvStereoTestSrc {
   guint64 frame;
 };
 
-G_DEFINE_TYPE(GcvStereoTestSrc, gcv_stereo_test_src, GST_TYPE_PUSH_SRC)
-GST_ELEMENT_REGISTER_DEFINE(stereotestsrc, "stereotestsrc", GST_RANK_NONE, gcv_stereo_test_src_get_type())
+G_DEFINE_TYPE (GcvStereoTestSrc, gcv_stereo_test_src, GST_TYPE_PUSH_SRC)
+GST_ELEMENT_REGISTER_DEFINE (
+    stereotestsrc, "stereotestsrc", GST_RANK_NONE, gcv_stereo_test_src_get_type ())
 
-#define PARENT_CLASS GST_BASE_SRC_CLASS(gcv_stereo_test_src_parent_class)
+#define PARENT_CLASS GST_BASE_SRC_CLASS (gcv_stereo_test_src_parent_class)
 
-static GstClockTime frame_time(const GstVideoInfo *info, guint64 frame) {
-  return info->fps_n > 0 ? gst_util_uint64_scale(frame, info->fps_d * GST_SECOND, info->fps_n) : 0;
+static GstClockTime
+frame_time (const GstVideoInfo *info, guint64 frame)
+{
+  return info->fps_n > 0 ? gst_util_uint64_scale (frame, info->fps_d * GST_SECOND, info->fps_n) : 0;
 }
 
-static GstCaps *get_caps(GstBaseSrc *src, GstCaps *filter) {
-  GcvStereoTestSrc *self = GCV_STEREO_TEST_SRC(src);
-  g_autoptr(GstCaps) caps = gst_caps_make_writable(gst_static_pad_template_get_caps(&src_template));
+static GstCaps *
+get_caps (GstBaseSrc *src, GstCaps *filter)
+{
+  GcvStereoTestSrc *self = GCV_STEREO_TEST_SRC (src);
+  g_autoptr (GstCaps) caps
+      = gst_caps_make_writable (gst_static_pad_template_get_caps (&src_template));
   Layout layout = LAYOUT_SIDE_BY_SIDE;
   GValue even = G_VALUE_INIT;
 
-  GCV_ASSIGN_LOCKED(self, layout, self->layout);
-  gst_caps_set_simple(caps, "multiview-mode", G_TYPE_STRING, layouts[layout].value_nick, NULL);
+  GCV_ASSIGN_LOCKED (self, layout, self->layout);
+  gst_caps_set_simple (caps, "multiview-mode", G_TYPE_STRING, layouts[layout].value_nick, NULL);
   if (layout <= LAYOUT_TOP_BOTTOM) {
-    gst_value_set_int_range_step(g_value_init(&even, GST_TYPE_INT_RANGE), 2, GCV_MAX_SIZE, 2);
-    gst_structure_take_value(gst_caps_get_structure(caps, 0), layout == LAYOUT_SIDE_BY_SIDE ? "width" : "height", &even);
+    gst_value_set_int_range_step (g_value_init (&even, GST_TYPE_INT_RANGE), 2, GCV_MAX_SIZE, 2);
+    gst_structure_take_value (gst_caps_get_structure (caps, 0),
+        layout == LAYOUT_SIDE_BY_SIDE ? "width" : "height", &even);
   }
-  return filter ? gst_caps_intersect_full(filter, caps, GST_CAPS_INTERSECT_FIRST) : g_steal_pointer(&caps);
+  return filter ? gst_caps_intersect_full (filter, caps, GST_CAPS_INTERSECT_FIRST)
+                : g_steal_pointer (&caps);
 }
 
-static gboolean has_mode(const GstStructure *structure, Layout layout) {
-  return g_strcmp0(gst_structure_get_string(structure, "multiview-mode"), layouts[layout].value_nick) == 0;
+static gboolean
+has_mode (const GstStructure *structure, Layout layout)
+{
+  return g_strcmp0 (
+             gst_structure_get_string (structure, "multiview-mode"), layouts[layout].value_nick)
+      == 0;
 }
 
-static GstCaps *fixate(GstBaseSrc *src, GstCaps *caps) {
-  caps = gst_caps_make_writable(caps);
-  GstStructure *structure = gst_caps_get_structure(caps, 0);
+static GstCaps *
+fixate (GstBaseSrc *src, GstCaps *caps)
+{
+  caps = gst_caps_make_writable (caps);
+  GstStructure *structure = gst_caps_get_structure (caps, 0);
 
-  gst_structure_fixate_field_nearest_int(structure, "width", has_mode(structure, LAYOUT_SIDE_BY_SIDE) ? 1280 : 640);
-  gst_structure_fixate_field_nearest_int(structure, "height", has_mode(structure, LAYOUT_TOP_BOTTOM) ? 960 : 480);
-  gst_structure_fixate_field_nearest_fraction(structure, "framerate", 30, 1);
-  if (gst_structure_has_field(structure, "pixel-aspect-ratio"))
-    gst_structure_fixate_field_nearest_fraction(structure, "pixel-aspect-ratio", 1, 1);
-  return PARENT_CLASS->fixate(src, caps);
+  gst_structure_fixate_field_nearest_int (
+      structure, "width", has_mode (structure, LAYOUT_SIDE_BY_SIDE) ? 1280 : 640);
+  gst_structure_fixate_field_nearest_int (
+      structure, "height", has_mode (structure, LAYOUT_TOP_BOTTOM) ? 960 : 480);
+  gst_structure_fixate_field_nearest_fraction (structure, "framerate", 30, 1);
+  if (gst_structure_has_field (structure, "pixel-aspect-ratio"))
+    gst_structure_fixate_field_nearest_fraction (structure, "pixel-aspect-ratio", 1, 1);
+  return PARENT_CLASS->fixate (src, caps);
 }
 
-static gboolean set_caps(GstBaseSrc *src, GstCaps *caps) {
-  GcvStereoTestSrc *self = GCV_STEREO_TEST_SRC(src);
+static gboolean
+set_caps (GstBaseSrc *src, GstCaps *caps)
+{
+  GcvStereoTestSrc *self = GCV_STEREO_TEST_SRC (src);
   GstVideoInfo info;
 
-  if (!gst_video_info_from_caps(&info, caps))
+  if (!gst_video_info_from_caps (&info, caps))
     return FALSE;
   if (info.fps_n != self->info.fps_n || info.fps_d != self->info.fps_d) {
-    self->origin += frame_time(&self->info, self->frame);
+    self->origin += frame_time (&self->info, self->frame);
     self->frame = 0;
   }
-  GCV_ASSIGN_LOCKED(self, self->info, info);
+  GCV_ASSIGN_LOCKED (self, self->info, info);
   return TRUE;
 }
 
-static gboolean start(GstBaseSrc *src) {
-  GST_OBJECT_LOCK(src);
-  gst_video_info_init(&GCV_STEREO_TEST_SRC(src)->info);
-  GST_OBJECT_UNLOCK(src);
+static gboolean
+start (GstBaseSrc *src)
+{
+  GST_OBJECT_LOCK (src);
+  gst_video_info_init (&GCV_STEREO_TEST_SRC (src)->info);
+  GST_OBJECT_UNLOCK (src);
   return TRUE;
 }
 
-static gboolean is_seekable(GstBaseSrc *src) { return TRUE; }
+static gboolean
+is_seekable (GstBaseSrc *src)
+{
+  return TRUE;
+}
 
-static gboolean do_seek(GstBaseSrc *src, GstSegment *segment) {
-  GcvStereoTestSrc *self = GCV_STEREO_TEST_SRC(src);
+static gboolean
+do_seek (GstBaseSrc *src, GstSegment *segment)
+{
+  GcvStereoTestSrc *self = GCV_STEREO_TEST_SRC (src);
 
   if (segment->rate < 0)
     return FALSE;
   segment->time = segment->start;
   self->origin = self->info.fps_n > 0 ? 0 : segment->position;
-  self->frame = gst_util_uint64_scale(segment->position, self->info.fps_n, self->info.fps_d * GST_SECOND);
+  self->frame
+      = gst_util_uint64_scale (segment->position, self->info.fps_n, self->info.fps_d * GST_SECOND);
   return TRUE;
 }
 
-static void get_times(GstBaseSrc *src, GstBuffer *buffer, GstClockTime *start_time, GstClockTime *end_time) {
+static void
+get_times (GstBaseSrc *src, GstBuffer *buffer, GstClockTime *start_time, GstClockTime *end_time)
+{
   /* The base class waits for the clock only if given a time. */
-  *start_time = gst_base_src_is_live(src) ? GST_BUFFER_PTS(buffer) : GST_CLOCK_TIME_NONE;
+  *start_time = gst_base_src_is_live (src) ? GST_BUFFER_PTS (buffer) : GST_CLOCK_TIME_NONE;
   *end_time = GST_CLOCK_TIME_NONE;
 }
 
-static gboolean query(GstBaseSrc *src, GstQuery *query) {
+static gboolean
+query (GstBaseSrc *src, GstQuery *query)
+{
   GstClockTime latency = 0;
 
-  if (GST_QUERY_TYPE(query) != GST_QUERY_LATENCY)
-    return PARENT_CLASS->query(src, query);
-  GCV_ASSIGN_LOCKED(src, latency, frame_time(&GCV_STEREO_TEST_SRC(src)->info, 1));
-  gst_query_set_latency(query, gst_base_src_is_live(src), latency, GST_CLOCK_TIME_NONE);
+  if (GST_QUERY_TYPE (query) != GST_QUERY_LATENCY)
+    return PARENT_CLASS->query (src, query);
+  GCV_ASSIGN_LOCKED (src, latency, frame_time (&GCV_STEREO_TEST_SRC (src)->info, 1));
+  gst_query_set_latency (query, gst_base_src_is_live (src), latency, GST_CLOCK_TIME_NONE);
   return TRUE;
 }
 
-static void draw_view(const GcvScene *scene, gboolean right, guint8 *pixels, gsize stride) {
+static void
+draw_view (const GcvScene *scene, gboolean right, guint8 *pixels, gsize stride)
+{
   for (gint y = 0; y < scene->height; y++)
     for (gint x = 0; x < scene->width; x++)
-      pixels[y * stride + x] = gcv_scene_look(scene, right, x, y).gray;
+      pixels[y * stride + x] = gcv_scene_look (scene, right, x, y).gray;
 }
 
-static void attach_plane(GcvMeta *meta, gint index, gpointer data, gsize size) {
-  g_autoptr(GstMemory) memory = gst_memory_new_wrapped(0, data, size, 0, size, data, g_free);
+static void
+attach_plane (GcvMeta *meta, gint index, gpointer data, gsize size)
+{
+  g_autoptr (GstMemory) memory = gst_memory_new_wrapped (0, data, size, 0, size, data, g_free);
 
-  gcv_meta_set_plane(meta, index, memory);
+  gcv_meta_set_plane (meta, index, memory);
 }
 
-static void attach_truth(const GcvScene *scene, GstBuffer *buffer) {
+static void
+attach_truth (const GcvScene *scene, GstBuffer *buffer)
+{
   const gsize pixels = (gsize) scene->width * scene->height;
-  GcvDisparityMeta *meta = gcv_meta_add(buffer, gcv_disparity_meta_get_info(), scene->width, scene->height);
-  gint16 *disparities = g_new(gint16, pixels);
-  guint8 *confidences = g_new(guint8, pixels);
+  GcvDisparityMeta *meta
+      = gcv_meta_add (buffer, gcv_disparity_meta_get_info (), scene->width, scene->height);
+  gint16 *disparities = g_new (gint16, pixels);
+  guint8 *confidences = g_new (guint8, pixels);
 
   for (gint y = 0; y < scene->height; y++)
     for (gint x = 0; x < scene->width; x++) {
-      const gint disparity = gcv_scene_look(scene, FALSE, x, y).disparity;
-      const gboolean seen = x >= disparity && gcv_scene_look(scene, TRUE, x - disparity, y).disparity == disparity;
+      const gint disparity = gcv_scene_look (scene, FALSE, x, y).disparity;
+      const gboolean seen
+          = x >= disparity && gcv_scene_look (scene, TRUE, x - disparity, y).disparity == disparity;
 
-      disparities[y * scene->width + x] = (gint16) (seen ? disparity * GCV_DISPARITY_SCALE : GCV_DISPARITY_HOLE);
+      disparities[y * scene->width + x]
+          = (gint16) (seen ? disparity * GCV_DISPARITY_SCALE : GCV_DISPARITY_HOLE);
       confidences[y * scene->width + x] = seen ? 255 : 0;
     }
   meta->num_disparities = GCV_SCENE_DISPARITIES;
-  meta->left_pts = meta->right_pts = GST_BUFFER_PTS(buffer);
-  attach_plane(&meta->base, GCV_PLANE_DISPARITY, disparities, pixels * sizeof *disparities);
-  attach_plane(&meta->base, GCV_PLANE_CONFIDENCE, confidences, pixels);
+  meta->left_pts = meta->right_pts = GST_BUFFER_PTS (buffer);
+  attach_plane (&meta->base, GCV_PLANE_DISPARITY, disparities, pixels * sizeof *disparities);
+  attach_plane (&meta->base, GCV_PLANE_CONFIDENCE, confidences, pixels);
 }
 
-static GstFlowReturn create(GstPushSrc *src, GstBuffer **buffer) {
-  GcvStereoTestSrc *self = GCV_STEREO_TEST_SRC(src);
+static GstFlowReturn
+create (GstPushSrc *src, GstBuffer **buffer)
+{
+  GcvStereoTestSrc *self = GCV_STEREO_TEST_SRC (src);
   const GstVideoInfo *info = &self->info;
-  const GstVideoMultiviewMode mode = GST_VIDEO_INFO_MULTIVIEW_MODE(info);
-  const gboolean beside = mode == GST_VIDEO_MULTIVIEW_MODE_SIDE_BY_SIDE, above = mode == GST_VIDEO_MULTIVIEW_MODE_TOP_BOTTOM;
+  const GstVideoMultiviewMode mode = GST_VIDEO_INFO_MULTIVIEW_MODE (info);
+  const gboolean beside = mode == GST_VIDEO_MULTIVIEW_MODE_SIDE_BY_SIDE,
+                 above = mode == GST_VIDEO_MULTIVIEW_MODE_TOP_BOTTOM;
   const gsize stride = info->stride[0];
   GcvScene scene;
 
@@ -183,40 +228,51 @@ static GstFlowReturn create(GstPushSrc *src, GstBuffer **buffer) {
   if (info->fps_n == 0 && self->frame > 0)
     return GST_FLOW_EOS;
 
-  guint8 *pixels = g_malloc0(info->size);
-  gcv_scene_init(&scene, info->width / (beside ? 2 : 1), info->height / (above ? 2 : 1), self->frame);
-  draw_view(&scene, mode == GST_VIDEO_MULTIVIEW_MODE_RIGHT, pixels, stride);
+  guint8 *pixels = g_malloc0 (info->size);
+  gcv_scene_init (
+      &scene, info->width / (beside ? 2 : 1), info->height / (above ? 2 : 1), self->frame);
+  draw_view (&scene, mode == GST_VIDEO_MULTIVIEW_MODE_RIGHT, pixels, stride);
   if (beside || above)
-    draw_view(&scene, TRUE, pixels + (beside ? (gsize) scene.width : scene.height * stride), stride);
+    draw_view (
+        &scene, TRUE, pixels + (beside ? (gsize) scene.width : scene.height * stride), stride);
 
-  *buffer = gst_buffer_new_wrapped(pixels, info->size);
-  GST_BUFFER_PTS(*buffer) = self->origin + frame_time(info, self->frame);
+  *buffer = gst_buffer_new_wrapped (pixels, info->size);
+  GST_BUFFER_PTS (*buffer) = self->origin + frame_time (info, self->frame);
   if (info->fps_n > 0)
-    GST_BUFFER_DURATION(*buffer) = frame_time(info, self->frame + 1) - frame_time(info, self->frame);
-  GST_BUFFER_OFFSET(*buffer) = self->frame++;
-  GST_BUFFER_OFFSET_END(*buffer) = self->frame;
+    GST_BUFFER_DURATION (*buffer)
+        = frame_time (info, self->frame + 1) - frame_time (info, self->frame);
+  GST_BUFFER_OFFSET (*buffer) = self->frame++;
+  GST_BUFFER_OFFSET_END (*buffer) = self->frame;
   if (mode != GST_VIDEO_MULTIVIEW_MODE_RIGHT)
-    attach_truth(&scene, *buffer);
+    attach_truth (&scene, *buffer);
   return GST_FLOW_OK;
 }
 
-static void set_property(GObject *object, guint offset, const GValue *value, GParamSpec *spec) {
-  gcv_set_field(object, offset, value, spec);
-  if (offset == offsetof(GcvStereoTestSrc, is_live))
-    gst_base_src_set_live(GST_BASE_SRC(object), g_value_get_boolean(value));
+static void
+set_property (GObject *object, guint offset, const GValue *value, GParamSpec *spec)
+{
+  gcv_set_field (object, offset, value, spec);
+  if (offset == offsetof (GcvStereoTestSrc, is_live))
+    gst_base_src_set_live (GST_BASE_SRC (object), g_value_get_boolean (value));
 }
 
-static void gcv_stereo_test_src_class_init(GcvStereoTestSrcClass *klass) {
-  GstBaseSrcClass *src_class = GST_BASE_SRC_CLASS(klass);
+static void
+gcv_stereo_test_src_class_init (GcvStereoTestSrcClass *klass)
+{
+  GstBaseSrcClass *src_class = GST_BASE_SRC_CLASS (klass);
 
-  gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), "Stereo test source", "Source/Video", "Makes a moving stereo scene with known disparity", GCV_AUTHOR);
-  gst_element_class_add_static_pad_template(GST_ELEMENT_CLASS(klass), &src_template);
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Stereo test source",
+      "Source/Video", "Makes a moving stereo scene with known disparity", GCV_AUTHOR);
+  gst_element_class_add_static_pad_template (GST_ELEMENT_CLASS (klass), &src_template);
 
-  G_OBJECT_CLASS(klass)->set_property = set_property;
-  gcv_install_field(klass, offsetof(GcvStereoTestSrc, layout),
-                    g_param_spec_enum("layout", "Layout", "The views in each frame", g_enum_register_static("GcvStereoTestSrcLayout", layouts), LAYOUT_SIDE_BY_SIDE, GCV_FIELD_READY));
-  gcv_install_field(klass, offsetof(GcvStereoTestSrc, is_live),
-                    g_param_spec_boolean("is-live", "Is live", "Keep pace with the clock, like a camera", FALSE, GCV_FIELD_READY));
+  G_OBJECT_CLASS (klass)->set_property = set_property;
+  gcv_install_field (klass, offsetof (GcvStereoTestSrc, layout),
+      g_param_spec_enum ("layout", "Layout", "The views in each frame",
+          g_enum_register_static ("GcvStereoTestSrcLayout", layouts), LAYOUT_SIDE_BY_SIDE,
+          GCV_FIELD_READY));
+  gcv_install_field (klass, offsetof (GcvStereoTestSrc, is_live),
+      g_param_spec_boolean (
+          "is-live", "Is live", "Keep pace with the clock, like a camera", FALSE, GCV_FIELD_READY));
 
   src_class->get_caps = get_caps;
   src_class->fixate = fixate;
@@ -226,7 +282,11 @@ static void gcv_stereo_test_src_class_init(GcvStereoTestSrcClass *klass) {
   src_class->do_seek = do_seek;
   src_class->get_times = get_times;
   src_class->query = query;
-  GST_PUSH_SRC_CLASS(klass)->create = create;
+  GST_PUSH_SRC_CLASS (klass)->create = create;
 }
 
-static void gcv_stereo_test_src_init(GcvStereoTestSrc *self) { gst_base_src_set_format(GST_BASE_SRC(self), GST_FORMAT_TIME); }
+static void
+gcv_stereo_test_src_init (GcvStereoTestSrc *self)
+{
+  gst_base_src_set_format (GST_BASE_SRC (self), GST_FORMAT_TIME);
+}

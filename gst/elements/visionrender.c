@@ -12,18 +12,25 @@
 #include "core/filter.h"
 #include "elements/elements.h"
 
-G_DECLARE_FINAL_TYPE(GcvVisionRender, gcv_vision_render, GCV, VISION_RENDER, GcvFilter)
+G_DECLARE_FINAL_TYPE (GcvVisionRender, gcv_vision_render, GCV, VISION_RENDER, GcvFilter)
 
 struct _GcvVisionRender {
   GcvFilter parent;
 };
 
-G_DEFINE_TYPE(GcvVisionRender, gcv_vision_render, GCV_TYPE_FILTER)
-GST_ELEMENT_REGISTER_DEFINE(visionrender, "visionrender", GST_RANK_NONE, gcv_vision_render_get_type())
+G_DEFINE_TYPE (GcvVisionRender, gcv_vision_render, GCV_TYPE_FILTER)
+GST_ELEMENT_REGISTER_DEFINE (
+    visionrender, "visionrender", GST_RANK_NONE, gcv_vision_render_get_type ())
 
-static void gcv_vision_render_class_init(GcvVisionRenderClass *klass) {
-  gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), "Vision result renderer", "Filter/Video/Hardware", "Draws the results in cudavision metas", GCV_AUTHOR);
-  gcv_filter_class_set_outputs(&klass->parent_class, GCV_ALL_OUTPUTS, GCV_OUTPUT_HEATMAP);
+static void
+gcv_vision_render_class_init (GcvVisionRenderClass *klass)
+{
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Vision result renderer",
+      "Filter/Video/Hardware", "Draws the results in cudavision metas", GCV_AUTHOR);
+  gcv_filter_class_set_outputs (&klass->parent_class, GCV_ALL_OUTPUTS, GCV_OUTPUT_HEATMAP);
 }
 
-static void gcv_vision_render_init(GcvVisionRender *self) {}
+static void
+gcv_vision_render_init (GcvVisionRender *self)
+{
+}

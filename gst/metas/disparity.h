@@ -12,4 +12,4 @@ struct _GcvDisparityMeta {
   GstClockTime left_pts, right_pts;
 };
 
-const GstMetaInfo *gcv_disparity_meta_get_info(void);
+const GstMetaInfo *gcv_disparity_meta_get_info (void);

@@ -4,72 +4,95 @@
 
 #include "common/check.h"
 
-static gboolean init_meta(GstMeta *meta, gpointer params, GstBuffer *buffer) {
-  memset(meta + 1, 0, meta->info->size - sizeof *meta);
+static gboolean
+init_meta (GstMeta *meta, gpointer params, GstBuffer *buffer)
+{
+  memset (meta + 1, 0, meta->info->size - sizeof *meta);
   return TRUE;
 }
 
-static void free_meta(GstMeta *meta, GstBuffer *buffer) {
+static void
+free_meta (GstMeta *meta, GstBuffer *buffer)
+{
   for (gint i = 0; i < GCV_META_MAX_PLANES; i++)
-    g_clear_pointer(&((GcvMeta *) meta)->planes[i], gst_memory_unref);
+    g_clear_pointer (&((GcvMeta *) meta)->planes[i], gst_memory_unref);
 }
 
 /* Whatever happens to the picture, the meta goes on describing the frame that it was made from. */
-static gboolean transform_meta(GstBuffer *to, GstMeta *meta, GstBuffer *from, GQuark type, gpointer data) {
+static gboolean
+transform_meta (GstBuffer *to, GstMeta *meta, GstBuffer *from, GQuark type, gpointer data)
+{
   if (to == from)
     return TRUE;
 
-  GcvMeta *copy = gcv_meta_add(to, meta->info, 0, 0);
+  GcvMeta *copy = gcv_meta_add (to, meta->info, 0, 0);
 
-  memcpy(&copy->meta + 1, meta + 1, meta->info->size - sizeof *meta);
+  memcpy (&copy->meta + 1, meta + 1, meta->info->size - sizeof *meta);
   for (gint i = 0; i < GCV_META_MAX_PLANES; i++)
     if (copy->planes[i])
-      gst_memory_ref(copy->planes[i]);
+      gst_memory_ref (copy->planes[i]);
   return TRUE;
 }
 
-const GstMetaInfo *gcv_meta_register(const gchar *name, gsize size) {
+const GstMetaInfo *
+gcv_meta_register (const gchar *name, gsize size)
+{
   /* Upstream's CUDA elements drop any meta that has a tag. */
-  static const gchar *no_tags[] = {NULL};
-  g_autofree gchar *api_name = g_strconcat(name, "API", NULL);
+  static const gchar *no_tags[] = { NULL };
+  g_autofree gchar *api_name = g_strconcat (name, "API", NULL);
 
-  return gst_meta_register(gst_meta_api_type_register(api_name, no_tags), name, size, init_meta, free_meta, transform_meta);
+  return gst_meta_register (gst_meta_api_type_register (api_name, no_tags), name, size, init_meta,
+      free_meta, transform_meta);
 }
 
-gpointer gcv_meta_add(GstBuffer *buffer, const GstMetaInfo *info, gint width, gint height) {
-  GstMeta *older = gst_buffer_get_meta(buffer, info->api);
+gpointer
+gcv_meta_add (GstBuffer *buffer, const GstMetaInfo *info, gint width, gint height)
+{
+  GstMeta *older = gst_buffer_get_meta (buffer, info->api);
 
   if (older)
-    gst_buffer_remove_meta(buffer, older);
+    gst_buffer_remove_meta (buffer, older);
 
-  GcvMeta *meta = (GcvMeta *) gst_buffer_add_meta(buffer, info, NULL);
+  GcvMeta *meta = (GcvMeta *) gst_buffer_add_meta (buffer, info, NULL);
   meta->width = width;
   meta->height = height;
   return meta;
 }
 
-void gcv_meta_set_plane(GcvMeta *meta, gint index, GstMemory *plane) {
-  GST_MINI_OBJECT_FLAG_SET(plane, GST_MEMORY_FLAG_READONLY);
-  meta->planes[index] = gst_memory_ref(plane);
+void
+gcv_meta_set_plane (GcvMeta *meta, gint index, GstMemory *plane)
+{
+  GST_MINI_OBJECT_FLAG_SET (plane, GST_MEMORY_FLAG_READONLY);
+  meta->planes[index] = gst_memory_ref (plane);
 }
 
-gboolean gcv_meta_new_plane(GcvMeta *meta, gint index, GcvJob *job, gsize sample_size, GcvPlane *plane, GError **error) {
-  GstMemory *memory = gcv_job_new_plane(job, meta->width * sample_size, meta->height, plane, error);
+gboolean
+gcv_meta_new_plane (
+    GcvMeta *meta, gint index, GcvJob *job, gsize sample_size, GcvPlane *plane, GError **error)
+{
+  GstMemory *memory
+      = gcv_job_new_plane (job, meta->width * sample_size, meta->height, plane, error);
 
   if (memory)
-    gcv_meta_set_plane(meta, index, memory);
+    gcv_meta_set_plane (meta, index, memory);
   return memory != NULL;
 }
 
-gboolean gcv_meta_check(gconstpointer meta, const gchar *kind, const gchar *source, gint width, gint height, GError **error) {
+gboolean
+gcv_meta_check (gconstpointer meta, const gchar *kind, const gchar *source, gint width, gint height,
+    GError **error)
+{
   const GcvMeta *base = meta;
 
   if (!base)
-    return gcv_fail(error, GCV_ERROR_INPUT, "The frame has no %s meta. Put %s upstream", kind, source);
+    return gcv_fail (
+        error, GCV_ERROR_INPUT, "The frame has no %s meta. Put %s upstream", kind, source);
   if (base->width != width || base->height != height)
-    return gcv_fail(error, GCV_ERROR_INPUT, "The %s meta describes a %dx%d frame, but this one is %dx%d. Scale and crop before %s or after this element",
-                    kind, base->width, base->height, width, height, source);
+    return gcv_fail (error, GCV_ERROR_INPUT,
+        "The %s meta describes a %dx%d frame, but this one is %dx%d. Scale and crop before %s or "
+        "after this element",
+        kind, base->width, base->height, width, height, source);
   return TRUE;
 }
 
-GCV_DEFINE_META(GcvRenderedMeta, gcv_rendered_meta)
+GCV_DEFINE_META (GcvRenderedMeta, gcv_rendered_meta)

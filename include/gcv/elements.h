@@ -12,6 +12,6 @@ G_BEGIN_DECLS
  * Makes the elements available to an application that links to the library and does not have the
  * `cudavision` plugin in its registry.
  */
-GCV_API gboolean gcv_register_elements(GstPlugin *plugin);
+GCV_API gboolean gcv_register_elements (GstPlugin *plugin);
 
 G_END_DECLS

@@ -12,45 +12,47 @@ G_BEGIN_DECLS
 
 typedef struct _GcvDisparityMeta GcvDisparityMeta;
 
-GCV_API GType gcv_disparity_meta_api_get_type(void);
+GCV_API GType gcv_disparity_meta_api_get_type (void);
 
 /**
  * gcv_buffer_get_disparity_meta:
  * Returns: (transfer none) (nullable): the meta, valid while @buffer holds it
  */
-GCV_API GcvDisparityMeta *gcv_buffer_get_disparity_meta(GstBuffer *buffer);
+GCV_API GcvDisparityMeta *gcv_buffer_get_disparity_meta (GstBuffer *buffer);
 
 /**
  * gcv_disparity_meta_get_size:
  * @width: (out):
  * @height: (out):
  */
-GCV_API void gcv_disparity_meta_get_size(const GcvDisparityMeta *meta, gint *width, gint *height);
+GCV_API void gcv_disparity_meta_get_size (const GcvDisparityMeta *meta, gint *width, gint *height);
 
 /**
  * gcv_disparity_meta_get_range:
  * @min_disparity: (out): the lowest disparity searched, in pixels
  * @num_disparities: (out):
  */
-GCV_API void gcv_disparity_meta_get_range(const GcvDisparityMeta *meta, gint *min_disparity, gint *num_disparities);
+GCV_API void gcv_disparity_meta_get_range (
+    const GcvDisparityMeta *meta, gint *min_disparity, gint *num_disparities);
 
 /**
  * gcv_disparity_meta_get_timestamps:
  * @left: (out): the left view's presentation timestamp
  * @right: (out): the right view's
  */
-GCV_API void gcv_disparity_meta_get_timestamps(const GcvDisparityMeta *meta, GstClockTime *left, GstClockTime *right);
+GCV_API void gcv_disparity_meta_get_timestamps (
+    const GcvDisparityMeta *meta, GstClockTime *left, GstClockTime *right);
 
 /**
  * gcv_disparity_meta_get_disparity:
  * Returns: (transfer none): a #gint16 per pixel: sixteenths of a pixel, or %GCV_DISPARITY_HOLE
  */
-GCV_API GstMemory *gcv_disparity_meta_get_disparity(const GcvDisparityMeta *meta);
+GCV_API GstMemory *gcv_disparity_meta_get_disparity (const GcvDisparityMeta *meta);
 
 /**
  * gcv_disparity_meta_get_confidence:
  * Returns: (transfer none): a #guint8 per pixel: 0 for a hole, else 1 to 255
  */
-GCV_API GstMemory *gcv_disparity_meta_get_confidence(const GcvDisparityMeta *meta);
+GCV_API GstMemory *gcv_disparity_meta_get_confidence (const GcvDisparityMeta *meta);
 
 G_END_DECLS

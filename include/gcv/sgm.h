@@ -66,7 +66,10 @@ typedef struct {
 
 /** GCV_SGM_PARAMS_INIT: the defaults. Start every #GcvSgmParams from it. */
 #define GCV_SGM_PARAMS_INIT \
-  { sizeof(GcvSgmParams), 8, 128, 0, GCV_CENSUS_SPARSE, 4, GCV_SGM_TUNED, GCV_SGM_TUNED, GCV_SGM_TUNED, 5, TRUE, TRUE, TRUE, 100, 1 }
+  { \
+    sizeof (GcvSgmParams), 8, 128, 0, GCV_CENSUS_SPARSE, 4, GCV_SGM_TUNED, GCV_SGM_TUNED, \
+        GCV_SGM_TUNED, 5, TRUE, TRUE, TRUE, 100, 1 \
+  }
 
 typedef struct _GcvSgm GcvSgm;
 
@@ -78,7 +81,8 @@ typedef struct _GcvSgm GcvSgm;
  *
  * Returns: the matcher, or %NULL with @error set
  */
-GCV_API GcvSgm *gcv_sgm_new(GcvBackend backend, gint width, gint height, const GcvSgmParams *params, GError **error);
+GCV_API GcvSgm *gcv_sgm_new (
+    GcvBackend backend, gint width, gint height, const GcvSgmParams *params, GError **error);
 
 /**
  * gcv_sgm_match: (skip)
@@ -90,10 +94,11 @@ GCV_API GcvSgm *gcv_sgm_new(GcvBackend backend, gint width, gint height, const G
  * With CUDA this only queues work on @stream. Calls on one matcher share its
  * scratch memory, so they must not overlap.
  */
-GCV_API gboolean gcv_sgm_match(GcvSgm *sgm, GcvPlane left, GcvPlane right, GcvPlane disparity, GcvPlane confidence, GcvStream stream, GError **error);
+GCV_API gboolean gcv_sgm_match (GcvSgm *sgm, GcvPlane left, GcvPlane right, GcvPlane disparity,
+    GcvPlane confidence, GcvStream stream, GError **error);
 
-GCV_API void gcv_sgm_free(GcvSgm *sgm);
+GCV_API void gcv_sgm_free (GcvSgm *sgm);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(GcvSgm, gcv_sgm_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvSgm, gcv_sgm_free)
 
 G_END_DECLS

@@ -5,7 +5,7 @@
 
 G_BEGIN_DECLS
 
-#define GCV_API __attribute__((visibility("default")))
+#define GCV_API __attribute__ ((visibility ("default")))
 
 /** GCV_MAX_SIZE: the largest width and height of a frame. */
 #define GCV_MAX_SIZE 8192
@@ -39,8 +39,8 @@ typedef enum {
   GCV_ERROR_CUDA,
 } GcvError;
 
-#define GCV_ERROR (gcv_error_quark())
-GCV_API GQuark gcv_error_quark(void);
+#define GCV_ERROR (gcv_error_quark ())
+GCV_API GQuark gcv_error_quark (void);
 
 /** GcvStream: a `cudaStream_t` or `CUstream`. The CPU backend ignores it. */
 typedef struct CUstream_st *GcvStream;

@@ -5,38 +5,51 @@
 
 #define ALIGNMENT 256
 
-gpointer gcv_host_alloc(gsize size, GError **error) {
-  gpointer data = g_try_malloc0(MAX(size, 1));
+gpointer
+gcv_host_alloc (gsize size, GError **error)
+{
+  gpointer data = g_try_malloc0 (MAX (size, 1));
 
   if (!data)
-    gcv_fail(error, GCV_ERROR_NO_MEMORY, "Out of host memory: %zu MiB are needed", (size >> 20) + 1);
+    gcv_fail (
+        error, GCV_ERROR_NO_MEMORY, "Out of host memory: %zu MiB are needed", (size >> 20) + 1);
   return data;
 }
 
-gpointer gcv_arena_take(GcvArena *arena, gsize size) {
+gpointer
+gcv_arena_take (GcvArena *arena, gsize size)
+{
   guint8 *array = arena->data ? arena->data + arena->size : NULL;
 
   arena->size += (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
   return array;
 }
 
-gboolean gcv_arena_init(GcvArena *arena, GcvBackend backend, GcvArenaLayout layout, gpointer owner, GError **error) {
+gboolean
+gcv_arena_init (
+    GcvArena *arena, GcvBackend backend, GcvArenaLayout layout, gpointer owner, GError **error)
+{
   const gboolean on_device = backend == GCV_BACKEND_CUDA;
 
-  *arena = (GcvArena){.backend = backend};
-  layout(arena, owner);
-  arena->data = on_device ? gcv_device_alloc(arena->size, error) : gcv_host_alloc(arena->size, error);
+  *arena = (GcvArena){ .backend = backend };
+  layout (arena, owner);
+  arena->data
+      = on_device ? gcv_device_alloc (arena->size, error) : gcv_host_alloc (arena->size, error);
   if (!arena->data)
     return FALSE;
 
   arena->size = 0;
-  layout(arena, owner);
-  return !on_device || (gcv_stream_zero(GCV_THREAD_STREAM, arena->data, arena->size, error) && gcv_stream_wait(GCV_THREAD_STREAM, error));
+  layout (arena, owner);
+  return !on_device
+      || (gcv_stream_zero (GCV_THREAD_STREAM, arena->data, arena->size, error)
+          && gcv_stream_wait (GCV_THREAD_STREAM, error));
 }
 
-void gcv_arena_clear(GcvArena *arena) {
+void
+gcv_arena_clear (GcvArena *arena)
+{
   if (arena->backend == GCV_BACKEND_CUDA)
-    g_clear_pointer(&arena->data, gcv_device_free);
+    g_clear_pointer (&arena->data, gcv_device_free);
   else
-    g_clear_pointer(&arena->data, g_free);
+    g_clear_pointer (&arena->data, g_free);
 }

@@ -12,16 +12,17 @@ typedef struct {
 } GcvArena;
 
 /* Takes the arrays that @owner needs from @arena. It runs twice: to measure, then to place. */
-typedef void (*GcvArenaLayout)(GcvArena *arena, gpointer owner);
+typedef void (*GcvArenaLayout) (GcvArena *arena, gpointer owner);
 
 /* The memory starts as zeros. */
-gboolean gcv_arena_init(GcvArena *arena, GcvBackend backend, GcvArenaLayout layout, gpointer owner, GError **error);
-void gcv_arena_clear(GcvArena *arena);
+gboolean gcv_arena_init (
+    GcvArena *arena, GcvBackend backend, GcvArenaLayout layout, gpointer owner, GError **error);
+void gcv_arena_clear (GcvArena *arena);
 
-gpointer gcv_arena_take(GcvArena *arena, gsize size);
-#define GCV_ARENA_NEW(arena, type, count) ((type *) gcv_arena_take(arena, sizeof(type) * (count)))
+gpointer gcv_arena_take (GcvArena *arena, gsize size);
+#define GCV_ARENA_NEW(arena, type, count) ((type *) gcv_arena_take (arena, sizeof (type) * (count)))
 
 /* Zeroed host memory for g_free(), or NULL with @error set. */
-gpointer gcv_host_alloc(gsize size, GError **error);
+gpointer gcv_host_alloc (gsize size, GError **error);
 
 G_END_DECLS

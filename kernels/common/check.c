@@ -4,51 +4,68 @@
 
 #include "common/device.h"
 
-G_DEFINE_QUARK(gcv-error-quark, gcv_error)
+G_DEFINE_QUARK (gcv - error - quark, gcv_error)
 
-gboolean gcv_fail(GError **error, GcvError code, const gchar *format, ...) {
+gboolean
+gcv_fail (GError **error, GcvError code, const gchar *format, ...)
+{
   va_list args;
 
-  va_start(args, format);
-  g_propagate_error(error, g_error_new_valist(GCV_ERROR, (gint) code, format, args));
-  va_end(args);
+  va_start (args, format);
+  g_propagate_error (error, g_error_new_valist (GCV_ERROR, (gint) code, format, args));
+  va_end (args);
   return FALSE;
 }
 
-gboolean gcv_check_range(const gchar *name, gint value, gint low, gint high, GError **error) {
+gboolean
+gcv_check_range (const gchar *name, gint value, gint low, gint high, GError **error)
+{
   if (value >= low && value <= high)
     return TRUE;
-  return gcv_fail(error, GCV_ERROR_SETTINGS, "%s is %d, but must be from %d to %d", name, value, low, high);
+  return gcv_fail (
+      error, GCV_ERROR_SETTINGS, "%s is %d, but must be from %d to %d", name, value, low, high);
 }
 
-gboolean gcv_check_engine(GcvBackend backend, gint width, gint height, GError **error) {
+gboolean
+gcv_check_engine (GcvBackend backend, gint width, gint height, GError **error)
+{
   if (backend != GCV_BACKEND_CUDA && backend != GCV_BACKEND_CPU)
-    return gcv_fail(error, GCV_ERROR_SETTINGS, "An engine needs GCV_BACKEND_CUDA or GCV_BACKEND_CPU");
-  return gcv_check_range("width", width, 1, GCV_MAX_SIZE, error) &&
-         gcv_check_range("height", height, 1, GCV_MAX_SIZE, error) &&
-         (backend == GCV_BACKEND_CPU || gcv_device_count(error) > 0);
+    return gcv_fail (
+        error, GCV_ERROR_SETTINGS, "An engine needs GCV_BACKEND_CUDA or GCV_BACKEND_CPU");
+  return gcv_check_range ("width", width, 1, GCV_MAX_SIZE, error)
+      && gcv_check_range ("height", height, 1, GCV_MAX_SIZE, error)
+      && (backend == GCV_BACKEND_CPU || gcv_device_count (error) > 0);
 }
 
-gboolean gcv_check_plane(const gchar *name, GcvPlane plane, gint width, gint sample_size, GError **error) {
+gboolean
+gcv_check_plane (const gchar *name, GcvPlane plane, gint width, gint sample_size, GError **error)
+{
   if (!plane.data)
-    return gcv_fail(error, GCV_ERROR_INPUT, "The %s plane is NULL", name);
+    return gcv_fail (error, GCV_ERROR_INPUT, "The %s plane is NULL", name);
   if (plane.pitch < (gsize) width * sample_size)
-    return gcv_fail(error, GCV_ERROR_INPUT, "The %s plane's pitch is %zu bytes, but a row takes %d", name, plane.pitch, width * sample_size);
+    return gcv_fail (error, GCV_ERROR_INPUT,
+        "The %s plane's pitch is %zu bytes, but a row takes %d", name, plane.pitch,
+        width * sample_size);
   if (((guintptr) plane.data | plane.pitch) % sample_size != 0)
-    return gcv_fail(error, GCV_ERROR_INPUT, "The %s plane's address and pitch must be multiples of %d bytes", name, sample_size);
+    return gcv_fail (error, GCV_ERROR_INPUT,
+        "The %s plane's address and pitch must be multiples of %d bytes", name, sample_size);
   return TRUE;
 }
 
-gboolean gcv_read_params(gpointer params, gconstpointer callers, GError **error) {
+gboolean
+gcv_read_params (gpointer params, gconstpointer callers, GError **error)
+{
   const guint our_size = *(const guint *) params;
   const guint callers_size = callers ? *(const guint *) callers : 0;
 
-  if (callers_size <= sizeof(guint))
-    return gcv_fail(error, GCV_ERROR_SETTINGS, "The parameters are not initialised: start from their _PARAMS_INIT macro");
+  if (callers_size <= sizeof (guint))
+    return gcv_fail (error, GCV_ERROR_SETTINGS,
+        "The parameters are not initialised: start from their _PARAMS_INIT macro");
   if (callers_size > our_size)
-    return gcv_fail(error, GCV_ERROR_SETTINGS, "The parameters are from a newer gst-cudavision than this library");
+    return gcv_fail (error, GCV_ERROR_SETTINGS,
+        "The parameters are from a newer gst-cudavision than this library");
 
-  memcpy(params, callers, callers_size);
+  memcpy (params, callers, callers_size);
   *(guint *) params = our_size;
   return TRUE;
 }

@@ -6,16 +6,17 @@
 G_BEGIN_DECLS
 
 /* Sets @error and returns FALSE. */
-gboolean gcv_fail(GError **error, GcvError code, const gchar *format, ...) G_GNUC_PRINTF(3, 4);
+gboolean gcv_fail (GError **error, GcvError code, const gchar *format, ...) G_GNUC_PRINTF (3, 4);
 
-gboolean gcv_check_range(const gchar *name, gint value, gint low, gint high, GError **error);
+gboolean gcv_check_range (const gchar *name, gint value, gint low, gint high, GError **error);
 
-gboolean gcv_check_engine(GcvBackend backend, gint width, gint height, GError **error);
+gboolean gcv_check_engine (GcvBackend backend, gint width, gint height, GError **error);
 
-gboolean gcv_check_plane(const gchar *name, GcvPlane plane, gint width, gint sample_size, GError **error);
+gboolean gcv_check_plane (
+    const gchar *name, GcvPlane plane, gint width, gint sample_size, GError **error);
 
 /* Lays the caller's parameter struct, which may be an older and shorter one, over @params. Both
  * start with their size. */
-gboolean gcv_read_params(gpointer params, gconstpointer callers, GError **error);
+gboolean gcv_read_params (gpointer params, gconstpointer callers, GError **error);
 
 G_END_DECLS

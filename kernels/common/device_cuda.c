@@ -4,77 +4,116 @@
 
 #include "common/check.h"
 
-static gboolean succeeded(cudaError_t status, const gchar *action, GError **error) {
+static gboolean
+succeeded (cudaError_t status, const gchar *action, GError **error)
+{
   if (status == cudaSuccess)
     return TRUE;
 
   /* Or the next launch would be blamed for it. */
-  (void) cudaGetLastError();
-  return gcv_fail(error, status == cudaErrorMemoryAllocation ? GCV_ERROR_NO_MEMORY : GCV_ERROR_CUDA,
-                  "CUDA could not %s: %s", action, cudaGetErrorString(status));
+  (void) cudaGetLastError ();
+  return gcv_fail (error,
+      status == cudaErrorMemoryAllocation ? GCV_ERROR_NO_MEMORY : GCV_ERROR_CUDA,
+      "CUDA could not %s: %s", action, cudaGetErrorString (status));
 }
 
-gint gcv_device_count(GError **error) {
+gint
+gcv_device_count (GError **error)
+{
   gint driver_version = 0, count = 0;
 
-  (void) cudaDriverGetVersion(&driver_version);
+  (void) cudaDriverGetVersion (&driver_version);
   if (driver_version == 0) {
-    gcv_fail(error, GCV_ERROR_NO_DEVICE, "No NVIDIA driver is installed");
+    gcv_fail (error, GCV_ERROR_NO_DEVICE, "No NVIDIA driver is installed");
     return 0;
   }
 
-  const cudaError_t status = cudaGetDeviceCount(&count);
+  const cudaError_t status = cudaGetDeviceCount (&count);
   if (status == cudaErrorNoDevice || status == cudaErrorStubLibrary) {
-    gcv_fail(error, GCV_ERROR_NO_DEVICE, "The NVIDIA driver finds no GPU");
+    gcv_fail (error, GCV_ERROR_NO_DEVICE, "The NVIDIA driver finds no GPU");
     return 0;
   }
-  return succeeded(status, "start", error) ? count : 0;
+  return succeeded (status, "start", error) ? count : 0;
 }
 
-gpointer gcv_device_alloc(gsize size, GError **error) {
+gpointer
+gcv_device_alloc (gsize size, GError **error)
+{
   gpointer data = NULL;
-  const cudaError_t status = cudaMalloc(&data, size);
+  const cudaError_t status = cudaMalloc (&data, size);
 
   if (status == cudaErrorMemoryAllocation) {
     gsize available = 0, total = 0;
 
-    (void) cudaMemGetInfo(&available, &total);
-    (void) cudaGetLastError();
-    gcv_fail(error, GCV_ERROR_NO_MEMORY, "Out of device memory: %zu MiB are needed and %zu MiB are free", (size >> 20) + 1, available >> 20);
+    (void) cudaMemGetInfo (&available, &total);
+    (void) cudaGetLastError ();
+    gcv_fail (error, GCV_ERROR_NO_MEMORY,
+        "Out of device memory: %zu MiB are needed and %zu MiB are free", (size >> 20) + 1,
+        available >> 20);
     return NULL;
   }
-  return succeeded(status, "allocate device memory", error) ? data : NULL;
+  return succeeded (status, "allocate device memory", error) ? data : NULL;
 }
 
-void gcv_device_free(gpointer data) { succeeded(cudaFree(data), "free device memory", NULL); }
+void
+gcv_device_free (gpointer data)
+{
+  succeeded (cudaFree (data), "free device memory", NULL);
+}
 
-gpointer gcv_pinned_alloc(gsize size, GError **error) {
+gpointer
+gcv_pinned_alloc (gsize size, GError **error)
+{
   gpointer data = NULL;
 
-  return succeeded(cudaHostAlloc(&data, size, cudaHostAllocPortable), "allocate pinned memory", error) ? data : NULL;
+  return succeeded (
+             cudaHostAlloc (&data, size, cudaHostAllocPortable), "allocate pinned memory", error)
+      ? data
+      : NULL;
 }
 
-void gcv_pinned_free(gpointer data) { succeeded(cudaFreeHost(data), "free pinned memory", NULL); }
+void
+gcv_pinned_free (gpointer data)
+{
+  succeeded (cudaFreeHost (data), "free pinned memory", NULL);
+}
 
-GcvStream gcv_stream_new(GError **error) {
+GcvStream
+gcv_stream_new (GError **error)
+{
   cudaStream_t stream = NULL;
 
   /* Not cudaStreamNonBlocking: like upstream's streams, ours follow work on the default stream. */
-  return succeeded(cudaStreamCreate(&stream), "create a stream", error) ? stream : NULL;
+  return succeeded (cudaStreamCreate (&stream), "create a stream", error) ? stream : NULL;
 }
 
-void gcv_stream_free(GcvStream stream) { succeeded(cudaStreamDestroy(stream), "destroy a stream", NULL); }
-
-gboolean gcv_stream_wait(GcvStream stream, GError **error) {
-  return succeeded(cudaStreamSynchronize(stream), "finish its work", error);
+void
+gcv_stream_free (GcvStream stream)
+{
+  succeeded (cudaStreamDestroy (stream), "destroy a stream", NULL);
 }
 
-gboolean gcv_stream_copy(GcvStream stream, gpointer to, gconstpointer from, gsize size, GError **error) {
-  return succeeded(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream), "copy memory", error);
+gboolean
+gcv_stream_wait (GcvStream stream, GError **error)
+{
+  return succeeded (cudaStreamSynchronize (stream), "finish its work", error);
 }
 
-gboolean gcv_stream_zero(GcvStream stream, gpointer data, gsize size, GError **error) {
-  return succeeded(cudaMemsetAsync(data, 0, size, stream), "clear memory", error);
+gboolean
+gcv_stream_copy (GcvStream stream, gpointer to, gconstpointer from, gsize size, GError **error)
+{
+  return succeeded (
+      cudaMemcpyAsync (to, from, size, cudaMemcpyDefault, stream), "copy memory", error);
 }
 
-gboolean gcv_check_launches(GError **error) { return succeeded(cudaGetLastError(), "launch a kernel", error); }
+gboolean
+gcv_stream_zero (GcvStream stream, gpointer data, gsize size, GError **error)
+{
+  return succeeded (cudaMemsetAsync (data, 0, size, stream), "clear memory", error);
+}
+
+gboolean
+gcv_check_launches (GError **error)
+{
+  return succeeded (cudaGetLastError (), "launch a kernel", error);
+}

@@ -11,17 +11,39 @@
 
 #define GCV_ROW(type, plane, y) ((type *) ((guint8 *) (plane).data + (gsize) (y) * (plane).pitch))
 
-GCV_INLINE gint gcv_clamp(gint value, gint low, gint high) { return CLAMP(value, low, high); }
+GCV_INLINE gint
+gcv_clamp (gint value, gint low, gint high)
+{
+  return CLAMP (value, low, high);
+}
 
-GCV_INLINE gint gcv_distance(gint a, gint b) { return a > b ? a - b : b - a; }
+GCV_INLINE gint
+gcv_distance (gint a, gint b)
+{
+  return a > b ? a - b : b - a;
+}
 
-GCV_INLINE gint gcv_div_up(gint value, gint divisor) { return (value + divisor - 1) / divisor; }
+GCV_INLINE gint
+gcv_div_up (gint value, gint divisor)
+{
+  return (value + divisor - 1) / divisor;
+}
 
-GCV_INLINE gint gcv_round_up(gint value, gint multiple) { return gcv_div_up(value, multiple) * multiple; }
+GCV_INLINE gint
+gcv_round_up (gint value, gint multiple)
+{
+  return gcv_div_up (value, multiple) * multiple;
+}
 
 /* Bytes in a grey sample. */
-GCV_INLINE gint gcv_sample_size(gint bit_depth) { return bit_depth > 8 ? 2 : 1; }
+GCV_INLINE gint
+gcv_sample_size (gint bit_depth)
+{
+  return bit_depth > 8 ? 2 : 1;
+}
 
-GCV_INLINE gint gcv_gray_at(GcvPlane gray, gint bit_depth, gint x, gint y) {
-  return bit_depth > 8 ? GCV_ROW(const guint16, gray, y)[x] : GCV_ROW(const guint8, gray, y)[x];
+GCV_INLINE gint
+gcv_gray_at (GcvPlane gray, gint bit_depth, gint x, gint y)
+{
+  return bit_depth > 8 ? GCV_ROW (const guint16, gray, y)[x] : GCV_ROW (const guint8, gray, y)[x];
 }

@@ -7,29 +7,35 @@
 #include "common/device.h"
 
 #define GCV_PIXEL_LAUNCHER(name, Args) \
-  gboolean name##_launch(const Args *args, gint width, gint height, GcvStream stream, GError **error)
+  gboolean name##_launch ( \
+      const Args *args, gint width, gint height, GcvStream stream, GError **error)
 
 #ifdef __CUDACC__
 #include "common/launch.cuh"
 
 #define GCV_DEFINE_FOR_EACH_PIXEL(name, Args) \
-  static __global__ void name##_kernel(const __grid_constant__ Args args, int width, int height) { \
-    if (gcv::thread_x() < width && gcv::thread_y() < height) \
-      name(&args, gcv::thread_x(), gcv::thread_y()); \
+  static __global__ void name##_kernel (const __grid_constant__ Args args, int width, int height) \
+  { \
+    if (gcv::thread_x () < width && gcv::thread_y () < height) \
+      name (&args, gcv::thread_x (), gcv::thread_y ()); \
   } \
-  extern "C" GCV_PIXEL_LAUNCHER(name, Args) { \
-    name##_kernel<<<gcv::grid_over(width, height), gcv::pixel_block, 0, stream>>>(*args, width, height); \
-    return gcv_check_launches(error); \
+  extern "C" GCV_PIXEL_LAUNCHER (name, Args) \
+  { \
+    name##_kernel<<<gcv::grid_over (width, height), gcv::pixel_block, 0, stream>>> ( \
+        *args, width, height); \
+    return gcv_check_launches (error); \
   }
 #else
 #define GCV_DEFINE_FOR_EACH_PIXEL(name, Args) \
-  GCV_PIXEL_LAUNCHER(name, Args); \
-  static gboolean name##_everywhere(GcvBackend backend, const Args *args, gint width, gint height, GcvStream stream, GError **error) { \
+  GCV_PIXEL_LAUNCHER (name, Args); \
+  static gboolean name##_everywhere (GcvBackend backend, const Args *args, gint width, \
+      gint height, GcvStream stream, GError **error) \
+  { \
     if (backend == GCV_BACKEND_CUDA) \
-      return GCV_CUDA_CALL(name##_launch(args, width, height, stream, error)); \
+      return GCV_CUDA_CALL (name##_launch (args, width, height, stream, error)); \
     for (gint y = 0; y < height; y++) \
       for (gint x = 0; x < width; x++) \
-        name(args, x, y); \
+        name (args, x, y); \
     return TRUE; \
   }
 #endif

@@ -4,40 +4,54 @@
 
 #include "picture/convert_pixel.h"
 
-void gcv_yuv_matrix_init(GcvYuvMatrix *matrix, gdouble kr, gdouble kb, gboolean full_range) {
+void
+gcv_yuv_matrix_init (GcvYuvMatrix *matrix, gdouble kr, gdouble kb, gboolean full_range)
+{
   const gdouble kg = 1 - kr - kb;
   const gdouble luma = full_range ? 1 : 219 / 255.0, chroma = full_range ? 1 : 224 / 255.0;
   const gdouble u = chroma / (2 * (1 - kb)), v = chroma / (2 * (1 - kr));
   const gdouble to_yuv[3][3] = {
-    {luma * kr, luma * kg, luma * kb},
-    {-u * kr, -u * kg, u * (1 - kb)},
-    {v * (1 - kr), -v * kg, -v * kb},
+    { luma * kr, luma * kg, luma * kb },
+    { -u * kr, -u * kg, u * (1 - kb) },
+    { v * (1 - kr), -v * kg, -v * kb },
   };
 
   for (gint row = 0; row < 3; row++)
     for (gint column = 0; column < 3; column++)
-      matrix->to_yuv[row][column] = (gint) lround(65536 * to_yuv[row][column]);
+      matrix->to_yuv[row][column] = (gint) lround (65536 * to_yuv[row][column]);
   matrix->black = full_range ? 0 : 16;
 }
 
-gboolean gcv_picture_as_gray(const GcvPicture *picture, gint bit_depth, GcvPlane *gray) {
-  const GcvColorModel native_16 = G_BYTE_ORDER == G_LITTLE_ENDIAN ? GCV_MODEL_GRAY16_LE : GCV_MODEL_GRAY16_BE;
+gboolean
+gcv_picture_as_gray (const GcvPicture *picture, gint bit_depth, GcvPlane *gray)
+{
+  const GcvColorModel native_16
+      = G_BYTE_ORDER == G_LITTLE_ENDIAN ? GCV_MODEL_GRAY16_LE : GCV_MODEL_GRAY16_BE;
   const GcvChannel *first = &picture->channels[0];
-  const gint sample_size = gcv_sample_size(bit_depth);
-  const gboolean is_gray = sample_size == 2 ? picture->model == native_16 : picture->model == GCV_MODEL_GRAY8 || picture->model == GCV_MODEL_YUV;
+  const gint sample_size = gcv_sample_size (bit_depth);
+  const gboolean is_gray = sample_size == 2
+      ? picture->model == native_16
+      : picture->model == GCV_MODEL_GRAY8 || picture->model == GCV_MODEL_YUV;
 
-  *gray = (GcvPlane){gcv_sample_at(picture, 0, 0, 0), first->plane.pitch};
-  return is_gray && picture->bit_depth == bit_depth && first->step == sample_size && ((guintptr) gray->data | gray->pitch) % sample_size == 0;
+  *gray = (GcvPlane){ gcv_sample_at (picture, 0, 0, 0), first->plane.pitch };
+  return is_gray && picture->bit_depth == bit_depth && first->step == sample_size
+      && ((guintptr) gray->data | gray->pitch) % sample_size == 0;
 }
 
-gboolean gcv_picture_to_gray(GcvBackend backend, const GcvPicture *picture, gint bit_depth, GcvPlane gray, GcvStream stream, GError **error) {
-  const GcvGrayArgs args = {*picture, bit_depth, gray};
+gboolean
+gcv_picture_to_gray (GcvBackend backend, const GcvPicture *picture, gint bit_depth, GcvPlane gray,
+    GcvStream stream, GError **error)
+{
+  const GcvGrayArgs args = { *picture, bit_depth, gray };
 
-  return gcv_gray_pixel_everywhere(backend, &args, picture->width, picture->height, stream, error);
+  return gcv_gray_pixel_everywhere (backend, &args, picture->width, picture->height, stream, error);
 }
 
-gboolean gcv_picture_copy(GcvBackend backend, const GcvPicture *from, const GcvPicture *to, GcvStream stream, GError **error) {
-  const GcvCopyArgs args = {*from, *to};
+gboolean
+gcv_picture_copy (GcvBackend backend, const GcvPicture *from, const GcvPicture *to,
+    GcvStream stream, GError **error)
+{
+  const GcvCopyArgs args = { *from, *to };
 
-  return gcv_copy_pixel_everywhere(backend, &args, to->width, to->height, stream, error);
+  return gcv_copy_pixel_everywhere (backend, &args, to->width, to->height, stream, error);
 }

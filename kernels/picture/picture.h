@@ -37,14 +37,16 @@ typedef struct {
   GcvYuvMatrix yuv;
 } GcvPicture;
 
-void gcv_yuv_matrix_init(GcvYuvMatrix *matrix, gdouble kr, gdouble kb, gboolean full_range);
+void gcv_yuv_matrix_init (GcvYuvMatrix *matrix, gdouble kr, gdouble kb, gboolean full_range);
 
 /* Finds the picture's grey values where they already form a plane of that depth. */
-gboolean gcv_picture_as_gray(const GcvPicture *picture, gint bit_depth, GcvPlane *gray);
+gboolean gcv_picture_as_gray (const GcvPicture *picture, gint bit_depth, GcvPlane *gray);
 
-gboolean gcv_picture_to_gray(GcvBackend backend, const GcvPicture *picture, gint bit_depth, GcvPlane gray, GcvStream stream, GError **error);
+gboolean gcv_picture_to_gray (GcvBackend backend, const GcvPicture *picture, gint bit_depth,
+    GcvPlane gray, GcvStream stream, GError **error);
 
 /* Between pictures of one format and size. @to starts at (0, 0). */
-gboolean gcv_picture_copy(GcvBackend backend, const GcvPicture *from, const GcvPicture *to, GcvStream stream, GError **error);
+gboolean gcv_picture_copy (GcvBackend backend, const GcvPicture *from, const GcvPicture *to,
+    GcvStream stream, GError **error);
 
 G_END_DECLS

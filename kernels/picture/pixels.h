@@ -8,29 +8,40 @@ typedef struct {
   gint c[3];
 } GcvColor;
 
-GCV_INLINE GcvColor gcv_color(gint first, gint second, gint third) {
-  const GcvColor color = {{first, second, third}};
+GCV_INLINE GcvColor
+gcv_color (gint first, gint second, gint third)
+{
+  const GcvColor color = { { first, second, third } };
   return color;
 }
 
-GCV_INLINE guint8 *gcv_sample_at(const GcvPicture *picture, gint index, gint x, gint y) {
+GCV_INLINE guint8 *
+gcv_sample_at (const GcvPicture *picture, gint index, gint x, gint y)
+{
   const GcvChannel *channel = &picture->channels[index];
 
-  return GCV_ROW(guint8, channel->plane, (picture->y + y) >> channel->shift_y) + (gsize) ((picture->x + x) >> channel->shift_x) * channel->step;
+  return GCV_ROW (guint8, channel->plane, (picture->y + y) >> channel->shift_y)
+      + (gsize) ((picture->x + x) >> channel->shift_x) * channel->step;
 }
 
 /* Whether (x, y) is the first pixel of those that share a sample. */
-GCV_INLINE gboolean gcv_starts_sample(const GcvChannel *channel, gint x, gint y) {
+GCV_INLINE gboolean
+gcv_starts_sample (const GcvChannel *channel, gint x, gint y)
+{
   return (x & ((1 << channel->shift_x) - 1)) == 0 && (y & ((1 << channel->shift_y) - 1)) == 0;
 }
 
-GCV_INLINE gboolean gcv_is_gray16(const GcvPicture *picture) {
+GCV_INLINE gboolean
+gcv_is_gray16 (const GcvPicture *picture)
+{
   return picture->model == GCV_MODEL_GRAY16_LE || picture->model == GCV_MODEL_GRAY16_BE;
 }
 
 /* In the picture's own depth. Luma is taken as it is stored. */
-GCV_INLINE gint gcv_read_gray(const GcvPicture *picture, gint x, gint y) {
-  const guint8 *first = gcv_sample_at(picture, 0, x, y);
+GCV_INLINE gint
+gcv_read_gray (const GcvPicture *picture, gint x, gint y)
+{
+  const guint8 *first = gcv_sample_at (picture, 0, x, y);
 
   switch (picture->model) {
     case GCV_MODEL_GRAY16_LE:
@@ -39,27 +50,37 @@ GCV_INLINE gint gcv_read_gray(const GcvPicture *picture, gint x, gint y) {
       return first[0] << 8 | first[1];
     case GCV_MODEL_RGB:
       /* BT.601 in OpenCV's 15-bit fixed point. */
-      return (9798 * *first + 19235 * *gcv_sample_at(picture, 1, x, y) + 3735 * *gcv_sample_at(picture, 2, x, y) + (1 << 14)) >> 15;
+      return (9798 * *first + 19235 * *gcv_sample_at (picture, 1, x, y)
+                 + 3735 * *gcv_sample_at (picture, 2, x, y) + (1 << 14))
+          >> 15;
     default:
       return *first;
   }
 }
 
-GCV_INLINE gint gcv_read_gray_as(const GcvPicture *picture, gint bit_depth, gint x, gint y) {
-  const gint gray = gcv_read_gray(picture, x, y), extra_bits = bit_depth - picture->bit_depth;
+GCV_INLINE gint
+gcv_read_gray_as (const GcvPicture *picture, gint bit_depth, gint x, gint y)
+{
+  const gint gray = gcv_read_gray (picture, x, y), extra_bits = bit_depth - picture->bit_depth;
   const gint scaled = extra_bits >= 0 ? gray << extra_bits : gray >> -extra_bits;
 
-  return MIN(scaled, bit_depth > 8 ? G_MAXUINT16 : G_MAXUINT8);
+  return MIN (scaled, bit_depth > 8 ? G_MAXUINT16 : G_MAXUINT8);
 }
 
-GCV_INLINE gint gcv_matrix_row(const gint row[3], GcvColor color, gint offset) {
-  return gcv_clamp(offset + ((row[0] * color.c[0] + row[1] * color.c[1] + row[2] * color.c[2] + (1 << 15)) >> 16), 0, 255);
+GCV_INLINE gint
+gcv_matrix_row (const gint row[3], GcvColor color, gint offset)
+{
+  return gcv_clamp (offset
+          + ((row[0] * color.c[0] + row[1] * color.c[1] + row[2] * color.c[2] + (1 << 15)) >> 16),
+      0, 255);
 }
 
-GCV_INLINE void gcv_write_gray(const GcvPicture *picture, gint x, gint y, gint value) {
-  guint8 *sample = gcv_sample_at(picture, 0, x, y);
+GCV_INLINE void
+gcv_write_gray (const GcvPicture *picture, gint x, gint y, gint value)
+{
+  guint8 *sample = gcv_sample_at (picture, 0, x, y);
 
   sample[picture->model == GCV_MODEL_GRAY16_BE] = (guint8) value;
-  if (gcv_is_gray16(picture))
+  if (gcv_is_gray16 (picture))
     sample[picture->model == GCV_MODEL_GRAY16_LE] = (guint8) (value >> 8);
 }

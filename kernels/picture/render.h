@@ -25,6 +25,7 @@ typedef struct {
 } GcvRendering;
 
 /* Any output but GCV_OUTPUT_VIEW. */
-gboolean gcv_render(GcvBackend backend, const GcvRendering *rendering, GcvStream stream, GError **error);
+gboolean gcv_render (
+    GcvBackend backend, const GcvRendering *rendering, GcvStream stream, GError **error);
 
 G_END_DECLS

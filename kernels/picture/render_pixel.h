@@ -8,68 +8,86 @@
 #include "picture/render.h"
 
 /* A disparity's place in the search range, from 0 to @steps - 1. */
-GCV_INLINE gint gcv_place_in_range(const GcvRendering *self, gint disparity, gint steps) {
-  return gcv_clamp((disparity - self->min_disparity * GCV_DISPARITY_SCALE) * steps / (self->num_disparities * GCV_DISPARITY_SCALE), 0, steps - 1);
+GCV_INLINE gint
+gcv_place_in_range (const GcvRendering *self, gint disparity, gint steps)
+{
+  return gcv_clamp ((disparity - self->min_disparity * GCV_DISPARITY_SCALE) * steps
+          / (self->num_disparities * GCV_DISPARITY_SCALE),
+      0, steps - 1);
 }
 
 /* From dark blue, far, through cyan and yellow to dark red, near. */
-GCV_INLINE GcvColor gcv_heat_color(const GcvRendering *self, gint disparity) {
-  GcvColor color = gcv_color(0, 0, 0);
+GCV_INLINE GcvColor
+gcv_heat_color (const GcvRendering *self, gint disparity)
+{
+  GcvColor color = gcv_color (0, 0, 0);
 
   if (disparity != GCV_DISPARITY_HOLE)
     for (gint i = 0; i < 3; i++)
-      color.c[i] = gcv_clamp(384 - gcv_distance(gcv_place_in_range(self, disparity, 1024), 768 - 256 * i), 0, 255);
+      color.c[i] = gcv_clamp (
+          384 - gcv_distance (gcv_place_in_range (self, disparity, 1024), 768 - 256 * i), 0, 255);
   return color;
 }
 
-GCV_INLINE GcvColor gcv_rendered_color(const GcvRendering *self, gint x, gint y) {
-  return gcv_heat_color(self, GCV_ROW(const gint16, self->values, y)[x]);
+GCV_INLINE GcvColor
+gcv_rendered_color (const GcvRendering *self, gint x, gint y)
+{
+  return gcv_heat_color (self, GCV_ROW (const gint16, self->values, y)[x]);
 }
 
-GCV_INLINE gint gcv_rendered_value(const GcvRendering *self, gint x, gint y) {
+GCV_INLINE gint
+gcv_rendered_value (const GcvRendering *self, gint x, gint y)
+{
   switch (self->output) {
     case GCV_OUTPUT_DISPARITY:
-      return GCV_ROW(const guint16, self->values, y)[x];
+      return GCV_ROW (const guint16, self->values, y)[x];
     case GCV_OUTPUT_DISPARITY8:
       /* A hole lies below every range. */
-      return gcv_place_in_range(self, GCV_ROW(const gint16, self->values, y)[x], 256);
+      return gcv_place_in_range (self, GCV_ROW (const gint16, self->values, y)[x], 256);
     default:
-      return GCV_ROW(const guint8, self->values, y)[x];
+      return GCV_ROW (const guint8, self->values, y)[x];
   }
 }
 
 /* Chroma is that of the mean colour of the 2x2 pixels that share it. */
-GCV_INLINE void gcv_render_yuv(const GcvRendering *self, gint x, gint y) {
+GCV_INLINE void
+gcv_render_yuv (const GcvRendering *self, gint x, gint y)
+{
   const GcvPicture *target = &self->target;
 
-  *gcv_sample_at(target, 0, x, y) = gcv_matrix_row(target->yuv.to_yuv[0], gcv_rendered_color(self, x, y), target->yuv.black);
-  if (!gcv_starts_sample(&target->channels[1], x, y))
+  *gcv_sample_at (target, 0, x, y)
+      = gcv_matrix_row (target->yuv.to_yuv[0], gcv_rendered_color (self, x, y), target->yuv.black);
+  if (!gcv_starts_sample (&target->channels[1], x, y))
     return;
 
-  GcvColor sum = gcv_color(2, 2, 2);
+  GcvColor sum = gcv_color (2, 2, 2);
   for (gint corner = 0; corner < 4; corner++) {
-    const GcvColor color = gcv_rendered_color(self, MIN(x + corner % 2, target->width - 1), MIN(y + corner / 2, target->height - 1));
+    const GcvColor color = gcv_rendered_color (
+        self, MIN (x + corner % 2, target->width - 1), MIN (y + corner / 2, target->height - 1));
     for (gint i = 0; i < 3; i++)
       sum.c[i] += color.c[i];
   }
   for (gint i = 1; i < 3; i++)
-    *gcv_sample_at(target, i, x, y) = gcv_matrix_row(target->yuv.to_yuv[i], gcv_color(sum.c[0] / 4, sum.c[1] / 4, sum.c[2] / 4), 128);
+    *gcv_sample_at (target, i, x, y) = gcv_matrix_row (
+        target->yuv.to_yuv[i], gcv_color (sum.c[0] / 4, sum.c[1] / 4, sum.c[2] / 4), 128);
 }
 
-GCV_INLINE void gcv_render_pixel(const GcvRendering *self, gint x, gint y) {
+GCV_INLINE void
+gcv_render_pixel (const GcvRendering *self, gint x, gint y)
+{
   const GcvPicture *target = &self->target;
 
   if (target->model == GCV_MODEL_RGB) {
-    const GcvColor color = gcv_rendered_color(self, x, y);
+    const GcvColor color = gcv_rendered_color (self, x, y);
 
     for (gint i = 0; i < 3; i++)
-      *gcv_sample_at(target, i, x, y) = color.c[i];
-    *gcv_sample_at(target, 3, x, y) = 255;
+      *gcv_sample_at (target, i, x, y) = color.c[i];
+    *gcv_sample_at (target, 3, x, y) = 255;
   } else if (target->model == GCV_MODEL_YUV) {
-    gcv_render_yuv(self, x, y);
+    gcv_render_yuv (self, x, y);
   } else {
-    gcv_write_gray(target, x, y, gcv_rendered_value(self, x, y));
+    gcv_write_gray (target, x, y, gcv_rendered_value (self, x, y));
   }
 }
 
-GCV_DEFINE_FOR_EACH_PIXEL(gcv_render_pixel, GcvRendering)
+GCV_DEFINE_FOR_EACH_PIXEL (gcv_render_pixel, GcvRendering)

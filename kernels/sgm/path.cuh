@@ -12,8 +12,10 @@ namespace gcv::sgm {
 constexpr unsigned padding_cost = 1024;
 
 // The kernels run one warp to a block.
-__device__ inline int lane() {
-  __builtin_assume(threadIdx.x < warp_size);
+__device__ inline int
+lane ()
+{
+  __builtin_assume (threadIdx.x < warp_size);
   return threadIdx.x;
 }
 
@@ -24,14 +26,15 @@ template <int N> struct Costs {
   Pair pairs[count];
 
   // The penalties of a pixel, as a lane stores them in a volume.
-  struct alignas(N) Bytes {
+  struct alignas (N) Bytes {
     std::conditional_t<N == 2, unsigned short, unsigned> words[(N + 3) / 4];
   };
 
-  __device__ Bytes narrow() const {
+  __device__ Bytes narrow () const
+  {
     Bytes bytes;
     if constexpr (N == 2) {
-      bytes.words[0] = __byte_perm(pairs[0], 0, 0x4420);
+      bytes.words[0] = __byte_perm (pairs[0], 0, 0x4420);
     } else {
 #pragma unroll
       for (int r = 0; r < count; r += 2)
@@ -41,17 +44,18 @@ template <int N> struct Costs {
   }
 
   // Adds VOLUMES narrowed values that lie `stride` bytes apart.
-  template <int VOLUMES> __device__ void add_narrow(const guint8 *first, int stride) {
+  template <int VOLUMES> __device__ void add_narrow (const guint8 *first, int stride)
+  {
 #pragma unroll
     for (int volume = 0; volume < VOLUMES; volume++) {
-      const Bytes bytes = *reinterpret_cast<const Bytes *>(first + volume * stride);
+      const Bytes bytes = *reinterpret_cast<const Bytes *> (first + volume * stride);
       if constexpr (N == 2) {
-        pairs[0] += __byte_perm(bytes.words[0], 0, 0x4140);
+        pairs[0] += __byte_perm (bytes.words[0], 0, 0x4140);
       } else {
 #pragma unroll
         for (int r = 0; r < count; r += 2) {
           pairs[r] += bytes.words[r / 2] & 0x00ff00ffU;
-          pairs[r + 1] += __byte_perm(bytes.words[r / 2], 0, 0x4341);
+          pairs[r + 1] += __byte_perm (bytes.words[r / 2], 0, 0x4341);
         }
       }
     }
@@ -63,34 +67,41 @@ public:
   // L at the last pixel.
   Costs<N> costs = {};
 
-  __device__ explicit Path(int p1)
-      : p1_(both(p1)), p1_from_below_(p1_ + (lane() == 0 ? padding_cost : 0)),
-        p1_from_above_(p1_ + (lane() == warp_size - 1 ? padding_cost << 16 : 0)) {}
+  __device__ explicit Path (int p1)
+      : p1_ (both (p1)), p1_from_below_ (p1_ + (lane () == 0 ? padding_cost : 0)),
+        p1_from_above_ (p1_ + (lane () == warp_size - 1 ? padding_cost << 16 : 0))
+  {
+  }
 
   // Moves on to a pixel with these matching costs, and returns its penalties L - C.
-  __device__ Costs<N> step(const Costs<N> &matching, Pair p2) {
+  __device__ Costs<N> step (const Costs<N> &matching, Pair p2)
+  {
     constexpr int last = Costs<N>::count - 1;
     const Pair *before = costs.pairs;
-    const Pair below_first = __byte_perm(__shfl_up_sync(all_lanes, before[last], 1), before[last], 0x5432);
-    const Pair above_last = __byte_perm(before[0], __shfl_down_sync(all_lanes, before[0], 1), 0x5432);
+    const Pair below_first
+        = __byte_perm (__shfl_up_sync (all_lanes, before[last], 1), before[last], 0x5432);
+    const Pair above_last
+        = __byte_perm (before[0], __shfl_down_sync (all_lanes, before[0], 1), 0x5432);
 
     Pair least = before[0];
 #pragma unroll
     for (int r = 1; r <= last; r++)
-      least = min_pair(least, before[r]);
-    least = warp_min(fold_pair(least));
+      least = min_pair (least, before[r]);
+    least = warp_min (fold_pair (least));
 
     Costs<N> penalties;
 #pragma unroll
     for (int r = 0; r <= last; r++) {
       Pair best = before[r];
       if (r > 0 && r < last) {
-        best = add_min_pair(min_pair(before[r - 1], before[r + 1]), p1_, best);
+        best = add_min_pair (min_pair (before[r - 1], before[r + 1]), p1_, best);
       } else {
-        best = r == 0 ? add_min_pair(below_first, p1_from_below_, best) : add_min_pair(before[r - 1], p1_, best);
-        best = r == last ? add_min_pair(above_last, p1_from_above_, best) : add_min_pair(before[r + 1], p1_, best);
+        best = r == 0 ? add_min_pair (below_first, p1_from_below_, best)
+                      : add_min_pair (before[r - 1], p1_, best);
+        best = r == last ? add_min_pair (above_last, p1_from_above_, best)
+                         : add_min_pair (before[r + 1], p1_, best);
       }
-      penalties.pairs[r] = min_pair(best - least, p2);
+      penalties.pairs[r] = min_pair (best - least, p2);
     }
 #pragma unroll
     for (int r = 0; r <= last; r++)
@@ -104,8 +115,11 @@ private:
 };
 
 // Where this lane leaves a horizontal path, 0 or 1, at the middle of row y.
-template <int N> __device__ Costs<N> &midpoint(const GcvSgmWorkspace &work, int path, int y) {
-  return reinterpret_cast<Costs<N> *>(work.midpoints)[(2 * y + path) * warp_size + lane()];
+template <int N>
+__device__ Costs<N> &
+midpoint (const GcvSgmWorkspace &work, int path, int y)
+{
+  return reinterpret_cast<Costs<N> *> (work.midpoints)[(2 * y + path) * warp_size + lane ()];
 }
 
 } // namespace gcv::sgm

@@ -21,7 +21,7 @@ typedef struct {
 } GcvSgmReference;
 
 /* A GcvArenaLayout for a GcvSgmReference whose config is set. */
-void gcv_sgm_reference_layout(GcvArena *arena, gpointer owner);
-void gcv_sgm_reference_match(const GcvSgmReference *self, const GcvSgmFrame *frame);
+void gcv_sgm_reference_layout (GcvArena *arena, gpointer owner);
+void gcv_sgm_reference_match (const GcvSgmReference *self, const GcvSgmFrame *frame);
 
 G_END_DECLS

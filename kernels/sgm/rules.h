@@ -23,14 +23,22 @@ typedef struct {
   GcvPlane left, right, disparity, confidence;
 } GcvSgmFrame;
 
-GCV_INLINE gboolean gcv_sgm_inside(const GcvSgmConfig *config, gint x, gint y) {
+GCV_INLINE gboolean
+gcv_sgm_inside (const GcvSgmConfig *config, gint x, gint y)
+{
   return (guint) x < (guint) config->width && (guint) y < (guint) config->height;
 }
 
 /* Paths 0 to 3 run right, left, down and up; 4 to 7 run diagonally. */
-GCV_INLINE gint gcv_sgm_path_dx(gint path) { return path == 2 || path == 3 ? 0 : 1 - 2 * (path % 2); }
+GCV_INLINE gint
+gcv_sgm_path_dx (gint path)
+{
+  return path == 2 || path == 3 ? 0 : 1 - 2 * (path % 2);
+}
 
-GCV_INLINE gint gcv_sgm_path_dy(gint path) {
+GCV_INLINE gint
+gcv_sgm_path_dy (gint path)
+{
   if (path < 2)
     return 0;
   return path == 2 || path == 4 || path == 5 ? 1 : -1;
@@ -38,7 +46,9 @@ GCV_INLINE gint gcv_sgm_path_dy(gint path) {
 
 /* Whether the neighbour at (dx, dy) gives a bit. The bit is set if the neighbour is darker than the
  * centre or, for the symmetric census, than the opposite neighbour. */
-GCV_INLINE gboolean gcv_census_uses(GcvCensus census, gint dx, gint dy) {
+GCV_INLINE gboolean
+gcv_census_uses (GcvCensus census, gint dx, gint dy)
+{
   switch (census) {
     case GCV_CENSUS_SPARSE:
       return (dx != 0 || dy != 0) && (dx + dy) % 2 == 0;
@@ -51,7 +61,9 @@ GCV_INLINE gboolean gcv_census_uses(GcvCensus census, gint dx, gint dy) {
   }
 }
 
-GCV_INLINE gint gcv_census_bits(GcvCensus census) {
+GCV_INLINE gint
+gcv_census_bits (GcvCensus census)
+{
   switch (census) {
     case GCV_CENSUS_SPARSE:
       return 30;
@@ -65,38 +77,52 @@ GCV_INLINE gint gcv_census_bits(GcvCensus census) {
 }
 
 /* A little under a random match's cost, so that surfaces carry on into the unseen margin. */
-GCV_INLINE gint gcv_sgm_outside_cost(GcvCensus census) { return gcv_census_bits(census) * 2 / 5; }
-
-/* The difference of two samples in 8-bit steps. */
-GCV_INLINE gint gcv_sgm_intensity_step(const GcvSgmParams *params, gint a, gint b) {
-  return MIN(gcv_distance(a, b) >> (params->bit_depth - 8), 255);
+GCV_INLINE gint
+gcv_sgm_outside_cost (GcvCensus census)
+{
+  return gcv_census_bits (census) * 2 / 5;
 }
 
-GCV_INLINE gint gcv_sgm_p2(const GcvSgmParams *params, gint intensity_step) {
+/* The difference of two samples in 8-bit steps. */
+GCV_INLINE gint
+gcv_sgm_intensity_step (const GcvSgmParams *params, gint a, gint b)
+{
+  return MIN (gcv_distance (a, b) >> (params->bit_depth - 8), 255);
+}
+
+GCV_INLINE gint
+gcv_sgm_p2 (const GcvSgmParams *params, gint intensity_step)
+{
   if (params->p2_edge == 0)
     return params->p2;
 
   const gint lowered = params->p2 * params->p2_edge / (params->p2_edge + intensity_step);
-  return MAX(lowered, MIN(params->p1, params->p2));
+  return MAX (lowered, MIN (params->p1, params->p2));
 }
 
 /* 0 for a winner that is not unique, else 1 to 255. @rival is the least sum further than one
  * disparity from the winner. */
-GCV_INLINE gint gcv_sgm_confidence(const GcvSgmParams *params, guint best, guint rival) {
+GCV_INLINE gint
+gcv_sgm_confidence (const GcvSgmParams *params, guint best, guint rival)
+{
   if (rival == GCV_SGM_NO_SUM)
     return 255;
   if (rival * (100 - params->uniqueness) < best * 100)
     return 0;
-  return (gint) (1 + 254 * (rival - best) / MAX(rival, 1U));
+  return (gint) (1 + 254 * (rival - best) / MAX (rival, 1U));
 }
 
 /* Sixteenths from the winner to the tip of the V through its sum and its neighbours'. The winner is
  * the first least sum, so @below is greater than @best. */
-GCV_INLINE gint gcv_sgm_subpixel(const GcvSgmParams *params, guint below, guint best, guint above) {
+GCV_INLINE gint
+gcv_sgm_subpixel (const GcvSgmParams *params, guint below, guint best, guint above)
+{
   if (!params->subpixel || below == GCV_SGM_NO_SUM || above == GCV_SGM_NO_SUM)
     return 0;
 
-  const guint slope = MAX(below, above) - best;
-  const gint offset = (gint) ((GCV_DISPARITY_SCALE * gcv_distance((gint) below, (gint) above) + slope) / (2 * slope));
+  const guint slope = MAX (below, above) - best;
+  const gint offset
+      = (gint) ((GCV_DISPARITY_SCALE * gcv_distance ((gint) below, (gint) above) + slope)
+          / (2 * slope));
   return below > above ? offset : -offset;
 }

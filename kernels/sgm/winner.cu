@@ -12,110 +12,121 @@ constexpr unsigned no_key = ~0U;
 
 // Collects the sums of some pixels, and then judges them together with the lanes spread over
 // pixels. That spares each pixel its own warp-wide search for the rival and the neighbours.
-template <int N> struct alignas(16) Batch {
+template <int N> struct alignas (16) Batch {
   static constexpr int half = N / 2;
   static constexpr int size = warp_size / half;
   static constexpr unsigned excluded = 0x7000;
-  using Sums = Words<half, half < 4 ? half : 4>;
+  using Sums = Words < half, half<4 ? half : 4>;
 
   // The 16 bytes after the sums also stagger the pixels across the banks.
-  struct alignas(16) Pixel {
+  struct alignas (16) Pixel {
     Sums sums[warp_size];
     unsigned best_key;
 
-    __device__ unsigned short &sum(int d) {
-      return reinterpret_cast<unsigned short *>(sums)[(d & -N) + 2 * (d & (half - 1)) + (d & half) / half];
+    __device__ unsigned short &sum (int d)
+    {
+      return reinterpret_cast<unsigned short *> (
+          sums)[(d & -N) + 2 * (d & (half - 1)) + (d & half) / half];
     }
   } pixels[size];
 
-  __device__ void put(int slot, const Costs<N> &sums, unsigned best_key) {
+  __device__ void put (int slot, const Costs<N> &sums, unsigned best_key)
+  {
     Sums words;
 #pragma unroll
     for (int r = 0; r < half; r++)
       words.at[r] = sums.pairs[r];
-    pixels[slot].sums[lane()] = words;
-    if (lane() == 0)
+    pixels[slot].sums[lane ()] = words;
+    if (lane () == 0)
       pixels[slot].best_key = best_key;
   }
 
   // Returns the match of slot lane() in the lanes that pass `filled`.
-  __device__ unsigned judge(const GcvSgmParams &params, bool filled) {
-    Pixel &pixel = pixels[lane() % size];
+  __device__ unsigned judge (const GcvSgmParams &params, bool filled)
+  {
+    Pixel &pixel = pixels[lane () % size];
     unsigned best = 0, below = GCV_SGM_NO_SUM, above = GCV_SGM_NO_SUM;
     int winner = 0;
 
-    __syncwarp();
+    __syncwarp ();
     if (filled) {
       winner = pixel.best_key & 0xffffU;
       best = pixel.best_key >> 16;
-      pixel.sum(winner) = excluded;
+      pixel.sum (winner) = excluded;
       if (winner > 0) {
-        below = pixel.sum(winner - 1);
-        pixel.sum(winner - 1) = excluded;
+        below = pixel.sum (winner - 1);
+        pixel.sum (winner - 1) = excluded;
       }
       if (winner < params.num_disparities - 1) {
-        above = pixel.sum(winner + 1);
-        pixel.sum(winner + 1) = excluded;
+        above = pixel.sum (winner + 1);
+        pixel.sum (winner + 1) = excluded;
       }
     }
-    __syncwarp();
+    __syncwarp ();
 
     constexpr int vectors = warp_size / 4;
-    const uint4 *part = reinterpret_cast<const uint4 *>(pixel.sums) + lane() / size * vectors;
-    Pair least = both(excluded);
+    const uint4 *part = reinterpret_cast<const uint4 *> (pixel.sums) + lane () / size * vectors;
+    Pair least = both (excluded);
 #pragma unroll
     for (int i = 0; i < vectors; i++) {
       const uint4 sums = part[i];
-      least = min_pair(least, min_pair(min_pair(sums.x, sums.y), min_pair(sums.z, sums.w)));
+      least = min_pair (least, min_pair (min_pair (sums.x, sums.y), min_pair (sums.z, sums.w)));
     }
 #pragma unroll
     for (int distance = size; distance < warp_size; distance *= 2)
-      least = min_pair(least, __shfl_xor_sync(all_lanes, least, distance));
+      least = min_pair (least, __shfl_xor_sync (all_lanes, least, distance));
 
-    unsigned rival = fold_pair(least) >> 16;
+    unsigned rival = fold_pair (least) >> 16;
     if (rival >= params.paths * padding_cost)
       rival = GCV_SGM_NO_SUM;
-    return gcv_sgm_match_pack(winner, gcv_sgm_subpixel(&params, below, best, above), gcv_sgm_confidence(&params, best, rival));
+    return gcv_sgm_match_pack (winner, gcv_sgm_subpixel (&params, below, best, above),
+        gcv_sgm_confidence (&params, best, rival));
   }
 };
 
 // The least key so far of each right pixel in the range. As the path moves on a pixel, each right
 // pixel moves on a disparity, and one leaves the range.
 template <int N, bool FORWARD> class RightWinners {
-  static constexpr int entry_lane = FORWARD ? 0 : warp_size - 1, exit_lane = warp_size - 1 - entry_lane;
+  static constexpr int entry_lane = FORWARD ? 0 : warp_size - 1,
+                       exit_lane = warp_size - 1 - entry_lane;
   static constexpr int entry = FORWARD ? 0 : N - 1, exit = N - 1 - entry;
   static constexpr int direction = FORWARD ? 1 : -1;
 
 public:
-  __device__ RightWinners() {
+  __device__ RightWinners ()
+  {
 #pragma unroll
     for (unsigned &key : keys_)
       key = no_key;
   }
 
   // The keys of a tile's pixel j.
-  __device__ void offer(int j, const unsigned (&keys)[N]) {
-    const unsigned arriving = FORWARD ? __shfl_up_sync(all_lanes, keys_[exit], 1) : __shfl_down_sync(all_lanes, keys_[exit], 1);
+  __device__ void offer (int j, const unsigned (&keys)[N])
+  {
+    const unsigned arriving = FORWARD ? __shfl_up_sync (all_lanes, keys_[exit], 1)
+                                      : __shfl_down_sync (all_lanes, keys_[exit], 1);
 #pragma unroll
     for (int i = exit; i != entry; i -= direction)
-      keys_[i] = min(keys_[i - direction], keys[i]);
-    keys_[entry] = lane() == entry_lane ? keys[entry] : min(arriving, keys[entry]);
+      keys_[i] = min (keys_[i - direction], keys[i]);
+    keys_[entry] = lane () == entry_lane ? keys[entry] : min (arriving, keys[entry]);
     leaving_[j] = keys_[exit];
   }
 
   // `column` is the tile's place in the right_winners plane. Atomic because right pixels near the
   // middle get offers from both halves of the row.
-  __device__ void finish_tile(unsigned *column) const {
-    if (lane() == exit_lane)
+  __device__ void finish_tile (unsigned *column) const
+  {
+    if (lane () == exit_lane)
 #pragma unroll
       for (int j = 0; j < tile_width; j++)
-        atomicMin(column + j - (exit_lane * N + exit), leaving_[j]);
+        atomicMin (column + j - (exit_lane * N + exit), leaving_[j]);
   }
 
-  __device__ void finish(unsigned *last_column) const {
+  __device__ void finish (unsigned *last_column) const
+  {
 #pragma unroll
     for (int i = 0; i < N; i++)
-      atomicMin(last_column - (lane() * N + i), keys_[i]);
+      atomicMin (last_column - (lane () * N + i), keys_[i]);
   }
 
 private:
@@ -130,43 +141,61 @@ template <int N, int WORDS> struct Shared {
   Batch<N> batch;
   Tile<N, WORDS> tiles[ring_depth<N>];
 
-  static size_t size(int paths) { return sizeof(Shared) + size_t(ring_depth<N>) * (paths - 1) * volume_bytes; }
+  static size_t size (int paths)
+  {
+    return sizeof (Shared) + size_t (ring_depth<N>) * (paths - 1) * volume_bytes;
+  }
 
-  __device__ guint8 *penalties(int paths, int slot) { return reinterpret_cast<guint8 *>(this + 1) + slot * (paths - 1) * volume_bytes; }
+  __device__ guint8 *penalties (int paths, int slot)
+  {
+    return reinterpret_cast<guint8 *> (this + 1) + slot * (paths - 1) * volume_bytes;
+  }
 };
 
 // Copies a tile of each volume, widening its pixels to the warp's whole range.
-template <int N, int VOLUMES> __device__ void fetch_penalties(const GcvSgmWorkspace &work, guint8 *to, const guint8 *tile) {
+template <int N, int VOLUMES>
+__device__ void
+fetch_penalties (const GcvSgmWorkspace &work, guint8 *to, const guint8 *tile)
+{
   constexpr int unit = 16, pixel_bytes = warp_size * N, volume_bytes = tile_width * pixel_bytes;
 #pragma unroll
   for (int first = 0; first < volume_bytes; first += warp_size * unit) {
-    const int offset = first + lane() * unit;
+    const int offset = first + lane () * unit;
     const guint8 *from = tile + (offset / pixel_bytes * work.pixel_bytes + offset % pixel_bytes);
     if (offset < volume_bytes && offset % pixel_bytes < work.pixel_bytes)
 #pragma unroll
       for (int volume = 0; volume < VOLUMES; volume++)
-        __pipeline_memcpy_async(to + volume * volume_bytes + offset, from + volume * work.volume_bytes, unit);
+        __pipeline_memcpy_async (
+            to + volume * volume_bytes + offset, from + volume * work.volume_bytes, unit);
   }
 }
 
-template <int N> __device__ void make_keys(const Costs<N> &sums, unsigned (&keys)[N]) {
+template <int N>
+__device__ void
+make_keys (const Costs<N> &sums, unsigned (&keys)[N])
+{
 #pragma unroll
   for (int r = 0; r < N / 2; r++) {
-    keys[r] = sums.pairs[r] * 0x10000U + (lane() * N + r);
-    keys[r + N / 2] = __byte_perm(sums.pairs[r], lane() * N + r + N / 2, 0x3254);
+    keys[r] = sums.pairs[r] * 0x10000U + (lane () * N + r);
+    keys[r + N / 2] = __byte_perm (sums.pairs[r], lane () * N + r + N / 2, 0x3254);
   }
 }
 
-template <int N> __device__ unsigned least_key(const unsigned (&keys)[N]) {
+template <int N>
+__device__ unsigned
+least_key (const unsigned (&keys)[N])
+{
   unsigned least = keys[0];
 #pragma unroll
   for (int i = 1; i < N; i++)
-    least = min(least, keys[i]);
-  return warp_min(least);
+    least = min (least, keys[i]);
+  return warp_min (least);
 }
 
 template <int N, int WORDS, int PATHS, bool FORWARD>
-__device__ void finish_row(const GcvSgmWorkspace &work, Shared<N, WORDS> &shared, int y) {
+__device__ void
+finish_row (const GcvSgmWorkspace &work, Shared<N, WORDS> &shared, int y)
+{
   using Memory = Shared<N, WORDS>;
   constexpr int path_number = FORWARD ? 0 : 1, stride = FORWARD ? tile_width : -tile_width;
   constexpr int batch_tiles = Batch<N>::size / tile_width;
@@ -175,32 +204,34 @@ __device__ void finish_row(const GcvSgmWorkspace &work, Shared<N, WORDS> &shared
   if (steps == 0)
     return;
 
-  const TileFetcher<N, WORDS, tile_width> fetcher(work, path_number);
-  const TileMatcher<N, WORDS> matcher(work, path_number);
+  const TileFetcher<N, WORDS, tile_width> fetcher (work, path_number);
+  const TileMatcher<N, WORDS> matcher (work, path_number);
   const guint8 *volume_row = work.volumes + y * work.row_bytes;
   unsigned *right_row = work.planes + (work.right_winners + y * work.plane_pitch);
   RightWinners<N, FORWARD> right_winners;
-  Path<N> path(params.p1);
+  Path<N> path (params.p1);
   int x = (FORWARD ? work.left_tiles : work.left_tiles - 1) * tile_width, fetch_x = x;
 
-  path.costs = midpoint<N>(work, path_number, y);
-  run_prefetched<ring_depth<N>>(
+  path.costs = midpoint<N> (work, path_number, y);
+  run_prefetched<ring_depth<N>> (
       steps,
-      [&](int slot) {
-        fetcher.fetch(shared.tiles[slot], fetch_x, y);
-        fetch_penalties<N, PATHS - 1>(work, shared.penalties(PATHS, slot), volume_row + fetch_x * work.pixel_bytes);
+      [&] (int slot) {
+        fetcher.fetch (shared.tiles[slot], fetch_x, y);
+        fetch_penalties<N, PATHS - 1> (
+            work, shared.penalties (PATHS, slot), volume_row + fetch_x * work.pixel_bytes);
         fetch_x += stride;
       },
-      [&](int step, int slot) {
-        const TileCosts<N> costs = matcher.match(shared.tiles[slot], x);
-        const guint8 *stored = shared.penalties(PATHS, slot) + lane() * N;
-        const int batch_tile = unsigned(step) % batch_tiles;
+      [&] (int step, int slot) {
+        const TileCosts<N> costs = matcher.match (shared.tiles[slot], x);
+        const guint8 *stored = shared.penalties (PATHS, slot) + lane () * N;
+        const int batch_tile = unsigned (step) % batch_tiles;
         Costs<N> sums[tile_width];
 #pragma unroll
         for (int i = 0; i < tile_width; i++) {
           const int j = FORWARD ? i : tile_width - 1 - i;
-          sums[j] = path.step(costs.matching[j], costs.p2[j]);
-          sums[j].template add_narrow<PATHS - 1>(stored + j * Memory::pixel_bytes, Memory::volume_bytes);
+          sums[j] = path.step (costs.matching[j], costs.p2[j]);
+          sums[j].template add_narrow<PATHS - 1> (
+              stored + j * Memory::pixel_bytes, Memory::volume_bytes);
 #pragma unroll
           for (int r = 0; r < N / 2; r++)
             sums[j].pairs[r] += PATHS * costs.matching[j].pairs[r];
@@ -209,45 +240,51 @@ __device__ void finish_row(const GcvSgmWorkspace &work, Shared<N, WORDS> &shared
         for (int i = 0; i < tile_width; i++) {
           const int j = FORWARD ? i : tile_width - 1 - i;
           unsigned keys[N];
-          make_keys(sums[j], keys);
-          shared.batch.put(batch_tile * tile_width + j, sums[j], least_key(keys));
-          right_winners.offer(j, keys);
+          make_keys (sums[j], keys);
+          shared.batch.put (batch_tile * tile_width + j, sums[j], least_key (keys));
+          right_winners.offer (j, keys);
         }
-        right_winners.finish_tile(right_row + x);
+        right_winners.finish_tile (right_row + x);
 
         if (batch_tile == batch_tiles - 1 || step == steps - 1) {
-          const int tiles_ago = batch_tile - lane() / tile_width;
-          const int pixel_x = x - tiles_ago * stride + lane() % tile_width;
+          const int tiles_ago = batch_tile - lane () / tile_width;
+          const int pixel_x = x - tiles_ago * stride + lane () % tile_width;
           const bool filled = tiles_ago >= 0 && pixel_x < work.config.width;
-          const unsigned match = shared.batch.judge(params, filled);
+          const unsigned match = shared.batch.judge (params, filled);
           if (filled)
             work.matches[y * work.config.width + pixel_x] = match;
         }
         x += stride;
       });
-  right_winners.finish(right_row + (FORWARD ? x - 1 : 0));
+  right_winners.finish (right_row + (FORWARD ? x - 1 : 0));
 }
 
 template <int N, int WORDS, int PATHS>
-__global__ void __launch_bounds__(warp_size) winner_kernel(const __grid_constant__ GcvSgmWorkspace work) {
+__global__ void
+__launch_bounds__ (warp_size) winner_kernel (const __grid_constant__ GcvSgmWorkspace work)
+{
   extern __shared__ uint4 memory[];
-  auto &shared = *reinterpret_cast<Shared<N, WORDS> *>(memory);
+  auto &shared = *reinterpret_cast<Shared<N, WORDS> *> (memory);
 
   if (blockIdx.x % 2 == 0)
-    finish_row<N, WORDS, PATHS, true>(work, shared, blockIdx.x / 2);
+    finish_row<N, WORDS, PATHS, true> (work, shared, blockIdx.x / 2);
   else
-    finish_row<N, WORDS, PATHS, false>(work, shared, blockIdx.x / 2);
+    finish_row<N, WORDS, PATHS, false> (work, shared, blockIdx.x / 2);
 }
 
 } // namespace
 } // namespace gcv::sgm
 
-void gcv_sgm_launch_winner(const GcvSgmWorkspace *work, GcvStream stream) {
+void
+gcv_sgm_launch_winner (const GcvSgmWorkspace *work, GcvStream stream)
+{
   using namespace gcv::sgm;
   const int paths = work->config.params.paths;
 
-  with_tile_shape(*work, [&](auto n, auto words) {
-    const auto kernel = paths == 4 ? winner_kernel<n.value, words.value, 4> : winner_kernel<n.value, words.value, 8>;
-    kernel<<<2 * work->config.height, gcv::warp_size, Shared<n.value, words.value>::size(paths), stream>>>(*work);
+  with_tile_shape (*work, [&] (auto n, auto words) {
+    const auto kernel = paths == 4 ? winner_kernel<n.value, words.value, 4>
+                                   : winner_kernel<n.value, words.value, 8>;
+    kernel<<<2 * work->config.height, gcv::warp_size, Shared<n.value, words.value>::size (paths),
+        stream>>> (*work);
   });
 }

@@ -4,20 +4,24 @@
 
 #define WARP 32
 
-static void lay_out_planes(GcvArena *arena, GcvSgmWorkspace *work) {
+static void
+lay_out_planes (GcvArena *arena, GcvSgmWorkspace *work)
+{
   /* Diagonal tiles reach one tile past either end of a row. */
   const gint margin = WARP * work->lane_disparities + WARP;
 
-  work->plane_pitch = gcv_round_up(margin + (work->tiles + 1) * GCV_SGM_TILE, WARP);
+  work->plane_pitch = gcv_round_up (margin + (work->tiles + 1) * GCV_SGM_TILE, WARP);
   work->plane_size = work->plane_pitch * work->config.height;
   work->left_census = margin;
   work->right_census = work->left_census + work->census_words * work->plane_size;
   work->p2 = work->right_census + work->census_words * work->plane_size;
   work->right_winners = work->p2 + work->config.params.paths / 4 * work->plane_size;
-  work->planes = GCV_ARENA_NEW(arena, guint32, work->right_winners - margin + work->plane_size);
+  work->planes = GCV_ARENA_NEW (arena, guint32, work->right_winners - margin + work->plane_size);
 }
 
-void gcv_sgm_workspace_layout(GcvArena *arena, gpointer owner) {
+void
+gcv_sgm_workspace_layout (GcvArena *arena, gpointer owner)
+{
   GcvSgmWorkspace *work = owner;
   const GcvSgmParams *params = &work->config.params;
   const gsize height = work->config.height, pixels = height * work->config.width;
@@ -25,31 +29,34 @@ void gcv_sgm_workspace_layout(GcvArena *arena, gpointer owner) {
   work->lane_disparities = 2;
   while (WARP * work->lane_disparities < params->num_disparities)
     work->lane_disparities *= 2;
-  work->census_words = gcv_div_up(gcv_census_bits(params->census), 32);
-  work->tiles = gcv_div_up(work->config.width, GCV_SGM_TILE);
+  work->census_words = gcv_div_up (gcv_census_bits (params->census), 32);
+  work->tiles = gcv_div_up (work->config.width, GCV_SGM_TILE);
   work->left_tiles = work->tiles / 2;
-  lay_out_planes(arena, work);
+  lay_out_planes (arena, work);
 
-  work->pixel_bytes = gcv_round_up(params->num_disparities, 16);
+  work->pixel_bytes = gcv_round_up (params->num_disparities, 16);
   work->row_bytes = (gsize) work->tiles * GCV_SGM_TILE * work->pixel_bytes;
   work->volume_bytes = work->row_bytes * height;
-  work->volumes = GCV_ARENA_NEW(arena, guint8, work->volume_bytes * (params->paths - 1));
-  work->midpoints = GCV_ARENA_NEW(arena, guint32, height * WARP * work->lane_disparities);
+  work->volumes = GCV_ARENA_NEW (arena, guint8, work->volume_bytes * (params->paths - 1));
+  work->midpoints = GCV_ARENA_NEW (arena, guint32, height * WARP * work->lane_disparities);
 
-  work->matches = GCV_ARENA_NEW(arena, guint32, pixels);
+  work->matches = GCV_ARENA_NEW (arena, guint32, pixels);
   /* The filters are done with the matches by the time that patches are traced. */
   work->patch_parents = (gint *) work->matches;
-  work->patch_sizes = GCV_ARENA_NEW(arena, gint, params->speckle_size > 1 ? pixels : 0);
+  work->patch_sizes = GCV_ARENA_NEW (arena, gint, params->speckle_size > 1 ? pixels : 0);
 }
 
 #if GCV_HAVE_CUDA
-gboolean gcv_sgm_launch(const GcvSgmWorkspace *work, const GcvSgmFrame *frame, GcvStream stream, GError **error) {
-  gcv_sgm_launch_census(work, frame, stream);
-  gcv_sgm_launch_paths(work, stream);
-  gcv_sgm_launch_winner(work, stream);
-  gcv_sgm_launch_filters(work, frame, stream);
+gboolean
+gcv_sgm_launch (
+    const GcvSgmWorkspace *work, const GcvSgmFrame *frame, GcvStream stream, GError **error)
+{
+  gcv_sgm_launch_census (work, frame, stream);
+  gcv_sgm_launch_paths (work, stream);
+  gcv_sgm_launch_winner (work, stream);
+  gcv_sgm_launch_filters (work, frame, stream);
   if (work->config.params.speckle_size > 1)
-    gcv_sgm_launch_speckle(work, frame, stream);
-  return gcv_check_launches(error);
+    gcv_sgm_launch_speckle (work, frame, stream);
+  return gcv_check_launches (error);
 }
 #endif

@@ -51,25 +51,43 @@ typedef struct {
 } GcvSgmWorkspace;
 
 /* A GcvArenaLayout for a GcvSgmWorkspace whose config is set. */
-void gcv_sgm_workspace_layout(GcvArena *arena, gpointer owner);
+void gcv_sgm_workspace_layout (GcvArena *arena, gpointer owner);
 
-gboolean gcv_sgm_launch(const GcvSgmWorkspace *work, const GcvSgmFrame *frame, GcvStream stream, GError **error);
+gboolean gcv_sgm_launch (
+    const GcvSgmWorkspace *work, const GcvSgmFrame *frame, GcvStream stream, GError **error);
 
-void gcv_sgm_launch_census(const GcvSgmWorkspace *work, const GcvSgmFrame *frame, GcvStream stream);
-void gcv_sgm_launch_paths(const GcvSgmWorkspace *work, GcvStream stream);
-void gcv_sgm_launch_winner(const GcvSgmWorkspace *work, GcvStream stream);
-void gcv_sgm_launch_filters(const GcvSgmWorkspace *work, const GcvSgmFrame *frame, GcvStream stream);
-void gcv_sgm_launch_speckle(const GcvSgmWorkspace *work, const GcvSgmFrame *frame, GcvStream stream);
+void gcv_sgm_launch_census (
+    const GcvSgmWorkspace *work, const GcvSgmFrame *frame, GcvStream stream);
+void gcv_sgm_launch_paths (const GcvSgmWorkspace *work, GcvStream stream);
+void gcv_sgm_launch_winner (const GcvSgmWorkspace *work, GcvStream stream);
+void gcv_sgm_launch_filters (
+    const GcvSgmWorkspace *work, const GcvSgmFrame *frame, GcvStream stream);
+void gcv_sgm_launch_speckle (
+    const GcvSgmWorkspace *work, const GcvSgmFrame *frame, GcvStream stream);
 
 /* A word of `matches`. @winner counts from min-disparity, and @fraction is -8 to 8 sixteenths. */
-GCV_INLINE guint32 gcv_sgm_match_pack(gint winner, gint fraction, gint confidence) {
+GCV_INLINE guint32
+gcv_sgm_match_pack (gint winner, gint fraction, gint confidence)
+{
   return (guint32) winner << 16 | (guint32) (guint8) fraction << 8 | confidence;
 }
 
-GCV_INLINE gint gcv_sgm_match_winner(guint32 match) { return (gint) (match >> 16); }
+GCV_INLINE gint
+gcv_sgm_match_winner (guint32 match)
+{
+  return (gint) (match >> 16);
+}
 
-GCV_INLINE gint gcv_sgm_match_fraction(guint32 match) { return (gint8) (match >> 8); }
+GCV_INLINE gint
+gcv_sgm_match_fraction (guint32 match)
+{
+  return (gint8) (match >> 8);
+}
 
-GCV_INLINE gint gcv_sgm_match_confidence(guint32 match) { return (guint8) match; }
+GCV_INLINE gint
+gcv_sgm_match_confidence (guint32 match)
+{
+  return (guint8) match;
+}
 
 G_END_DECLS

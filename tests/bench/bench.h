@@ -4,16 +4,16 @@
 #include "support/image.h"
 
 /* Whether the command line asks for this case. */
-gboolean bench_wants(const gchar *name);
+gboolean bench_wants (const gchar *name);
 
 /* Call it before making the engine, whose device memory is then reported. */
-void bench_mark_memory(void);
+void bench_mark_memory (void);
 
 /* Times @frame from the call until its stream is idle, and prints NAME MEDIAN_MS DEVICE_MIB. */
-void bench_run(const gchar *name, void (*frame)(gpointer data, GcvStream stream), gpointer data);
+void bench_run (const gchar *name, void (*frame) (gpointer data, GcvStream stream), gpointer data);
 
 /* The PNG file at @path under GCV_TEST_DATA as grey of this size. Without test data, the view of
  * stereotestsrc that @layout names. */
-Image *bench_load_gray(const gchar *path, const gchar *layout, gint width, gint height);
+Image *bench_load_gray (const gchar *path, const gchar *layout, gint width, gint height);
 
-void bench_sgm(void);
+void bench_sgm (void);

@@ -13,75 +13,96 @@
 static gchar **patterns;
 static gsize free_at_mark;
 
-gboolean bench_wants(const gchar *name) {
+gboolean
+bench_wants (const gchar *name)
+{
   for (gchar **pattern = patterns; *pattern; pattern++)
-    if (g_pattern_match_simple(*pattern, name))
+    if (g_pattern_match_simple (*pattern, name))
       return TRUE;
   return *patterns == NULL;
 }
 
-static gsize free_memory(void) {
+static gsize
+free_memory (void)
+{
   gsize available = 0, total = 0;
 
-  g_assert_cmpint(cudaMemGetInfo(&available, &total), ==, cudaSuccess);
+  g_assert_cmpint (cudaMemGetInfo (&available, &total), ==, cudaSuccess);
   return available;
 }
 
-void bench_mark_memory(void) { free_at_mark = free_memory(); }
+void
+bench_mark_memory (void)
+{
+  free_at_mark = free_memory ();
+}
 
-static int compare_times(const void *a, const void *b) {
+static int
+compare_times (const void *a, const void *b)
+{
   const GstClockTime first = *(const GstClockTime *) a, second = *(const GstClockTime *) b;
 
   return (first > second) - (first < second);
 }
 
-static GstClockTime time_frame(void (*frame)(gpointer data, GcvStream stream), gpointer data, GcvStream stream) {
-  const GstClockTime start = gst_util_get_timestamp();
+static GstClockTime
+time_frame (void (*frame) (gpointer data, GcvStream stream), gpointer data, GcvStream stream)
+{
+  const GstClockTime start = gst_util_get_timestamp ();
 
-  frame(data, stream);
-  assert_ok(gcv_stream_wait(stream, &error));
-  return gst_util_get_timestamp() - start;
+  frame (data, stream);
+  assert_ok (gcv_stream_wait (stream, &error));
+  return gst_util_get_timestamp () - start;
 }
 
-void bench_run(const gchar *name, void (*frame)(gpointer data, GcvStream stream), gpointer data) {
+void
+bench_run (const gchar *name, void (*frame) (gpointer data, GcvStream stream), gpointer data)
+{
   GstClockTime times[RUNS];
   GcvStream stream = NULL;
 
-  assert_ok(stream = gcv_stream_new(&error));
+  assert_ok (stream = gcv_stream_new (&error));
   for (GstClockTime spent = 0; spent < WARM_UP_TIME;)
-    spent += time_frame(frame, data, stream);
+    spent += time_frame (frame, data, stream);
   for (gint i = 0; i < RUNS; i++)
-    times[i] = time_frame(frame, data, stream);
-  gcv_stream_free(stream);
+    times[i] = time_frame (frame, data, stream);
+  gcv_stream_free (stream);
 
-  qsort(times, RUNS, sizeof *times, compare_times);
+  qsort (times, RUNS, sizeof *times, compare_times);
   const GstClockTime median = times[RUNS / 2];
-  g_print("%s %.4f %.0f\n", name, (gdouble) median / GST_MSECOND, ((gdouble) free_at_mark - (gdouble) free_memory()) / (1 << 20));
+  g_print ("%s %.4f %.0f\n", name, (gdouble) median / GST_MSECOND,
+      ((gdouble) free_at_mark - (gdouble) free_memory ()) / (1 << 20));
 }
 
-Image *bench_load_gray(const gchar *path, const gchar *layout, gint width, gint height) {
-  const gchar *folder = g_getenv("GCV_TEST_DATA");
-  g_autofree gchar *file = folder ? g_build_filename(folder, path, NULL) : NULL;
-  const gboolean found = file && g_file_test(file, G_FILE_TEST_EXISTS);
-  g_autofree gchar *source = found ? g_strdup_printf("filesrc location=\"%s\" ! pngdec ! videoscale add-borders=false", file)
-                                   : g_strdup_printf("stereotestsrc num-buffers=1 layout=%s", layout);
-  g_autoptr(Rig) rig = rig_new("%s ! video/x-raw,width=%d,height=%d !" SINK("out"), source, width, height);
-  g_autoptr(GstSample) sample = rig_pull(rig, "out");
+Image *
+bench_load_gray (const gchar *path, const gchar *layout, gint width, gint height)
+{
+  const gchar *folder = g_getenv ("GCV_TEST_DATA");
+  g_autofree gchar *file = folder ? g_build_filename (folder, path, NULL) : NULL;
+  const gboolean found = file && g_file_test (file, G_FILE_TEST_EXISTS);
+  g_autofree gchar *source = found
+      ? g_strdup_printf ("filesrc location=\"%s\" ! pngdec ! videoscale add-borders=false", file)
+      : g_strdup_printf ("stereotestsrc num-buffers=1 layout=%s", layout);
+  g_autoptr (Rig) rig
+      = rig_new ("%s ! video/x-raw,width=%d,height=%d !" SINK ("out"), source, width, height);
+  g_autoptr (GstSample) sample = rig_pull (rig, "out");
 
   if (!found)
-    g_printerr("GCV_TEST_DATA has no %s: timing a synthetic scene\n", path);
-  return sample_gray(sample);
+    g_printerr ("GCV_TEST_DATA has no %s: timing a synthetic scene\n", path);
+  return sample_gray (sample);
 }
 
-int main(int argc, char **argv) {
-  g_autoptr(GError) error = NULL;
+int
+main (int argc, char **argv)
+{
+  g_autoptr (GError) error = NULL;
 
-  gst_init(&argc, &argv);
+  gst_init (&argc, &argv);
   patterns = argv + 1;
-  if (gcv_device_count(&error) == 0) {
-    g_printerr("The benchmark needs a GPU: %s\n", error->message);
+  if (gcv_device_count (&error) == 0) {
+    g_printerr ("The benchmark needs a GPU: %s\n", error->message);
     return EXIT_FAILURE;
   }
-  bench_sgm();
+  bench_sgm ();
   return EXIT_SUCCESS;
 }

@@ -12,17 +12,23 @@ typedef struct {
   GcvPlane left, right, disparity, confidence;
 } Frame;
 
-static void match(gpointer data, GcvStream stream) {
+static void
+match (gpointer data, GcvStream stream)
+{
   const Frame *frame = data;
 
-  assert_ok(gcv_sgm_match(frame->sgm, frame->left, frame->right, frame->disparity, frame->confidence, stream, &error));
+  assert_ok (gcv_sgm_match (
+      frame->sgm, frame->left, frame->right, frame->disparity, frame->confidence, stream, &error));
 }
 
-static void run_case(const Case *c, gboolean defaults) {
-  g_autofree gchar *name = g_strdup_printf("sgm-%dx%d-d%d-p%d%s", c->width, c->height, c->disparities, c->paths, defaults ? "-defaults" : "");
+static void
+run_case (const Case *c, gboolean defaults)
+{
+  g_autofree gchar *name = g_strdup_printf ("sgm-%dx%d-d%d-p%d%s", c->width, c->height,
+      c->disparities, c->paths, defaults ? "-defaults" : "");
   GcvSgmParams params = GCV_SGM_PARAMS_INIT;
 
-  if (!bench_wants(name))
+  if (!bench_wants (name))
     return;
   params.num_disparities = c->disparities;
   params.paths = c->paths;
@@ -35,23 +41,29 @@ static void run_case(const Case *c, gboolean defaults) {
     params.speckle_size = 0;
   }
 
-  g_autoptr(Image) left = bench_load_gray("stereo/kitti/000010/left.png", "left", c->width, c->height);
-  g_autoptr(Image) right = bench_load_gray("stereo/kitti/000010/right.png", "right", c->width, c->height);
-  g_autoptr(Image) disparity = image_new(c->width, c->height, 2, 0);
-  g_autoptr(Image) confidence = image_new(c->width, c->height, 1, 0);
-  Frame frame = {NULL, image_plane(left, GCV_BACKEND_CUDA), image_plane(right, GCV_BACKEND_CUDA), image_plane(disparity, GCV_BACKEND_CUDA), image_plane(confidence, GCV_BACKEND_CUDA)};
+  g_autoptr (Image) left
+      = bench_load_gray ("stereo/kitti/000010/left.png", "left", c->width, c->height);
+  g_autoptr (Image) right
+      = bench_load_gray ("stereo/kitti/000010/right.png", "right", c->width, c->height);
+  g_autoptr (Image) disparity = image_new (c->width, c->height, 2, 0);
+  g_autoptr (Image) confidence = image_new (c->width, c->height, 1, 0);
+  Frame frame = { NULL, image_plane (left, GCV_BACKEND_CUDA), image_plane (right, GCV_BACKEND_CUDA),
+    image_plane (disparity, GCV_BACKEND_CUDA), image_plane (confidence, GCV_BACKEND_CUDA) };
 
-  bench_mark_memory();
-  assert_ok(frame.sgm = gcv_sgm_new(GCV_BACKEND_CUDA, c->width, c->height, &params, &error));
-  bench_run(name, match, &frame);
-  gcv_sgm_free(frame.sgm);
+  bench_mark_memory ();
+  assert_ok (frame.sgm = gcv_sgm_new (GCV_BACKEND_CUDA, c->width, c->height, &params, &error));
+  bench_run (name, match, &frame);
+  gcv_sgm_free (frame.sgm);
 }
 
-void bench_sgm(void) {
-  static const Case cases[] = {{640, 480, 64, 4}, {1024, 440, 128, 4}, {1024, 440, 128, 8}, {1280, 720, 128, 4}, {1920, 1080, 256, 4}, {1920, 1080, 256, 8}, {3840, 2160, 256, 4}};
+void
+bench_sgm (void)
+{
+  static const Case cases[] = { { 640, 480, 64, 4 }, { 1024, 440, 128, 4 }, { 1024, 440, 128, 8 },
+    { 1280, 720, 128, 4 }, { 1920, 1080, 256, 4 }, { 1920, 1080, 256, 8 }, { 3840, 2160, 256, 4 } };
 
-  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-    run_case(&cases[i], FALSE);
-    run_case(&cases[i], TRUE);
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    run_case (&cases[i], FALSE);
+    run_case (&cases[i], TRUE);
   }
 }

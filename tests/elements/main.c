@@ -2,13 +2,15 @@
 
 #include "elements/suites.h"
 
-int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, NULL);
-  gst_init(&argc, &argv);
-  add_backend_tests();
-  add_cudasgm_tests();
-  add_pairing_tests();
-  add_render_tests();
-  add_stereotestsrc_tests();
-  return g_test_run();
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  gst_init (&argc, &argv);
+  add_backend_tests ();
+  add_cudasgm_tests ();
+  add_pairing_tests ();
+  add_render_tests ();
+  add_stereotestsrc_tests ();
+  return g_test_run ();
 }

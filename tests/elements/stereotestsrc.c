@@ -5,84 +5,106 @@
 #define WIDTH 320
 #define HEIGHT 120
 
-static GstSample *second_frame(const gchar *layout, gint width, gint height, const gchar *then) {
-  g_autoptr(Rig) rig = rig_new("stereotestsrc layout=%s num-buffers=2 ! video/x-raw,width=%d,height=%d %s !" SINK("out"), layout, width, height, then);
+static GstSample *
+second_frame (const gchar *layout, gint width, gint height, const gchar *then)
+{
+  g_autoptr (Rig) rig = rig_new (
+      "stereotestsrc layout=%s num-buffers=2 ! video/x-raw,width=%d,height=%d %s !" SINK ("out"),
+      layout, width, height, then);
 
-  gst_sample_unref(rig_pull(rig, "out"));
-  return rig_pull(rig, "out");
+  gst_sample_unref (rig_pull (rig, "out"));
+  return rig_pull (rig, "out");
 }
 
-static void test_truth_holds(void) {
-  g_autoptr(GstSample) frame = second_frame("side-by-side", 2 * WIDTH, HEIGHT, "");
-  g_autoptr(Image) views = sample_gray(frame);
-  g_autoptr(Image) truth = meta_disparity(frame);
+static void
+test_truth_holds (void)
+{
+  g_autoptr (GstSample) frame = second_frame ("side-by-side", 2 * WIDTH, HEIGHT, "");
+  g_autoptr (Image) views = sample_gray (frame);
+  g_autoptr (Image) truth = meta_disparity (frame);
   gint occluded = 0;
 
   for (gint y = 0; y < HEIGHT; y++)
     for (gint x = 0; x < WIDTH; x++) {
-      const gint disparity = (gint16) image_get(truth, x, y);
+      const gint disparity = (gint16) image_get (truth, x, y);
 
       if (disparity != GCV_DISPARITY_HOLE)
-        g_assert_cmpint(image_get(views, x, y), ==, image_get(views, WIDTH + x - disparity / GCV_DISPARITY_SCALE, y));
+        g_assert_cmpint (image_get (views, x, y), ==,
+            image_get (views, WIDTH + x - disparity / GCV_DISPARITY_SCALE, y));
       else
         occluded += x >= 64;
     }
-  g_assert_cmpint(occluded, >, 100);
+  g_assert_cmpint (occluded, >, 100);
 }
 
-static void test_layouts_agree(void) {
-  g_autoptr(GstSample) stacked = second_frame("top-bottom", WIDTH, 2 * HEIGHT, "");
-  g_autoptr(Image) both = sample_gray(stacked);
+static void
+test_layouts_agree (void)
+{
+  g_autoptr (GstSample) stacked = second_frame ("top-bottom", WIDTH, 2 * HEIGHT, "");
+  g_autoptr (Image) both = sample_gray (stacked);
 
   for (gint i = 0; i < 2; i++) {
-    g_autoptr(GstSample) single = second_frame(i == 0 ? "left" : "right", WIDTH, HEIGHT, "");
-    g_autoptr(Image) view = sample_gray(single);
-    g_autoptr(Image) half = image_crop(both, 0, i * HEIGHT, WIDTH, HEIGHT);
+    g_autoptr (GstSample) single = second_frame (i == 0 ? "left" : "right", WIDTH, HEIGHT, "");
+    g_autoptr (Image) view = sample_gray (single);
+    g_autoptr (Image) half = image_crop (both, 0, i * HEIGHT, WIDTH, HEIGHT);
 
-    assert_images_equal(view, half, "view");
+    assert_images_equal (view, half, "view");
   }
 }
 
-static void test_is_matched(const Variant *variant) {
-  g_autofree gchar *matcher = g_strdup_printf("! videoconvert ! video/x-raw,format=NV12 %s ! cudasgm backend=%s", variant->upload, variant->backend);
-  g_autoptr(GstSample) source = second_frame("side-by-side", 2 * WIDTH, HEIGHT, "");
-  g_autoptr(GstSample) result = second_frame("side-by-side", 2 * WIDTH, HEIGHT, matcher);
-  g_autoptr(Image) truth = meta_disparity(source);
-  g_autoptr(Image) found = meta_disparity(result);
+static void
+test_is_matched (const Variant *variant)
+{
+  g_autofree gchar *matcher
+      = g_strdup_printf ("! videoconvert ! video/x-raw,format=NV12 %s ! cudasgm backend=%s",
+          variant->upload, variant->backend);
+  g_autoptr (GstSample) source = second_frame ("side-by-side", 2 * WIDTH, HEIGHT, "");
+  g_autoptr (GstSample) result = second_frame ("side-by-side", 2 * WIDTH, HEIGHT, matcher);
+  g_autoptr (Image) truth = meta_disparity (source);
+  g_autoptr (Image) found = meta_disparity (result);
   gint known = 0, right = 0;
 
   for (gint i = 0; i < WIDTH * HEIGHT; i++) {
-    const gint expected = (gint16) image_get(truth, i % WIDTH, i / WIDTH);
+    const gint expected = (gint16) image_get (truth, i % WIDTH, i / WIDTH);
 
     known += expected != GCV_DISPARITY_HOLE;
-    right += expected != GCV_DISPARITY_HOLE && gcv_distance((gint16) image_get(found, i % WIDTH, i / WIDTH), expected) <= GCV_DISPARITY_SCALE;
+    right += expected != GCV_DISPARITY_HOLE
+        && gcv_distance ((gint16) image_get (found, i % WIDTH, i / WIDTH), expected)
+            <= GCV_DISPARITY_SCALE;
   }
-  g_assert_cmpint(right, >, known * 95 / 100);
+  g_assert_cmpint (right, >, known * 95 / 100);
 }
 
-static void test_live(void) {
-  g_autoptr(Rig) rig = rig_new("stereotestsrc is-live=true ! video/x-raw,width=64,height=16,framerate=50/1 ! cudasgm backend=cpu !" SINK("out"));
-  g_autoptr(GstQuery) query = gst_query_new_latency();
+static void
+test_live (void)
+{
+  g_autoptr (Rig) rig
+      = rig_new ("stereotestsrc is-live=true ! video/x-raw,width=64,height=16,framerate=50/1 ! "
+                 "cudasgm backend=cpu !" SINK ("out"));
+  g_autoptr (GstQuery) query = gst_query_new_latency ();
   gboolean live = FALSE;
   GstClockTime latency = 0, start = 0;
 
   for (guint i = 0; i < 5; i++) {
-    g_autoptr(GstSample) frame = rig_pull(rig, "out");
+    g_autoptr (GstSample) frame = rig_pull (rig, "out");
 
     if (i == 0)
-      start = GST_BUFFER_PTS(gst_sample_get_buffer(frame));
-    g_assert_cmpuint(GST_BUFFER_PTS(gst_sample_get_buffer(frame)), ==, start + i * GST_SECOND / 50);
-    g_assert_cmpuint(gst_element_get_current_running_time(rig), >=, i * GST_SECOND / 50);
+      start = GST_BUFFER_PTS (gst_sample_get_buffer (frame));
+    g_assert_cmpuint (
+        GST_BUFFER_PTS (gst_sample_get_buffer (frame)), ==, start + i * GST_SECOND / 50);
+    g_assert_cmpuint (gst_element_get_current_running_time (rig), >=, i * GST_SECOND / 50);
   }
-  g_assert_true(gst_pad_peer_query(GST_BASE_SINK_PAD(rig_element(rig, "out")), query));
-  gst_query_parse_latency(query, &live, &latency, NULL);
-  g_assert_true(live);
-  g_assert_cmpuint(latency, ==, GST_SECOND / 50);
+  g_assert_true (gst_pad_peer_query (GST_BASE_SINK_PAD (rig_element (rig, "out")), query));
+  gst_query_parse_latency (query, &live, &latency, NULL);
+  g_assert_true (live);
+  g_assert_cmpuint (latency, ==, GST_SECOND / 50);
 }
 
-void add_stereotestsrc_tests(void) {
-  g_test_add_func("/stereotestsrc/truth-holds", test_truth_holds);
-  g_test_add_func("/stereotestsrc/layouts-agree", test_layouts_agree);
-  g_test_add_func("/stereotestsrc/live", test_live);
-  add_variants("/stereotestsrc/is-matched", test_is_matched);
+void
+add_stereotestsrc_tests (void)
+{
+  g_test_add_func ("/stereotestsrc/truth-holds", test_truth_holds);
+  g_test_add_func ("/stereotestsrc/layouts-agree", test_layouts_agree);
+  g_test_add_func ("/stereotestsrc/live", test_live);
+  add_variants ("/stereotestsrc/is-matched", test_is_matched);
 }

@@ -2,8 +2,10 @@
 
 #include "kernels/suites.h"
 
-int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, NULL);
-  add_sgm_tests();
-  return g_test_run();
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  add_sgm_tests ();
+  return g_test_run ();
 }

@@ -1,3 +1,3 @@
 #pragma once
 
-void add_sgm_tests(void);
+void add_sgm_tests (void);

@@ -38,9 +38,14 @@ def score_scene(scene, backend, out):
     return score(found, truth, known)
 
 
-@pytest.mark.parametrize(("name", "measure", "limit"), [("middlebury", "bad1", 10.0), ("kitti", "d1", 6.7)])
+@pytest.mark.parametrize(
+    ("name", "measure", "limit"), [("middlebury", "bad1", 10.0), ("kitti", "d1", 6.7)]
+)
 def test_public_scenes(backend, data, tmp_path, name, measure, limit):
-    scores = [score_scene(scene, backend, tmp_path / "out.png") for scene in sorted(data(f"stereo/{name}").iterdir())]
+    scores = [
+        score_scene(scene, backend, tmp_path / "out.png")
+        for scene in sorted(data(f"stereo/{name}").iterdir())
+    ]
     errors, density = (np.mean([s[key] for s in scores]) for key in (measure, "density"))
     print(f"{name}: {measure} {errors:.2f}, density {density:.2f}")
     assert errors <= limit
@@ -59,7 +64,9 @@ def test_scikit_image_motorcycle(backend, tmp_path):
     folder = Path(pytest.importorskip("skimage").__file__).parent / "data"
     truth = np.nan_to_num(np.load(folder / "motorcycle_disp.npz")["arr_0"], posinf=0)
     views = (folder / f"motorcycle_{side}.png" for side in ("left", "right"))
-    scores = score(match_files(*views, tmp_path / "out.png", f"backend={backend}"), truth, unoccluded(truth))
+    scores = score(
+        match_files(*views, tmp_path / "out.png", f"backend={backend}"), truth, unoccluded(truth)
+    )
     print(scores)
     assert scores["bad1"] <= 10.0
     assert scores["density"] >= 90

@@ -5,54 +5,78 @@
 #include "common/device.h"
 #include "support/testing.h"
 
-static gsize size_of(const Image *image) { return image->host.pitch * image->height; }
+static gsize
+size_of (const Image *image)
+{
+  return image->host.pitch * image->height;
+}
 
-Image *image_new(gint width, gint height, gint sample_size, gint padding) {
-  Image *image = g_new(Image, 1);
+Image *
+image_new (gint width, gint height, gint sample_size, gint padding)
+{
+  Image *image = g_new (Image, 1);
   const gsize pitch = (gsize) (width + padding) * sample_size;
 
-  *image = (Image){width, height, sample_size, {g_malloc(pitch * height), pitch}, {NULL, pitch}};
-  memset(image->host.data, 0xa5, size_of(image));
+  *image = (Image){ width, height, sample_size, { g_malloc (pitch * height), pitch },
+    { NULL, pitch } };
+  memset (image->host.data, 0xa5, size_of (image));
   return image;
 }
 
-void image_free(Image *image) {
-  g_clear_pointer(&image->device.data, gcv_device_free);
-  g_free(image->host.data);
-  g_free(image);
+void
+image_free (Image *image)
+{
+  g_clear_pointer (&image->device.data, gcv_device_free);
+  g_free (image->host.data);
+  g_free (image);
 }
 
-gint image_get(const Image *image, gint x, gint y) { return gcv_gray_at(image->host, 8 * image->sample_size, x, y); }
+gint
+image_get (const Image *image, gint x, gint y)
+{
+  return gcv_gray_at (image->host, 8 * image->sample_size, x, y);
+}
 
-void image_set(const Image *image, gint x, gint y, gint value) {
+void
+image_set (const Image *image, gint x, gint y, gint value)
+{
   if (image->sample_size == 2)
-    GCV_ROW(guint16, image->host, y)[x] = value;
+    GCV_ROW (guint16, image->host, y)[x] = value;
   else
-    GCV_ROW(guint8, image->host, y)[x] = value;
+    GCV_ROW (guint8, image->host, y)[x] = value;
 }
 
-static void copy(gpointer to, gconstpointer from, gsize size) {
-  assert_ok(gcv_stream_copy(NULL, to, from, size, &error) && gcv_stream_wait(NULL, &error));
+static void
+copy (gpointer to, gconstpointer from, gsize size)
+{
+  assert_ok (gcv_stream_copy (NULL, to, from, size, &error) && gcv_stream_wait (NULL, &error));
 }
 
-GcvPlane image_plane(Image *image, GcvBackend backend) {
+GcvPlane
+image_plane (Image *image, GcvBackend backend)
+{
   if (backend == GCV_BACKEND_CPU)
     return image->host;
   if (!image->device.data)
-    assert_ok(image->device.data = gcv_device_alloc(size_of(image), &error));
-  copy(image->device.data, image->host.data, size_of(image));
+    assert_ok (image->device.data = gcv_device_alloc (size_of (image), &error));
+  copy (image->device.data, image->host.data, size_of (image));
   return image->device;
 }
 
-void image_fetch(const Image *image) {
+void
+image_fetch (const Image *image)
+{
   if (image->device.data)
-    copy(image->host.data, image->device.data, size_of(image));
+    copy (image->host.data, image->device.data, size_of (image));
 }
 
-void assert_images_equal(const Image *actual, const Image *expected, const gchar *context) {
-  g_assert_cmpuint(size_of(actual), ==, size_of(expected));
+void
+assert_images_equal (const Image *actual, const Image *expected, const gchar *context)
+{
+  g_assert_cmpuint (size_of (actual), ==, size_of (expected));
   for (gint y = 0; y < actual->height; y++)
     for (gint x = 0; x < (gint) actual->host.pitch / actual->sample_size; x++)
-      if (image_get(actual, x, y) != image_get(expected, x, y))
-        g_error("%s: %d at (%d, %d), expected %d", context, image_get(actual, x, y), x, y, image_get(expected, x, y));
+      if (image_get (actual, x, y) != image_get (expected, x, y))
+        g_error ("%s: %d at (%d, %d), expected %d", context, image_get (actual, x, y), x, y,
+            image_get (expected, x, y));
 }

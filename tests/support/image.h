@@ -9,17 +9,17 @@ typedef struct {
 } Image;
 
 /* Every byte starts as a pattern, so that stray and missing writes show. */
-Image *image_new(gint width, gint height, gint sample_size, gint padding);
-void image_free(Image *image);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, image_free)
+Image *image_new (gint width, gint height, gint sample_size, gint padding);
+void image_free (Image *image);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Image, image_free)
 
-gint image_get(const Image *image, gint x, gint y);
-void image_set(const Image *image, gint x, gint y, gint value);
+gint image_get (const Image *image, gint x, gint y);
+void image_set (const Image *image, gint x, gint y, gint value);
 
 /* The plane for @backend, uploaded if need be. */
-GcvPlane image_plane(Image *image, GcvBackend backend);
+GcvPlane image_plane (Image *image, GcvBackend backend);
 /* Brings the device's twin, if any, back to the host. */
-void image_fetch(const Image *image);
+void image_fetch (const Image *image);
 
 /* Compares padding too, and fails with the first difference and @context. */
-void assert_images_equal(const Image *actual, const Image *expected, const gchar *context);
+void assert_images_equal (const Image *actual, const Image *expected, const gchar *context);

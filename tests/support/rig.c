@@ -3,141 +3,176 @@
 #define PATIENCE (60 * GST_SECOND)
 
 static const Variant variants[] = {
-  {"cpu", "cpu", FALSE, ""},
-  {"cuda", "cuda", FALSE, ""},
-  {"cuda-memory", "cuda", TRUE, "! cudaupload ! " IN_CUDA_MEMORY},
+  { "cpu", "cpu", FALSE, "" },
+  { "cuda", "cuda", FALSE, "" },
+  { "cuda-memory", "cuda", TRUE, "! cudaupload ! " IN_CUDA_MEMORY },
 };
 
 typedef struct {
-  void (*test)(const Variant *variant);
+  void (*test) (const Variant *variant);
   const Variant *variant;
 } Run;
 
-static void run_variant(gconstpointer data) {
+static void
+run_variant (gconstpointer data)
+{
   const Run *run = data;
 
-  if (g_str_equal(run->variant->backend, "cpu") || require_gpu())
-    run->test(run->variant);
+  if (g_str_equal (run->variant->backend, "cpu") || require_gpu ())
+    run->test (run->variant);
 }
 
-void add_variants(const gchar *path, void (*test)(const Variant *variant)) {
-  for (gsize i = 0; i < G_N_ELEMENTS(variants); i++) {
-    g_autofree gchar *name = g_strconcat(path, "/", variants[i].name, NULL);
-    const Run run = {test, &variants[i]};
+void
+add_variants (const gchar *path, void (*test) (const Variant *variant))
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (variants); i++) {
+    g_autofree gchar *name = g_strconcat (path, "/", variants[i].name, NULL);
+    const Run run = { test, &variants[i] };
 
-    g_test_add_data_func_full(name, g_memdup2(&run, sizeof run), run_variant, g_free);
+    g_test_add_data_func_full (name, g_memdup2 (&run, sizeof run), run_variant, g_free);
   }
 }
 
 /* Creating a CUDA context takes far longer than most tests, so each rig is offered the first. */
-static void share_context(GstBus *bus, GstMessage *message, gpointer data) {
+static void
+share_context (GstBus *bus, GstMessage *message, gpointer data)
+{
   static GstContext *first;
-  GstContext *shared = g_atomic_pointer_get(&first);
+  GstContext *shared = g_atomic_pointer_get (&first);
 
-  if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_NEED_CONTEXT && shared) {
-    gst_element_set_context(GST_ELEMENT(message->src), shared);
-  } else if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_HAVE_CONTEXT && !shared) {
-    gst_message_parse_have_context(message, &shared);
-    g_atomic_pointer_set(&first, shared);
+  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_NEED_CONTEXT && shared) {
+    gst_element_set_context (GST_ELEMENT (message->src), shared);
+  } else if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_HAVE_CONTEXT && !shared) {
+    gst_message_parse_have_context (message, &shared);
+    g_atomic_pointer_set (&first, shared);
   }
 }
 
-Rig *rig_new(const gchar *format, ...) {
+Rig *
+rig_new (const gchar *format, ...)
+{
   Rig *rig = NULL;
   va_list args;
 
-  va_start(args, format);
-  g_autofree gchar *description = g_strdup_vprintf(format, args);
-  va_end(args);
+  va_start (args, format);
+  g_autofree gchar *description = g_strdup_vprintf (format, args);
+  va_end (args);
 
-  assert_ok(rig = gst_parse_launch(description, &error));
-  gst_bus_enable_sync_message_emission(GST_ELEMENT_BUS(rig));
-  g_signal_connect(GST_ELEMENT_BUS(rig), "sync-message", G_CALLBACK(share_context), NULL);
-  gst_element_set_state(rig, GST_STATE_PLAYING);
+  assert_ok (rig = gst_parse_launch (description, &error));
+  gst_bus_enable_sync_message_emission (GST_ELEMENT_BUS (rig));
+  g_signal_connect (GST_ELEMENT_BUS (rig), "sync-message", G_CALLBACK (share_context), NULL);
+  gst_element_set_state (rig, GST_STATE_PLAYING);
   return rig;
 }
 
-static gchar *pop_text(Rig *rig, GstMessageType type, GstClockTime timeout) {
-  g_autoptr(GstMessage) message = gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(rig), timeout, type);
-  g_autoptr(GError) error = NULL;
+static gchar *
+pop_text (Rig *rig, GstMessageType type, GstClockTime timeout)
+{
+  g_autoptr (GstMessage) message
+      = gst_bus_timed_pop_filtered (GST_ELEMENT_BUS (rig), timeout, type);
+  g_autoptr (GError) error = NULL;
 
   if (!message)
     return NULL;
-  (type == GST_MESSAGE_ERROR ? gst_message_parse_error : gst_message_parse_warning)(message, &error, NULL);
-  return g_strdup(error->message);
+  (type == GST_MESSAGE_ERROR ? gst_message_parse_error : gst_message_parse_warning) (
+      message, &error, NULL);
+  return g_strdup (error->message);
 }
 
-static void assert_no_bus_error(Rig *rig) {
-  g_autofree gchar *text = pop_text(rig, GST_MESSAGE_ERROR, 0);
+static void
+assert_no_bus_error (Rig *rig)
+{
+  g_autofree gchar *text = pop_text (rig, GST_MESSAGE_ERROR, 0);
 
-  g_assert_cmpstr(text, ==, NULL);
+  g_assert_cmpstr (text, ==, NULL);
 }
 
-void rig_free(Rig *rig) {
-  assert_no_bus_error(rig);
-  gst_element_set_state(rig, GST_STATE_NULL);
-  gst_object_unref(rig);
+void
+rig_free (Rig *rig)
+{
+  assert_no_bus_error (rig);
+  gst_element_set_state (rig, GST_STATE_NULL);
+  gst_object_unref (rig);
 }
 
-GstElement *rig_element(Rig *rig, const gchar *name) {
-  g_autoptr(GstElement) element = gst_bin_get_by_name(GST_BIN(rig), name);
+GstElement *
+rig_element (Rig *rig, const gchar *name)
+{
+  g_autoptr (GstElement) element = gst_bin_get_by_name (GST_BIN (rig), name);
 
-  g_assert_nonnull(element);
+  g_assert_nonnull (element);
   return element;
 }
 
-void rig_push(Rig *rig, const gchar *source, GstSample *sample, GstClockTime pts) {
-  GstAppSrc *src = GST_APP_SRC(rig_element(rig, source));
-  GstBuffer *buffer = gst_buffer_copy(gst_sample_get_buffer(sample));
+void
+rig_push (Rig *rig, const gchar *source, GstSample *sample, GstClockTime pts)
+{
+  GstAppSrc *src = GST_APP_SRC (rig_element (rig, source));
+  GstBuffer *buffer = gst_buffer_copy (gst_sample_get_buffer (sample));
 
-  GST_BUFFER_PTS(buffer) = pts;
-  gst_app_src_set_caps(src, gst_sample_get_caps(sample));
-  gst_app_src_push_buffer(src, buffer);
+  GST_BUFFER_PTS (buffer) = pts;
+  gst_app_src_set_caps (src, gst_sample_get_caps (sample));
+  gst_app_src_push_buffer (src, buffer);
 }
 
-void rig_end(Rig *rig, const gchar *source) { gst_app_src_end_of_stream(GST_APP_SRC(rig_element(rig, source))); }
+void
+rig_end (Rig *rig, const gchar *source)
+{
+  gst_app_src_end_of_stream (GST_APP_SRC (rig_element (rig, source)));
+}
 
-GstSample *rig_pull(Rig *rig, const gchar *sink) {
-  GstSample *sample = gst_app_sink_try_pull_sample(GST_APP_SINK(rig_element(rig, sink)), PATIENCE);
+GstSample *
+rig_pull (Rig *rig, const gchar *sink)
+{
+  GstSample *sample
+      = gst_app_sink_try_pull_sample (GST_APP_SINK (rig_element (rig, sink)), PATIENCE);
 
   if (!sample)
-    assert_no_bus_error(rig);
-  g_assert_nonnull(sample);
+    assert_no_bus_error (rig);
+  g_assert_nonnull (sample);
   return sample;
 }
 
-void rig_expect_eos(Rig *rig, const gchar *sink) {
-  g_assert_null(gst_app_sink_try_pull_sample(GST_APP_SINK(rig_element(rig, sink)), PATIENCE));
-  g_assert_true(gst_app_sink_is_eos(GST_APP_SINK(rig_element(rig, sink))));
+void
+rig_expect_eos (Rig *rig, const gchar *sink)
+{
+  g_assert_null (gst_app_sink_try_pull_sample (GST_APP_SINK (rig_element (rig, sink)), PATIENCE));
+  g_assert_true (gst_app_sink_is_eos (GST_APP_SINK (rig_element (rig, sink))));
 }
 
-void rig_expect_error(Rig *rig, const gchar *cause, const gchar *remedy) {
-  g_autofree gchar *text = pop_text(rig, GST_MESSAGE_ERROR, PATIENCE);
+void
+rig_expect_error (Rig *rig, const gchar *cause, const gchar *remedy)
+{
+  g_autofree gchar *text = pop_text (rig, GST_MESSAGE_ERROR, PATIENCE);
 
-  g_assert_nonnull(text);
-  assert_says(text, cause);
-  assert_says(text, remedy);
+  g_assert_nonnull (text);
+  assert_says (text, cause);
+  assert_says (text, remedy);
 
-  g_autofree gchar *second = pop_text(rig, GST_MESSAGE_ERROR, 100 * GST_MSECOND);
-  g_assert_cmpstr(second, ==, NULL);
-  gst_element_set_state(rig, GST_STATE_NULL);
+  g_autofree gchar *second = pop_text (rig, GST_MESSAGE_ERROR, 100 * GST_MSECOND);
+  g_assert_cmpstr (second, ==, NULL);
+  gst_element_set_state (rig, GST_STATE_NULL);
 }
 
-gint rig_count_warnings(Rig *rig, const gchar *words) {
+gint
+rig_count_warnings (Rig *rig, const gchar *words)
+{
   for (gint count = 0;; count++) {
-    g_autofree gchar *text = pop_text(rig, GST_MESSAGE_WARNING, 0);
+    g_autofree gchar *text = pop_text (rig, GST_MESSAGE_WARNING, 0);
 
     if (!text)
       return count;
-    assert_says(text, words);
+    assert_says (text, words);
   }
 }
 
-guint64 rig_statistic(Rig *rig, const gchar *element, const gchar *field) {
-  g_autoptr(GstStructure) stats = NULL;
+guint64
+rig_statistic (Rig *rig, const gchar *element, const gchar *field)
+{
+  g_autoptr (GstStructure) stats = NULL;
   guint64 value = 0;
 
-  g_object_get(rig_element(rig, element), "stats", &stats, NULL);
-  g_assert_true(gst_structure_get_uint64(stats, field, &value));
+  g_object_get (rig_element (rig, element), "stats", &stats, NULL);
+  g_assert_true (gst_structure_get_uint64 (stats, field, &value));
   return value;
 }

@@ -21,25 +21,25 @@ typedef struct {
 } Variant;
 
 /* Adds @test once for each variant. */
-void add_variants(const gchar *path, void (*test)(const Variant *variant));
+void add_variants (const gchar *path, void (*test) (const Variant *variant));
 
 typedef GstElement Rig;
 
-Rig *rig_new(const gchar *format, ...) G_GNUC_PRINTF(1, 2);
-void rig_free(Rig *rig);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rig, rig_free)
+Rig *rig_new (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
+void rig_free (Rig *rig);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)
 
 /* The rig keeps the element alive. */
-GstElement *rig_element(Rig *rig, const gchar *name);
+GstElement *rig_element (Rig *rig, const gchar *name);
 
-void rig_push(Rig *rig, const gchar *source, GstSample *sample, GstClockTime pts);
-void rig_end(Rig *rig, const gchar *source);
-GstSample *rig_pull(Rig *rig, const gchar *sink);
-void rig_expect_eos(Rig *rig, const gchar *sink);
+void rig_push (Rig *rig, const gchar *source, GstSample *sample, GstClockTime pts);
+void rig_end (Rig *rig, const gchar *source);
+GstSample *rig_pull (Rig *rig, const gchar *sink);
+void rig_expect_eos (Rig *rig, const gchar *sink);
 
 /* Waits for an error, stops the rig, and checks that it was the only one and said all this. */
-void rig_expect_error(Rig *rig, const gchar *cause, const gchar *remedy);
+void rig_expect_error (Rig *rig, const gchar *cause, const gchar *remedy);
 /* Counts the warnings so far, which must each say @words. */
-gint rig_count_warnings(Rig *rig, const gchar *words);
+gint rig_count_warnings (Rig *rig, const gchar *words);
 
-guint64 rig_statistic(Rig *rig, const gchar *element, const gchar *field);
+guint64 rig_statistic (Rig *rig, const gchar *element, const gchar *field);

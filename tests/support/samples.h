@@ -6,21 +6,22 @@
 #include "support/image.h"
 
 /* Random bytes. @padding, if any, widens rows and shifts planes under a video meta. */
-GstSample *sample_new_noise(GRand *random, const gchar *format, gint width, gint height, gint padding);
+GstSample *sample_new_noise (
+    GRand *random, const gchar *format, gint width, gint height, gint padding);
 
 /* A copy of @sample whose caps also have @fields. */
-GstSample *sample_with_caps(GstSample *sample, const gchar *fields);
+GstSample *sample_with_caps (GstSample *sample, const gchar *fields);
 
-GstVideoInfo sample_info(GstSample *sample);
-gboolean sample_is_in_cuda_memory(GstSample *sample);
+GstVideoInfo sample_info (GstSample *sample);
+gboolean sample_is_in_cuda_memory (GstSample *sample);
 
 /* Component 0 is alpha; 1 to 3 are R, G, B or Y, U, V. In the format's own depth. */
-Image *sample_component(GstSample *sample, gint component);
+Image *sample_component (GstSample *sample, gint component);
 /* What the elements should analyse. */
-Image *sample_gray(GstSample *sample);
+Image *sample_gray (GstSample *sample);
 
-Image *image_crop(const Image *image, gint x, gint y, gint width, gint height);
-Image *image_from_memory(GstMemory *memory, gint width, gint height, gint sample_size);
+Image *image_crop (const Image *image, gint x, gint y, gint width, gint height);
+Image *image_from_memory (GstMemory *memory, gint width, gint height, gint sample_size);
 
 /* Formats that elements take in this kind of memory. */
-const gchar *const *input_formats(gboolean cuda_memory);
+const gchar *const *input_formats (gboolean cuda_memory);

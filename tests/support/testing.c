@@ -2,35 +2,51 @@
 
 #include "common/device.h"
 
-static gint number_from_environment(const gchar *name, gint fallback) {
-  const gchar *text = g_getenv(name);
+static gint
+number_from_environment (const gchar *name, gint fallback)
+{
+  const gchar *text = g_getenv (name);
 
-  return text ? (gint) g_ascii_strtoll(text, NULL, 10) : fallback;
+  return text ? (gint) g_ascii_strtoll (text, NULL, 10) : fallback;
 }
 
-gboolean require_gpu(void) {
-  g_autoptr(GError) error = NULL;
+gboolean
+require_gpu (void)
+{
+  g_autoptr (GError) error = NULL;
 
-  if (gcv_device_count(&error) > 0)
+  if (gcv_device_count (&error) > 0)
     return TRUE;
-  if (number_from_environment("GCV_REQUIRE_GPU", 0))
-    g_test_fail_printf("GCV_REQUIRE_GPU is set: %s", error->message);
+  if (number_from_environment ("GCV_REQUIRE_GPU", 0))
+    g_test_fail_printf ("GCV_REQUIRE_GPU is set: %s", error->message);
   else
-    g_test_skip(error->message);
+    g_test_skip (error->message);
   return FALSE;
 }
 
-gint random_cases(gint usual) { return MAX(usual / MAX(number_from_environment("GCV_TEST_THINNING", 1), 1), 1); }
-
-GRand *case_random(gint index) {
-  const guint32 seed[] = {number_from_environment("GCV_TEST_SEED", 1), index};
-
-  return g_rand_new_with_seed_array(seed, G_N_ELEMENTS(seed));
+gint
+random_cases (gint usual)
+{
+  return MAX (usual / MAX (number_from_environment ("GCV_TEST_THINNING", 1), 1), 1);
 }
 
-gint between(GRand *random, gint low, gint high) { return g_rand_int_range(random, low, high + 1); }
+GRand *
+case_random (gint index)
+{
+  const guint32 seed[] = { number_from_environment ("GCV_TEST_SEED", 1), index };
 
-void assert_says(const gchar *message, const gchar *words) {
-  if (!g_strrstr(message, words))
-    g_error("\"%s\" does not say \"%s\"", message, words);
+  return g_rand_new_with_seed_array (seed, G_N_ELEMENTS (seed));
+}
+
+gint
+between (GRand *random, gint low, gint high)
+{
+  return g_rand_int_range (random, low, high + 1);
+}
+
+void
+assert_says (const gchar *message, const gchar *words)
+{
+  if (!g_strrstr (message, words))
+    g_error ("\"%s\" does not say \"%s\"", message, words);
 }

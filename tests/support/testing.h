@@ -4,25 +4,29 @@
 #include <glib.h>
 
 /* Without a GPU this skips the test, or fails it under GCV_REQUIRE_GPU=1. */
-gboolean require_gpu(void);
+gboolean require_gpu (void);
 
 /* How many random cases to run: @usual, divided by GCV_TEST_THINNING under slow checkers. */
-gint random_cases(gint usual);
+gint random_cases (gint usual);
 
 /* Seeded from GCV_TEST_SEED, else 1, and @index. */
-GRand *case_random(gint index);
+GRand *case_random (gint index);
 
 /* Both ends included. */
-gint between(GRand *random, gint low, gint high);
-#define PICK(random, ...) ((const gint[]){__VA_ARGS__})[g_rand_int_range(random, 0, sizeof((const gint[]){__VA_ARGS__}) / sizeof(gint))]
+gint between (GRand *random, gint low, gint high);
+#define PICK(random, ...) \
+  ((const gint[]){ __VA_ARGS__ })[g_rand_int_range ( \
+      random, 0, sizeof ((const gint[]){ __VA_ARGS__ }) / sizeof (gint))]
 
-void assert_says(const gchar *message, const gchar *words);
+void assert_says (const gchar *message, const gchar *words);
 
 /* For a @call that takes `&error`. */
 #define assert_ok(call) \
-  G_STMT_START { \
+  G_STMT_START \
+  { \
     GError *error = NULL; \
     const gboolean succeeded_ = (call) ? TRUE : FALSE; \
-    g_assert_no_error(error); \
-    g_assert_true(succeeded_); \
-  } G_STMT_END
+    g_assert_no_error (error); \
+    g_assert_true (succeeded_); \
+  } \
+  G_STMT_END
