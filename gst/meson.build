@@ -2,6 +2,7 @@ library_sources = files(
   'core/allocator.c',
   'core/core.c',
   'core/device.c',
+  'core/engine_slot.c',
   'core/fields.c',
   'core/filter.c',
   'core/frame.c',
@@ -12,6 +13,7 @@ library_sources = files(
   'core/pair.c',
   'core/pair_stream.c',
   'core/pairing.c',
+  'elements/cudafast.c',
   'elements/cudasgm.c',
   'elements/elements.c',
   'elements/stereo_layout.c',
@@ -19,6 +21,7 @@ library_sources = files(
   'elements/stereotestsrc.c',
   'elements/visionrender.c',
   'metas/disparity.c',
+  'metas/keypoints.c',
   'metas/meta.c',
 )
 

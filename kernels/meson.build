@@ -2,6 +2,10 @@ device_sources = files('common/check.c', have_cuda ? 'common/device_cuda.c' : 'c
 
 engine_sources = device_sources + files(
   'common/arena.c',
+  'fast/fast.c',
+  'fast/reference.c',
+  'fast/workspace.c',
+  'picture/keypoints.c',
   'picture/picture.c',
   'picture/render.c',
   'sgm/reference.c',
@@ -15,6 +19,11 @@ kernel_sources = [
   'sgm/census.cu',
   'sgm/filters.cu',
   'sgm/speckle.cu',
+  'fast/angles.cu',
+  'fast/cull.cu',
+  'fast/detect.cu',
+  'fast/list.cu',
+  'fast/pyramid.cu',
   'picture/pixels.cu',
 ]
 

@@ -8,7 +8,7 @@ pipeline_support = files('support/rig.c', 'support/samples.c')
 # One binary per build of the kernels. Those from older PTX are for GPU hosts alone.
 foreach variant, variant_engines : engine_variants
   executable(variant == 'default' ? 'test-kernels' : 'test-kernels-' + variant,
-    'kernels/main.c', 'kernels/sgm.c', image_support,
+    'kernels/main.c', 'kernels/fast.c', 'kernels/sgm.c', image_support,
     include_directories: test_includes,
     dependencies: variant_engines,
     build_by_default: variant == 'default',
@@ -24,6 +24,7 @@ library_user = declare_dependency(
 
 executable('test-elements',
   'elements/backend.c',
+  'elements/cudafast.c',
   'elements/cudasgm.c',
   'elements/disparity.c',
   'elements/main.c',
@@ -34,7 +35,7 @@ executable('test-elements',
 )
 
 if have_cuda
-  executable('bench', 'bench/main.c', 'bench/sgm.c', dependencies: library_user)
+  executable('bench', 'bench/main.c', 'bench/fast.c', 'bench/sgm.c', dependencies: library_user)
 endif
 
 test('all', find_program('run-tests'),

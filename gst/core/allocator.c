@@ -9,6 +9,8 @@
 
 typedef struct {
   gsize size;
+  /* The bytes at the start that are worth copying. */
+  gsize used;
   gpointer device;
   /* Pinned, and allocated at the first host mapping. */
   gpointer host;
@@ -103,6 +105,7 @@ gcv_allocator_alloc (GcvAllocator *self, gsize size, GError **error)
     block = new_block (self, size, error);
   if (!block)
     return NULL;
+  block->used = size;
   block->device_is_stale = block->host_is_stale = FALSE;
   return wrap_block (GST_ALLOCATOR (self), block, NULL, 0, 0, size);
 }
@@ -136,7 +139,7 @@ refresh (Block *block, gboolean on_device, GError **error)
     return FALSE;
   if (*stale)
     *stale = !gcv_stream_copy (GCV_THREAD_STREAM, on_device ? block->device : block->host,
-                 on_device ? block->host : block->device, block->size, error)
+                 on_device ? block->host : block->device, block->used, error)
         || !gcv_stream_wait (GCV_THREAD_STREAM, error);
   return !*stale;
 }
@@ -225,6 +228,15 @@ gcv_allocator_new (GstCudaContext *context)
 
   self->context = gst_object_ref (context);
   return self;
+}
+
+void
+gcv_memory_truncate (GstMemory *memory, gsize size)
+{
+  /* gst_memory_resize() takes only memory with a single reference. */
+  memory->size = size;
+  if (GCV_IS_ALLOCATOR (memory->allocator))
+    ((Memory *) memory)->block->used = size;
 }
 
 GstCudaContext *

@@ -17,5 +17,8 @@ GstMemory *gcv_allocator_alloc (GcvAllocator *self, gsize size, GError **error);
 /* Frees what is kept. Once @closed, later returns are freed too. */
 void gcv_allocator_trim (GcvAllocator *self, gboolean closed);
 
+/* Cuts memory from gcv_allocator_alloc(), which nobody else has yet, to the bytes in use. */
+void gcv_memory_truncate (GstMemory *memory, gsize size);
+
 /* The context of our memory or of upstream's CUDA memory, else NULL. */
 GstCudaContext *gcv_memory_context (GstMemory *memory);

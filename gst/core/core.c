@@ -4,6 +4,9 @@
 #include "core/debug.h"
 #include "metas/meta.h"
 
+/* More than a default queue holds. */
+#define MAX_FRAMES_DEFERRED 256
+
 static const GEnumValue backends[] = {
   { GCV_BACKEND_AUTO, "CUDA, or the CPU where there is no GPU", "auto" },
   { GCV_BACKEND_CUDA, "CUDA", "cuda" },
@@ -96,7 +99,9 @@ gcv_core_start (GcvCore *self)
 {
   g_autoptr (GError) error = NULL;
 
-  gcv_core_latch (self);
+  GCV_ASSIGN_LOCKED (self->element, self->active, self->settings);
+  self->failed = FALSE;
+  self->frames_deferred = 0;
   if (!gcv_device_open (
           &self->device, self->element, self->active.backend, self->active.device_id, &error)) {
     gcv_core_fail (self, error);
@@ -116,6 +121,10 @@ gcv_core_stop (GcvCore *self)
         "ran %" G_GUINT64_FORMAT " frames on the %s backend, the fastest in %.3f ms",
         self->stats.frames, backends[self->stats.backend].value_nick,
         (gdouble) self->stats.fastest_time / GST_MSECOND);
+  if (gcv_device_enter (&self->device, NULL)) {
+    gcv_engine_slot_clear (&self->engine);
+    gcv_device_leave (&self->device);
+  }
   gcv_outlet_set_caps (&self->outlet, NULL);
   gcv_device_close (&self->device, self->element);
 }
@@ -143,15 +152,6 @@ gcv_core_answer_context_query (GcvCore *self, GstQuery *query)
   return answered;
 }
 
-gboolean
-gcv_core_latch (GcvCore *self)
-{
-  const GcvOutput before = self->active.output;
-
-  GCV_ASSIGN_LOCKED (self->element, self->active, self->settings);
-  return self->active.output != before;
-}
-
 GstCaps *
 gcv_core_transform_caps (GcvCore *self, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
 {
@@ -173,7 +173,13 @@ gcv_core_transform_caps (GcvCore *self, GstPadDirection direction, GstCaps *caps
 GstCaps *
 gcv_core_choose_caps (GcvCore *self, GstCaps *input, GError **error)
 {
-  g_autoptr (GstCaps) ours = gcv_core_transform_caps (self, GST_PAD_SINK, input, NULL);
+  g_autoptr (GstCaps) complete = gst_caps_copy (input);
+
+  /* Or downstream's whole range would be open to fixation. */
+  if (!gst_structure_has_field (gst_caps_get_structure (input, 0), "pixel-aspect-ratio"))
+    gst_caps_set_simple (complete, "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, NULL);
+
+  g_autoptr (GstCaps) ours = gcv_core_transform_caps (self, GST_PAD_SINK, complete, NULL);
   g_autoptr (GstCaps) theirs = gst_pad_peer_query_caps (self->srcpad, NULL);
   /* A view stays in its memory if it can. Anything else is made to downstream's liking. */
   g_autoptr (GstCaps) common = self->active.output == GCV_OUTPUT_VIEW
@@ -189,6 +195,34 @@ gcv_core_choose_caps (GcvCore *self, GstCaps *input, GError **error)
       "or choose another output",
       gcv_output_name (self->active.output), offer);
   return NULL;
+}
+
+static gboolean
+ask_to_reconfigure (GstElement *element, GstPad *sinkpad, gpointer unused)
+{
+  gst_pad_push_event (sinkpad, gst_event_new_reconfigure ());
+  return TRUE;
+}
+
+gboolean
+gcv_core_latch (GcvCore *self, GstCaps *input)
+{
+  const GcvOutput before = self->active.output;
+
+  GCV_ASSIGN_LOCKED (self->element, self->active, self->settings);
+  if (self->active.output != before && self->outlet.caps) {
+    g_autoptr (GstCaps) caps = gcv_core_choose_caps (self, input, NULL);
+
+    /* A view needs upstream to supply a format that downstream takes, which takes some frames. */
+    if (!caps && self->frames_deferred < MAX_FRAMES_DEFERRED) {
+      if (self->frames_deferred++ == 0)
+        gst_element_foreach_sink_pad (self->element, ask_to_reconfigure, NULL);
+      GCV_ASSIGN_LOCKED (self->element, self->active.output, before);
+      return FALSE;
+    }
+  }
+  self->frames_deferred = 0;
+  return self->active.output != before;
 }
 
 static void
@@ -217,12 +251,15 @@ run_job (
   if (!gcv_job_begin (&job, &self->device, views->buffer, output, error))
     return FALSE;
   job.bit_depth = self->active.bit_depth;
+  job.engine = &self->engine;
 
   const gboolean queued = (!analyse || analyse (self->element, &job, views, error))
       && (output == views->buffer
           || gcv_output_draw (self->active.output, &job, views, &target, error));
   if (!gcv_job_end (&job, queued ? error : NULL) || !queued)
     return FALSE;
+
+  self->failed = FALSE;
 
   const GstClockTime elapsed = gst_util_get_timestamp () - start;
   GST_OBJECT_LOCK (self->element);
@@ -266,18 +303,6 @@ gcv_core_count_drop (GcvCore *self)
   GST_OBJECT_UNLOCK (self->element);
 }
 
-void
-gcv_core_clear_engine (GcvCore *self, gpointer engine_pointer, GDestroyNotify destroy)
-{
-  gpointer *engine = engine_pointer;
-
-  if (*engine && gcv_device_enter (&self->device, NULL)) {
-    destroy (*engine);
-    gcv_device_leave (&self->device);
-  }
-  *engine = NULL;
-}
-
 GstFlowReturn
 gcv_core_fail (GcvCore *self, const GError *error)
 {
@@ -292,9 +317,12 @@ gcv_core_fail (GcvCore *self, const GError *error)
     [GCV_ERROR_CUDA] = { GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED },
   };
 
-  gst_element_message_full (self->element, GST_MESSAGE_ERROR, kinds[error->code].domain,
-      kinds[error->code].code, g_strconcat (error->message, ".", NULL), NULL, __FILE__,
-      GST_FUNCTION, __LINE__);
+  /* Some frames may follow the one that ended the stream. */
+  if (!self->failed)
+    gst_element_message_full (self->element, GST_MESSAGE_ERROR, kinds[error->code].domain,
+        kinds[error->code].code, g_strconcat (error->message, ".", NULL), NULL, __FILE__,
+        GST_FUNCTION, __LINE__);
+  self->failed = TRUE;
   /* On GST_FLOW_ERROR every source would add an "Internal data stream error" of its own. */
   return GST_FLOW_EOS;
 }

@@ -29,7 +29,10 @@ typedef struct {
 
   GcvDevice device;
   GcvOutlet outlet;
-  gboolean warned_of_rendering;
+  GcvEngineSlot engine;
+  /* Those that have left with the old output since a new one was set. */
+  gint frames_deferred;
+  gboolean warned_of_rendering, failed;
 } GcvCore;
 
 /* Attaches results to job->output. @views[0] is the picture that they describe. */
@@ -51,8 +54,8 @@ void gcv_core_stop (GcvCore *self);
 void gcv_core_set_context (GcvCore *self, GstContext *context);
 gboolean gcv_core_answer_context_query (GcvCore *self, GstQuery *query);
 
-/* Takes up the current settings, at a frame boundary. Returns whether `output` changed. */
-gboolean gcv_core_latch (GcvCore *self);
+/* Takes up the current settings, for a view of @input caps. Returns whether `output` changed. */
+gboolean gcv_core_latch (GcvCore *self, GstCaps *input);
 
 /* Carries the caps of a pad of @direction across the element. */
 GstCaps *gcv_core_transform_caps (
@@ -66,9 +69,6 @@ GstFlowReturn gcv_core_process (
     GcvCore *self, GstBuffer *input, GcvFrame *views, GcvAnalyseFunc analyse, GstBuffer **output);
 
 void gcv_core_count_drop (GcvCore *self);
-
-/* Frees @engine, and sets it to NULL, with its context current. */
-void gcv_core_clear_engine (GcvCore *self, gpointer engine_pointer, GDestroyNotify destroy);
 
 /* Posts @error, and returns the flow that ends the stream. */
 GstFlowReturn gcv_core_fail (GcvCore *self, const GError *error);

@@ -26,6 +26,9 @@ gcv_set_field (GObject *object, guint offset, const GValue *value, GParamSpec *s
     case G_TYPE_ENUM:
       G_STRUCT_MEMBER (gint, object, offset) = g_value_get_enum (value);
       break;
+    case G_TYPE_DOUBLE:
+      G_STRUCT_MEMBER (gdouble, object, offset) = g_value_get_double (value);
+      break;
     case G_TYPE_INT64:
       G_STRUCT_MEMBER (gint64, object, offset) = g_value_get_int64 (value);
       break;
@@ -48,6 +51,9 @@ gcv_get_field (GObject *object, guint offset, GValue *value, GParamSpec *spec)
       break;
     case G_TYPE_ENUM:
       g_value_set_enum (value, G_STRUCT_MEMBER (gint, object, offset));
+      break;
+    case G_TYPE_DOUBLE:
+      g_value_set_double (value, G_STRUCT_MEMBER (gdouble, object, offset));
       break;
     case G_TYPE_INT64:
       g_value_set_int64 (value, G_STRUCT_MEMBER (gint64, object, offset));

@@ -10,6 +10,11 @@
 
 void gcv_install_field (gpointer klass, gsize offset, GParamSpec *spec);
 
+/* A property that may change while playing. The rest are the arguments of g_param_spec_KIND(). */
+#define GCV_INSTALL(klass, Instance, field, kind, ...) \
+  gcv_install_field ( \
+      klass, offsetof (Instance, field), g_param_spec_##kind (__VA_ARGS__, GCV_FIELD_PLAYING))
+
 void gcv_set_field (GObject *object, guint offset, const GValue *value, GParamSpec *spec);
 void gcv_get_field (GObject *object, guint offset, GValue *value, GParamSpec *spec);
 

@@ -20,8 +20,6 @@ stop (GstBaseTransform *transform)
 {
   GcvFilter *self = GCV_FILTER (transform);
 
-  if (GCV_FILTER_GET_CLASS (self)->stop)
-    GCV_FILTER_GET_CLASS (self)->stop (self);
   gst_clear_caps (&self->input_caps);
   gcv_core_stop (&self->core);
   return TRUE;
@@ -80,17 +78,21 @@ set_caps (GstBaseTransform *transform, GstCaps *input, GstCaps *output)
 }
 
 static void
-latch_settings (GcvFilter *self)
+latch_settings (GcvFilter *self, GstCaps *input)
 {
-  if (gcv_core_latch (&self->core))
+  if (gcv_core_latch (&self->core, input))
     gst_base_transform_reconfigure_src (&self->parent);
 }
 
 static gboolean
 sink_event (GstBaseTransform *transform, GstEvent *event)
 {
-  if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS)
-    latch_settings (GCV_FILTER (transform));
+  GstCaps *caps = NULL;
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS) {
+    gst_event_parse_caps (event, &caps);
+    latch_settings (GCV_FILTER (transform), caps);
+  }
   return PARENT_CLASS->sink_event (transform, event);
 }
 
@@ -99,7 +101,7 @@ submit_input_buffer (GstBaseTransform *transform, gboolean discont, GstBuffer *b
 {
   GcvFilter *self = GCV_FILTER (transform);
 
-  latch_settings (self);
+  latch_settings (self, self->input_caps);
   if (self->input_caps && gst_pad_needs_reconfigure (transform->srcpad)) {
     g_autoptr (GError) error = NULL;
     g_autoptr (GstCaps) caps = gcv_core_choose_caps (&self->core, self->input_caps, &error);

@@ -17,9 +17,9 @@ typedef struct {
 
 typedef struct {
   GstBaseTransformClass parent_class;
-  /* Both are optional. stop() frees the engine. */
+  /* Optional. */
   GcvAnalyseFunc analyse;
-  void (*stop) (GcvFilter *filter);
+
 } GcvFilterClass;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvFilter, gst_object_unref)

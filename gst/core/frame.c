@@ -1,9 +1,16 @@
 #include "core/frame.h"
 
 #include "common/check.h"
+#include "common/device.h"
 #include "common/inline.h"
 
 typedef gpointer (*MapFunc) (GcvJob *job, GstMemory *memory, GError **error);
+
+gboolean
+gcv_caps_are_cuda (const GstCaps *caps)
+{
+  return gst_caps_features_contains (gst_caps_get_features (caps, 0), GCV_CUDA_MEMORY_FEATURE);
+}
 
 GcvFrame
 gcv_frame_whole (GstBuffer *buffer, GstCaps *caps, const GstVideoInfo *info)
@@ -149,6 +156,14 @@ gcv_frame_read (const GcvFrame *frame, GcvJob *job, GcvPicture *picture, GError 
 gboolean
 gcv_frame_write (const GcvFrame *frame, GcvJob *job, GcvPicture *picture, GError **error)
 {
+  /* The padding of recycled memory would carry old bytes into files. */
+  if (job->backend == GCV_BACKEND_CUDA && !gcv_caps_are_cuda (frame->caps)
+      && (frame->info->width % 8 != 0 || frame->info->height % 2 != 0)) {
+    gpointer data = gcv_job_write (job, gst_buffer_peek_memory (frame->buffer, 0), error);
+
+    if (!data || !gcv_stream_zero (job->stream, data, frame->info->size, error))
+      return FALSE;
+  }
   return map_picture (frame, job, gcv_job_write, picture, error);
 }
 

@@ -14,6 +14,8 @@ typedef struct {
   GstVideoRectangle region;
 } GcvFrame;
 
+gboolean gcv_caps_are_cuda (const GstCaps *caps);
+
 GcvFrame gcv_frame_whole (GstBuffer *buffer, GstCaps *caps, const GstVideoInfo *info);
 gboolean gcv_frame_is_whole (const GcvFrame *frame);
 

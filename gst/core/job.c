@@ -52,19 +52,30 @@ gcv_job_begin (
 }
 
 gboolean
+gcv_job_wait (GcvJob *job, GError **error)
+{
+  return job->backend == GCV_BACKEND_CPU || gcv_stream_wait (job->stream, error);
+}
+
+gboolean
 gcv_job_end (GcvJob *job, GError **error)
 {
-  const gboolean done = job->backend == GCV_BACKEND_CPU || gcv_stream_wait (job->stream, error);
+  const gboolean done = gcv_job_wait (job, error);
 
   g_array_unref (job->mappings);
   gcv_device_leave (job->device);
   return done;
 }
 
-static gpointer
-map (GcvJob *job, GstMemory *memory, GstMapFlags flags, GError **error)
+static gboolean
+maps_on_device (const GcvJob *job, GstMemory *memory)
 {
-  const gboolean on_device = job->backend == GCV_BACKEND_CUDA && gcv_memory_context (memory);
+  return job->backend == GCV_BACKEND_CUDA && gcv_memory_context (memory);
+}
+
+static gpointer
+map (GcvJob *job, GstMemory *memory, GstMapFlags flags, gboolean on_device, GError **error)
+{
   Mapping mapping;
 
   if (!gst_memory_map (memory, &mapping.map, on_device ? flags | GCV_MAP_DEVICE : flags)) {
@@ -84,7 +95,7 @@ map (GcvJob *job, GstMemory *memory, GstMapFlags flags, GError **error)
 gpointer
 gcv_job_write (GcvJob *job, GstMemory *memory, GError **error)
 {
-  return map (job, memory, GST_MAP_WRITE, error);
+  return map (job, memory, GST_MAP_WRITE, maps_on_device (job, memory), error);
 }
 
 gpointer
@@ -96,7 +107,7 @@ gcv_job_read (GcvJob *job, GstMemory *memory, GError **error)
     if (g_array_index (job->mappings, Mapping, i).map.memory == memory)
       return g_array_index (job->mappings, Mapping, i).data;
 
-  gpointer data = map (job, memory, GST_MAP_READ, error);
+  gpointer data = map (job, memory, GST_MAP_READ, maps_on_device (job, memory), error);
   if (!data || job->backend == GCV_BACKEND_CPU
       || gcv_memory_context (memory) == job->device->context)
     return data;
@@ -109,6 +120,14 @@ gcv_job_read (GcvJob *job, GstMemory *memory, GError **error)
   job->uploads++;
   g_array_index (job->mappings, Mapping, count).data = copy.data;
   return copy.data;
+}
+
+gpointer
+gcv_job_new_readback (GcvJob *job, gsize size, GError **error)
+{
+  g_autoptr (GstMemory) memory = gcv_allocator_alloc (job->device->allocator, size, error);
+
+  return memory ? map (job, memory, GST_MAP_WRITE, FALSE, error) : NULL;
 }
 
 GstMemory *

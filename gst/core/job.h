@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/device.h"
+#include "core/engine_slot.h"
 
 typedef struct {
   const GcvDevice *device;
@@ -10,6 +11,7 @@ typedef struct {
   GcvStream stream;
   /* The `bit-depth` property. */
   gint bit_depth;
+  GcvEngineSlot *engine;
   /* The buffer that will leave, for results to be attached to. */
   GstBuffer *output;
   /* Memories that had to be copied to the device. */
@@ -19,11 +21,15 @@ typedef struct {
 
 gboolean gcv_job_begin (
     GcvJob *job, const GcvDevice *device, GstBuffer *input, GstBuffer *output, GError **error);
+gboolean gcv_job_wait (GcvJob *job, GError **error);
 gboolean gcv_job_end (GcvJob *job, GError **error);
 
 /* These return NULL with @error set if they fail. */
 gpointer gcv_job_read (GcvJob *job, GstMemory *memory, GError **error);
 gpointer gcv_job_write (GcvJob *job, GstMemory *memory, GError **error);
+
+/* Host memory that kernels can write, to be read after gcv_job_wait(). */
+gpointer gcv_job_new_readback (GcvJob *job, gsize size, GError **error);
 
 /* Makes a plane with no padding. The job holds the memory that it returns. */
 GstMemory *gcv_job_new_plane (

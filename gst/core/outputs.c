@@ -1,6 +1,8 @@
 #include "core/outputs.h"
 
 #include "metas/disparity.h"
+#include "metas/keypoints.h"
+#include "picture/keypoints.h"
 
 /* Upstream's CUDA memory has no grey formats. */
 #define COLOR_FORMATS \
@@ -16,24 +18,37 @@
 #define GRAY8 "{ GRAY8 }"
 #define GRAY16 "{ GRAY16_LE, GRAY16_BE }"
 
-typedef gboolean (*FindSources) (
-    GcvJob *job, GstBuffer *buffer, GcvRendering *rendering, GError **error);
+/* Maps what an output is drawn from, out of the metas on the job's output. */
+typedef gboolean (*FindSources) (GcvJob *job, GcvRendering *rendering, GError **error);
 
 static gboolean
-find_disparity (GcvJob *job, GstBuffer *buffer, GcvRendering *rendering, GError **error)
+find_disparity (GcvJob *job, GcvRendering *rendering, GError **error)
 {
-  const GcvDisparityMeta *meta = gcv_buffer_get_disparity_meta (buffer);
-  const gboolean confidence = rendering->output == GCV_OUTPUT_CONFIDENCE;
+  const gint plane
+      = rendering->output == GCV_OUTPUT_CONFIDENCE ? GCV_PLANE_CONFIDENCE : GCV_PLANE_DISPARITY;
+  const GcvDisparityMeta *meta = gcv_disparity_meta_read (
+      job, plane, rendering->target.width, rendering->target.height, &rendering->values, error);
 
-  if (!gcv_meta_check (
-          meta, "disparity", "cudasgm", rendering->target.width, rendering->target.height, error))
+  if (meta)
+    gcv_disparity_meta_get_range (meta, &rendering->min_disparity, &rendering->num_disparities);
+  return meta != NULL;
+}
+
+static gboolean
+find_keypoints (GcvJob *job, GcvRendering *rendering, GError **error)
+{
+  const GcvKeypointMeta *meta = gcv_buffer_get_keypoint_meta (job->output);
+  GcvKeypointList list = { .width = rendering->target.width, .height = rendering->target.height };
+
+  if (!gcv_meta_check (meta, "keypoint", "cudafast", list.width, list.height, error))
     return FALSE;
-  rendering->min_disparity = meta->min_disparity;
-  rendering->num_disparities = meta->num_disparities;
-  rendering->values.pitch = meta->base.width * (confidence ? 1 : sizeof (gint16));
-  rendering->values.data = gcv_job_read (
-      job, meta->base.planes[confidence ? GCV_PLANE_CONFIDENCE : GCV_PLANE_DISPARITY], error);
-  return rendering->values.data != NULL;
+  list.count = (gint) meta->counts.listed;
+  list.keypoints = gcv_job_read (job, meta->base.planes[GCV_PLANE_KEYPOINTS], error);
+  return list.keypoints
+      && gcv_job_new_plane (
+          job, list.width * sizeof (guint32), list.height, &rendering->values, error)
+      && gcv_keypoints_mark (job->backend, &list, rendering->output == GCV_OUTPUT_CORNERS,
+          rendering->values, job->stream, error);
 }
 
 static const struct {
@@ -41,15 +56,21 @@ static const struct {
   /* NULL for the input's own. */
   const gchar *formats;
   FindSources find_sources;
+  gboolean shows_view;
 } outputs[GCV_N_OUTPUTS] = {
-  [GCV_OUTPUT_VIEW] = { "view", "The input picture", NULL, NULL },
-  [GCV_OUTPUT_HEATMAP] = { "heatmap", "Disparity in colour, holes black", DRAWING, find_disparity },
-  [GCV_OUTPUT_DISPARITY]
-  = { "disparity", "Signed 16-bit sixteenths of a pixel, holes -32768", GRAY16, find_disparity },
+  [GCV_OUTPUT_VIEW] = { "view", "The input picture", NULL, NULL, TRUE },
+  [GCV_OUTPUT_HEATMAP]
+  = { "heatmap", "Disparity in colour, holes black", DRAWING, find_disparity, FALSE },
+  [GCV_OUTPUT_DISPARITY] = { "disparity", "Signed 16-bit sixteenths of a pixel, holes -32768",
+      GRAY16, find_disparity, FALSE },
   [GCV_OUTPUT_DISPARITY8]
-  = { "disparity8", "The search range as 8-bit grey, holes 0", GRAY8, find_disparity },
+  = { "disparity8", "The search range as 8-bit grey, holes 0", GRAY8, find_disparity, FALSE },
   [GCV_OUTPUT_CONFIDENCE]
-  = { "confidence", "Match confidence as 8-bit grey, holes 0", GRAY8, find_disparity },
+  = { "confidence", "Match confidence as 8-bit grey, holes 0", GRAY8, find_disparity, FALSE },
+  [GCV_OUTPUT_CORNERS]
+  = { "corners", "The picture with a circle around each keypoint", DRAWING, find_keypoints, TRUE },
+  [GCV_OUTPUT_STRENGTH] = { "strength", "Each keypoint's strength as 8-bit grey, on black", GRAY8,
+      find_keypoints, FALSE },
 };
 
 GType
@@ -75,12 +96,6 @@ GstCaps *
 gcv_template_caps (void)
 {
   return gst_caps_from_string (GCV_HAVE_CUDA ? SYSTEM_CAPS "; " CUDA_CAPS : SYSTEM_CAPS);
-}
-
-gboolean
-gcv_caps_are_cuda (const GstCaps *caps)
-{
-  return gst_caps_features_contains (gst_caps_get_features (caps, 0), GCV_CUDA_MEMORY_FEATURE);
 }
 
 static void
@@ -137,15 +152,14 @@ gcv_output_draw (
     GcvOutput output, GcvJob *job, const GcvFrame *view, const GcvFrame *target, GError **error)
 {
   GcvRendering rendering = { .output = output };
-  GcvPicture picture;
 
-  if (!gcv_frame_write (target, job, &rendering.target, error))
+  if (!gcv_frame_write (target, job, &rendering.target, error)
+      || (outputs[output].shows_view && !gcv_frame_read (view, job, &rendering.view, error)))
     return FALSE;
   if (output == GCV_OUTPUT_VIEW)
-    return gcv_frame_read (view, job, &picture, error)
-        && gcv_picture_copy (job->backend, &picture, &rendering.target, job->stream, error);
+    return gcv_picture_copy (job->backend, &rendering.view, &rendering.target, job->stream, error);
 
   gcv_meta_add (target->buffer, gcv_rendered_meta_get_info (), target->region.w, target->region.h);
-  return outputs[output].find_sources (job, target->buffer, &rendering, error)
+  return outputs[output].find_sources (job, &rendering, error)
       && gcv_render (job->backend, &rendering, job->stream, error);
 }

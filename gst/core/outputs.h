@@ -16,7 +16,6 @@ const gchar *gcv_output_name (GcvOutput output);
 
 /* Every format that we take or give, system memory first. */
 GstCaps *gcv_template_caps (void);
-gboolean gcv_caps_are_cuda (const GstCaps *caps);
 
 /* What can leave for @input, best first. */
 GstCaps *gcv_output_caps (GcvOutput output, GstCaps *input, gboolean may_use_cuda);

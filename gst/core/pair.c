@@ -76,7 +76,9 @@ stop (GstAggregator *aggregator)
 {
   GcvPair *self = GCV_PAIR (aggregator);
 
-  GCV_PAIR_GET_CLASS (self)->stop (self);
+  if (GCV_PAIR_GET_CLASS (self)->stop)
+    GCV_PAIR_GET_CLASS (self)->stop (self);
+  gst_clear_caps (&self->frame_caps);
   gst_clear_caps (&self->view_caps);
   gcv_core_stop (&self->core);
   return TRUE;
@@ -86,7 +88,7 @@ stop (GstAggregator *aggregator)
 static gboolean
 negotiate (GstAggregator *aggregator)
 {
-  gst_clear_caps (&GCV_PAIR (aggregator)->view_caps);
+  gst_clear_caps (&GCV_PAIR (aggregator)->frame_caps);
   return TRUE;
 }
 
@@ -103,6 +105,7 @@ sink_event (GstAggregator *aggregator, GstAggregatorPad *aggregator_pad, GstEven
   const gboolean valid = gst_video_info_from_caps (&pad->info, caps);
   gst_caps_replace (&pad->caps, valid ? caps : NULL);
   gst_event_unref (event);
+  gcv_pair_await_first_pad (GCV_PAIR (aggregator));
   return valid;
 }
 

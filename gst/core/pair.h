@@ -18,7 +18,7 @@ typedef struct {
   GcvPairing pairing;
 
   /* The rest is the streaming thread's. These are what the output was negotiated for. */
-  GstCaps *view_caps;
+  GstCaps *frame_caps, *view_caps;
   GstVideoRectangle view_region;
   GstSegment segment;
   /* When the wait for the second pad ends; 0 before it begins. */
@@ -39,7 +39,7 @@ typedef struct {
   /* Optional: amends the caps of the view that leaves, whose size is already set. */
   void (*describe_view) (GcvPair *pair, const GcvFrame *view, GstStructure *caps);
   GcvAnalyseFunc analyse;
-  /* Frees the engine. */
+  /* Optional: forgets what it learnt of the streams. */
   void (*stop) (GcvPair *pair);
 } GcvPairClass;
 
@@ -62,4 +62,6 @@ struct _GcvPairPad {
   GstVideoInfo info;
 };
 
+/* Blocks until the first pad is linked, for a bounded time, and posts an error if it is not. */
+void gcv_pair_await_first_pad (GcvPair *self);
 GstFlowReturn gcv_pair_aggregate (GstAggregator *aggregator, gboolean timeout);

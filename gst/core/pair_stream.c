@@ -1,21 +1,56 @@
 /* GcvPair's streaming thread: from the frames waiting on its pads to a buffer pushed. */
+#include "common/check.h"
 #include "core/debug.h"
 #include "core/pair.h"
 
 /* decodebin requests its pad only once it has found the stream's type. */
-#define SECOND_PAD_TIMEOUT (3 * G_TIME_SPAN_SECOND)
-#define SECOND_PAD_POLL (5 * G_TIME_SPAN_MILLISECOND)
+#define PAD_TIMEOUT (3 * G_TIME_SPAN_SECOND)
+#define PAD_POLL (5 * G_TIME_SPAN_MILLISECOND)
 
 /* Returns to the base class between polls, so that it can stop or flush. */
 static GstFlowReturn
 await_second_pad (GcvPair *self, const GError *complaint)
 {
   if (self->deadline == 0)
-    self->deadline = g_get_monotonic_time () + SECOND_PAD_TIMEOUT;
+    self->deadline = g_get_monotonic_time () + PAD_TIMEOUT;
   if (g_get_monotonic_time () >= self->deadline)
     return gcv_core_fail (&self->core, complaint);
-  g_usleep (SECOND_PAD_POLL);
+  g_usleep (PAD_POLL);
   return GST_AGGREGATOR_FLOW_NEED_DATA;
+}
+
+/* The base class does not aggregate until this pad has data, so this cannot return to it. */
+void
+gcv_pair_await_first_pad (GcvPair *self)
+{
+  const gint64 deadline = g_get_monotonic_time () + PAD_TIMEOUT;
+  g_autoptr (GError) error = NULL;
+
+  while (
+      !gst_pad_is_linked (GST_PAD (self->first_pad)) && !GST_PAD_IS_FLUSHING (self->core.srcpad)) {
+    if (g_get_monotonic_time () >= deadline) {
+      gcv_fail (&error, GCV_ERROR_INPUT,
+          "%s is not linked. Link it, through a queue if its source's pad appears late",
+          GST_PAD_NAME (self->first_pad));
+      gcv_core_fail (&self->core, error);
+      return;
+    }
+    g_usleep (PAD_POLL);
+  }
+}
+
+/* Says what went wrong where no other element would. */
+static GstFlowReturn
+check_ending (GcvPair *self, GstFlowReturn flow)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (flow == GST_FLOW_EOS && self->core.stats.frames == 0 && self->core.stats.dropped > 0)
+    gcv_fail (&error, GCV_ERROR_INPUT,
+        "No two frames were close enough in time to pair. Raise max-skew, or set pairing=order");
+  else if (flow == GST_FLOW_NOT_LINKED && GST_PAD_IS_EOS (self->first_pad))
+    gcv_fail (&error, GCV_ERROR_INPUT, "The source pad is not linked. Link it to a sink");
+  return error ? gcv_core_fail (&self->core, error) : flow;
 }
 
 /* The base class queues gap events as empty buffers. */
@@ -50,28 +85,40 @@ peek_frame (GcvPair *self, GcvPairPad *pad, GcvCandidate *candidate)
   return GST_FLOW_OK;
 }
 
+/* Returns whether they differ from the last view's. */
+static gboolean
+update_view_caps (GcvPair *self, const GcvFrame *view)
+{
+  if (self->frame_caps == view->caps && self->view_region.w == view->region.w
+      && self->view_region.h == view->region.h)
+    return FALSE;
+
+  gst_caps_replace (&self->frame_caps, view->caps);
+  self->view_region = view->region;
+  gst_caps_take (&self->view_caps, gst_caps_copy (view->caps));
+  gst_caps_set_simple (self->view_caps, "width", G_TYPE_INT, view->region.w, "height", G_TYPE_INT,
+      view->region.h, NULL);
+  if (GCV_PAIR_GET_CLASS (self)->describe_view)
+    GCV_PAIR_GET_CLASS (self)->describe_view (
+        self, view, gst_caps_get_structure (self->view_caps, 0));
+  return TRUE;
+}
+
 static gboolean
 negotiate_for (GcvPair *self, const GcvFrame *view, GError **error)
 {
-  if (!gcv_core_latch (&self->core) && self->view_caps == view->caps
-      && self->view_region.w == view->region.w && self->view_region.h == view->region.h)
+  const gboolean view_changed = update_view_caps (self, view);
+
+  if (!gcv_core_latch (&self->core, self->view_caps) && !view_changed)
     return TRUE;
 
-  g_autoptr (GstCaps) input = gst_caps_copy (view->caps);
-  GstStructure *structure = gst_caps_get_structure (input, 0);
-
-  gst_structure_set (
-      structure, "width", G_TYPE_INT, view->region.w, "height", G_TYPE_INT, view->region.h, NULL);
-  if (GCV_PAIR_GET_CLASS (self)->describe_view)
-    GCV_PAIR_GET_CLASS (self)->describe_view (self, view, structure);
-
-  g_autoptr (GstCaps) caps = gcv_core_choose_caps (&self->core, input, error);
-  if (!caps)
+  g_autoptr (GstCaps) caps = gcv_core_choose_caps (&self->core, self->view_caps, error);
+  if (!caps) {
+    gst_clear_caps (&self->frame_caps);
     return FALSE;
+  }
   gcv_outlet_set_caps (&self->core.outlet, caps);
   gst_aggregator_set_src_caps (&self->parent, caps);
-  gst_caps_replace (&self->view_caps, view->caps);
-  self->view_region = view->region;
   return TRUE;
 }
 
@@ -155,5 +202,5 @@ gcv_pair_aggregate (GstAggregator *aggregator, gboolean timeout)
   for (gint i = 0; i < 2; i++)
     gst_clear_buffer (&candidates[i].buffer);
   gst_clear_object (&pads[1]);
-  return flow;
+  return check_ending (self, flow);
 }

@@ -10,7 +10,6 @@
  *   filesrc location=right.png ! pngdec ! s.sink_right
  * ]|
  */
-#include <string.h>
 
 #include "common/check.h"
 #include "core/pair.h"
@@ -36,10 +35,6 @@ struct _GcvCudaSgm {
   /* What the first frame's caps said. */
   GcvLayout detected_layout;
   gboolean detected_right_first;
-
-  GcvSgm *engine;
-  GcvSgmParams engine_params;
-  gint engine_width, engine_height;
 };
 
 G_DEFINE_TYPE (GcvCudaSgm, gcv_cuda_sgm, GCV_TYPE_PAIR)
@@ -88,21 +83,6 @@ describe_view (GcvPair *pair, const GcvFrame *view, GstStructure *caps)
 }
 
 static gboolean
-ensure_engine (GcvCudaSgm *self, GcvBackend backend, gint width, gint height, GError **error)
-{
-  if (self->engine && self->engine_width == width && self->engine_height == height
-      && memcmp (&self->engine_params, &self->active.params, sizeof self->engine_params) == 0)
-    return TRUE;
-
-  gcv_sgm_free (self->engine);
-  self->engine_params = self->active.params;
-  self->engine_width = width;
-  self->engine_height = height;
-  self->engine = gcv_sgm_new (backend, width, height, &self->engine_params, error);
-  return self->engine != NULL;
-}
-
-static gboolean
 analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error)
 {
   GcvCudaSgm *self = GCV_CUDA_SGM (element);
@@ -111,8 +91,9 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error
   GcvPlane left, right, disparity, confidence;
 
   params->bit_depth = gcv_frame_bit_depth (&views[0], job);
-  if (!ensure_engine (self, job->backend, width, height, error)
-      || !gcv_frame_read_gray (&views[0], job, params->bit_depth, &left, error)
+
+  GcvSgm *sgm = GCV_JOB_ENGINE (job, sgm, width, height, params, error);
+  if (!sgm || !gcv_frame_read_gray (&views[0], job, params->bit_depth, &left, error)
       || !gcv_frame_read_gray (&views[1], job, params->bit_depth, &right, error))
     return FALSE;
 
@@ -127,16 +108,13 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error
              &meta->base, GCV_PLANE_DISPARITY, job, sizeof (gint16), &disparity, error)
       && gcv_meta_new_plane (
           &meta->base, GCV_PLANE_CONFIDENCE, job, sizeof (guint8), &confidence, error)
-      && gcv_sgm_match (self->engine, left, right, disparity, confidence, job->stream, error);
+      && gcv_sgm_match (sgm, left, right, disparity, confidence, job->stream, error);
 }
 
 static void
 stop (GcvPair *pair)
 {
-  GcvCudaSgm *self = GCV_CUDA_SGM (pair);
-
-  gcv_core_clear_engine (&pair->core, &self->engine, (GDestroyNotify) gcv_sgm_free);
-  self->detected_layout = GCV_LAYOUT_AUTO;
+  GCV_CUDA_SGM (pair)->detected_layout = GCV_LAYOUT_AUTO;
 }
 
 static void
@@ -151,9 +129,7 @@ install_properties (GcvCudaSgmClass *klass)
   };
   const GcvSgmParams initial = GCV_SGM_PARAMS_INIT;
 
-#define INSTALL(field, type, name, nick, blurb, ...) \
-  gcv_install_field (klass, offsetof (GcvCudaSgm, settings.field), \
-      g_param_spec_##type (name, nick, blurb, __VA_ARGS__, GCV_FIELD_PLAYING))
+#define INSTALL(field, ...) GCV_INSTALL (klass, GcvCudaSgm, settings.field, __VA_ARGS__)
 
   INSTALL (layout, enum, "layout", "Layout", "Where the two views are", gcv_layout_get_type (),
       GCV_LAYOUT_AUTO);

@@ -1,26 +1,6 @@
 #include "metas/disparity.h"
 
-GCV_DEFINE_META (GcvDisparityMeta, gcv_disparity_meta)
-
-GType
-gcv_disparity_meta_api_get_type (void)
-{
-  return gcv_disparity_meta_get_info ()->api;
-}
-
-GcvDisparityMeta *
-gcv_buffer_get_disparity_meta (GstBuffer *buffer)
-{
-  return (GcvDisparityMeta *) gst_buffer_get_meta (buffer, gcv_disparity_meta_api_get_type ());
-}
-
-void
-gcv_disparity_meta_get_size (const GcvDisparityMeta *meta, gint *width, gint *height)
-{
-  g_return_if_fail (meta && width && height);
-  *width = meta->base.width;
-  *height = meta->base.height;
-}
+GCV_DEFINE_RESULT_META (GcvDisparityMeta, disparity)
 
 void
 gcv_disparity_meta_get_range (
@@ -43,13 +23,24 @@ gcv_disparity_meta_get_timestamps (
 GstMemory *
 gcv_disparity_meta_get_disparity (const GcvDisparityMeta *meta)
 {
-  g_return_val_if_fail (meta, NULL);
-  return meta->base.planes[GCV_PLANE_DISPARITY];
+  return gcv_meta_get_plane (meta, GCV_PLANE_DISPARITY);
 }
 
 GstMemory *
 gcv_disparity_meta_get_confidence (const GcvDisparityMeta *meta)
 {
-  g_return_val_if_fail (meta, NULL);
-  return meta->base.planes[GCV_PLANE_CONFIDENCE];
+  return gcv_meta_get_plane (meta, GCV_PLANE_CONFIDENCE);
+}
+
+const GcvDisparityMeta *
+gcv_disparity_meta_read (
+    GcvJob *job, gint index, gint width, gint height, GcvPlane *plane, GError **error)
+{
+  const GcvDisparityMeta *meta = gcv_buffer_get_disparity_meta (job->output);
+
+  if (!gcv_meta_check (meta, "disparity", "cudasgm", width, height, error))
+    return NULL;
+  plane->pitch = width * (index == GCV_PLANE_DISPARITY ? sizeof (gint16) : sizeof (guint8));
+  plane->data = gcv_job_read (job, meta->base.planes[index], error);
+  return plane->data ? meta : NULL;
 }

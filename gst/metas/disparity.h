@@ -13,3 +13,7 @@ struct _GcvDisparityMeta {
 };
 
 const GstMetaInfo *gcv_disparity_meta_get_info (void);
+
+/* Maps a plane of the meta on the job's output, which must describe a frame of this size. */
+const GcvDisparityMeta *gcv_disparity_meta_read (
+    GcvJob *job, gint index, gint width, gint height, GcvPlane *plane, GError **error);

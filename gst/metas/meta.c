@@ -66,16 +66,37 @@ gcv_meta_set_plane (GcvMeta *meta, gint index, GstMemory *plane)
   meta->planes[index] = gst_memory_ref (plane);
 }
 
+gpointer
+gcv_meta_new_array (GcvMeta *meta, gint index, GcvJob *job, gsize size, GError **error)
+{
+  GcvPlane array;
+  GstMemory *memory = gcv_job_new_plane (job, size, 1, &array, error);
+
+  if (memory)
+    gcv_meta_set_plane (meta, index, memory);
+  return array.data;
+}
+
 gboolean
 gcv_meta_new_plane (
     GcvMeta *meta, gint index, GcvJob *job, gsize sample_size, GcvPlane *plane, GError **error)
 {
-  GstMemory *memory
-      = gcv_job_new_plane (job, meta->width * sample_size, meta->height, plane, error);
+  plane->pitch = meta->width * sample_size;
+  plane->data = gcv_meta_new_array (meta, index, job, plane->pitch * meta->height, error);
+  return plane->data != NULL;
+}
 
-  if (memory)
-    gcv_meta_set_plane (meta, index, memory);
-  return memory != NULL;
+void
+gcv_meta_truncate (GcvMeta *meta, gint index, gsize size)
+{
+  gcv_memory_truncate (meta->planes[index], size);
+}
+
+GstMemory *
+gcv_meta_get_plane (gconstpointer meta, gint index)
+{
+  g_return_val_if_fail (meta, NULL);
+  return ((const GcvMeta *) meta)->planes[index];
 }
 
 gboolean

@@ -24,6 +24,24 @@ const GstMetaInfo *gcv_meta_register (const gchar *name, gsize size);
     return info; \
   }
 
+/* GCV_DEFINE_META, and the public functions that every result meta has. */
+#define GCV_DEFINE_RESULT_META(Type, kind) \
+  GCV_DEFINE_META (Type, gcv_##kind##_meta) \
+  GType gcv_##kind##_meta_api_get_type (void) \
+  { \
+    return gcv_##kind##_meta_get_info ()->api; \
+  } \
+  Type *gcv_buffer_get_##kind##_meta (GstBuffer *buffer) \
+  { \
+    return (Type *) gst_buffer_get_meta (buffer, gcv_##kind##_meta_api_get_type ()); \
+  } \
+  void gcv_##kind##_meta_get_size (const Type *meta, gint *width, gint *height) \
+  { \
+    g_return_if_fail (meta &&width &&height); \
+    *width = meta->base.width; \
+    *height = meta->base.height; \
+  }
+
 /* Adds a zeroed meta in place of any older one of its kind. */
 gpointer gcv_meta_add (GstBuffer *buffer, const GstMetaInfo *info, gint width, gint height);
 
@@ -33,6 +51,12 @@ void gcv_meta_set_plane (GcvMeta *meta, gint index, GstMemory *plane);
 /* Gives the meta a plane of its size, for @job to fill. */
 gboolean gcv_meta_new_plane (
     GcvMeta *meta, gint index, GcvJob *job, gsize sample_size, GcvPlane *plane, GError **error);
+
+/* The same for an array of at most @size bytes, to be truncated once its length is known. */
+gpointer gcv_meta_new_array (GcvMeta *meta, gint index, GcvJob *job, gsize size, GError **error);
+void gcv_meta_truncate (GcvMeta *meta, gint index, gsize size);
+
+GstMemory *gcv_meta_get_plane (gconstpointer meta, gint index);
 
 /* Refuses a @meta that is NULL or describes a frame of another size. @source names its element. */
 gboolean gcv_meta_check (gconstpointer meta, const gchar *kind, const gchar *source, gint width,

@@ -5,6 +5,7 @@
  * between rows, and stay on the device until gst_memory_map() reads them. */
 #pragma once
 
+#include <gcv/fast.h>
 #include <gcv/sgm.h>
 #include <gst/gst.h>
 
@@ -54,5 +55,54 @@ GCV_API GstMemory *gcv_disparity_meta_get_disparity (const GcvDisparityMeta *met
  * Returns: (transfer none): a #guint8 per pixel: 0 for a hole, else 1 to 255
  */
 GCV_API GstMemory *gcv_disparity_meta_get_confidence (const GcvDisparityMeta *meta);
+
+typedef struct _GcvKeypointMeta GcvKeypointMeta;
+
+GCV_API GType gcv_keypoint_meta_api_get_type (void);
+
+/**
+ * gcv_buffer_get_keypoint_meta:
+ * Returns: (transfer none) (nullable): the meta, valid while @buffer holds it
+ */
+GCV_API GcvKeypointMeta *gcv_buffer_get_keypoint_meta (GstBuffer *buffer);
+
+/**
+ * gcv_keypoint_meta_get_size:
+ * @width: (out):
+ * @height: (out):
+ */
+GCV_API void gcv_keypoint_meta_get_size (const GcvKeypointMeta *meta, gint *width, gint *height);
+
+/**
+ * gcv_keypoint_meta_get_count:
+ * Returns: the length of the list, and of each array beside it
+ */
+GCV_API guint gcv_keypoint_meta_get_count (const GcvKeypointMeta *meta);
+
+/**
+ * gcv_keypoint_meta_get_found:
+ * Returns: the corners found, before `max-per-cell` and `max-corners` chose among them
+ */
+GCV_API guint gcv_keypoint_meta_get_found (const GcvKeypointMeta *meta);
+
+/**
+ * gcv_keypoint_meta_get_keypoints:
+ * Returns: (transfer none): the #GcvKeypoint list, in level order and then raster order
+ */
+GCV_API GstMemory *gcv_keypoint_meta_get_keypoints (const GcvKeypointMeta *meta);
+
+/**
+ * gcv_keypoint_meta_get_angles:
+ * Returns: (transfer none) (nullable): with `orientation`, a #gfloat per keypoint: degrees from the
+ *   x axis towards the y axis
+ */
+GCV_API GstMemory *gcv_keypoint_meta_get_angles (const GcvKeypointMeta *meta);
+
+/**
+ * gcv_keypoint_meta_get_disparities:
+ * Returns: (transfer none) (nullable): if the frame came with a disparity meta, its #gint16 at each
+ *   keypoint
+ */
+GCV_API GstMemory *gcv_keypoint_meta_get_disparities (const GcvKeypointMeta *meta);
 
 G_END_DECLS

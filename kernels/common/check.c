@@ -53,6 +53,17 @@ gcv_check_plane (const gchar *name, GcvPlane plane, gint width, gint sample_size
 }
 
 gboolean
+gcv_check_array (const gchar *name, gconstpointer array, gsize alignment, GError **error)
+{
+  if (!array)
+    return gcv_fail (error, GCV_ERROR_INPUT, "The %s array is NULL", name);
+  if ((guintptr) array % alignment != 0)
+    return gcv_fail (error, GCV_ERROR_INPUT,
+        "The %s array's address must be a multiple of %zu bytes", name, alignment);
+  return TRUE;
+}
+
+gboolean
 gcv_read_params (gpointer params, gconstpointer callers, GError **error)
 {
   const guint our_size = *(const guint *) params;

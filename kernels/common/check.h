@@ -15,6 +15,8 @@ gboolean gcv_check_engine (GcvBackend backend, gint width, gint height, GError *
 gboolean gcv_check_plane (
     const gchar *name, GcvPlane plane, gint width, gint sample_size, GError **error);
 
+gboolean gcv_check_array (const gchar *name, gconstpointer array, gsize alignment, GError **error);
+
 /* Lays the caller's parameter struct, which may be an older and shorter one, over @params. Both
  * start with their size. */
 gboolean gcv_read_params (gpointer params, gconstpointer callers, GError **error);

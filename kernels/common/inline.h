@@ -47,3 +47,12 @@ gcv_gray_at (GcvPlane gray, gint bit_depth, gint x, gint y)
 {
   return bit_depth > 8 ? GCV_ROW (const guint16, gray, y)[x] : GCV_ROW (const guint8, gray, y)[x];
 }
+
+GCV_INLINE void
+gcv_set_gray (GcvPlane gray, gint bit_depth, gint x, gint y, gint value)
+{
+  if (bit_depth > 8)
+    GCV_ROW (guint16, gray, y)[x] = value;
+  else
+    GCV_ROW (guint8, gray, y)[x] = value;
+}

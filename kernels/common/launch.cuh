@@ -1,4 +1,4 @@
-// Grid arithmetic for kernels that give each pixel a thread.
+// Grid and warp arithmetic.
 #pragma once
 
 #include "common/inline.h"
@@ -8,11 +8,30 @@ namespace gcv {
 constexpr int warp_size = 32;
 constexpr unsigned all_lanes = 0xffffffffU;
 constexpr dim3 pixel_block (32, 8);
+constexpr int item_block = 256;
 
 inline dim3
 grid_over (int width, int height, dim3 tile = pixel_block)
 {
   return dim3 (gcv_div_up (width, tile.x), gcv_div_up (height, tile.y));
+}
+
+inline int
+blocks_over (gint64 count, int block = item_block)
+{
+  return int (MAX ((count + block - 1) / block, 1));
+}
+
+__device__ inline int
+warp_sum (int value)
+{
+#if __CUDA_ARCH__ >= 800
+  return __reduce_add_sync (all_lanes, value);
+#else
+  for (int distance = warp_size / 2; distance > 0; distance /= 2)
+    value += __shfl_xor_sync (all_lanes, value, distance);
+  return value;
+#endif
 }
 
 __device__ inline int

@@ -1,7 +1,7 @@
 /* The conversions of picture.h, a pixel at a time. */
 #pragma once
 
-#include "picture/for_each_pixel.h"
+#include "common/for_each.h"
 #include "picture/pixels.h"
 
 typedef struct {
@@ -13,12 +13,8 @@ typedef struct {
 GCV_INLINE void
 gcv_gray_pixel (const GcvGrayArgs *args, gint x, gint y)
 {
-  const gint gray = gcv_read_gray_as (&args->picture, args->bit_depth, x, y);
-
-  if (args->bit_depth > 8)
-    GCV_ROW (guint16, args->gray, y)[x] = gray;
-  else
-    GCV_ROW (guint8, args->gray, y)[x] = gray;
+  gcv_set_gray (
+      args->gray, args->bit_depth, x, y, gcv_read_gray_as (&args->picture, args->bit_depth, x, y));
 }
 
 GCV_DEFINE_FOR_EACH_PIXEL (gcv_gray_pixel, GcvGrayArgs)

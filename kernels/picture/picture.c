@@ -16,9 +16,17 @@ gcv_yuv_matrix_init (GcvYuvMatrix *matrix, gdouble kr, gdouble kb, gboolean full
     { v * (1 - kr), -v * kg, -v * kb },
   };
 
+  const gdouble to_rgb[3][3] = {
+    { 1 / luma, 0, 1 / v },
+    { 1 / luma, -kb / (kg * u), -kr / (kg * v) },
+    { 1 / luma, 1 / u, 0 },
+  };
+
   for (gint row = 0; row < 3; row++)
-    for (gint column = 0; column < 3; column++)
+    for (gint column = 0; column < 3; column++) {
       matrix->to_yuv[row][column] = (gint) lround (65536 * to_yuv[row][column]);
+      matrix->to_rgb[row][column] = (gint) lround (65536 * to_rgb[row][column]);
+    }
   matrix->black = full_range ? 0 : 16;
 }
 

@@ -19,9 +19,9 @@ typedef struct {
   gint step, shift_x, shift_y;
 } GcvChannel;
 
-/* From RGB to YUV, in 1/65536. */
+/* Between RGB and YUV, in 1/65536. */
 typedef struct {
-  gint to_yuv[3][3];
+  gint to_yuv[3][3], to_rgb[3][3];
   gint black;
 } GcvYuvMatrix;
 

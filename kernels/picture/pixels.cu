@@ -1,3 +1,4 @@
 // The kernels of the per-pixel functions.
 #include "picture/convert_pixel.h"
+#include "picture/keypoints_item.h"
 #include "picture/render_pixel.h"

@@ -75,6 +75,27 @@ gcv_matrix_row (const gint row[3], GcvColor color, gint offset)
       0, 255);
 }
 
+/* As 8-bit RGB. */
+GCV_INLINE GcvColor
+gcv_read_color (const GcvPicture *picture, gint x, gint y)
+{
+  if (picture->n_channels == 1) {
+    const gint gray = gcv_read_gray_as (picture, 8, x, y);
+    return gcv_color (gray, gray, gray);
+  }
+
+  const GcvColor stored = gcv_color (*gcv_sample_at (picture, 0, x, y),
+      *gcv_sample_at (picture, 1, x, y), *gcv_sample_at (picture, 2, x, y));
+  if (picture->model == GCV_MODEL_RGB)
+    return stored;
+
+  const GcvYuvMatrix *yuv = &picture->yuv;
+  const GcvColor centred
+      = gcv_color (stored.c[0] - yuv->black, stored.c[1] - 128, stored.c[2] - 128);
+  return gcv_color (gcv_matrix_row (yuv->to_rgb[0], centred, 0),
+      gcv_matrix_row (yuv->to_rgb[1], centred, 0), gcv_matrix_row (yuv->to_rgb[2], centred, 0));
+}
+
 GCV_INLINE void
 gcv_write_gray (const GcvPicture *picture, gint x, gint y, gint value)
 {

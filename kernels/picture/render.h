@@ -12,6 +12,8 @@ typedef enum {
   GCV_OUTPUT_DISPARITY,
   GCV_OUTPUT_DISPARITY8,
   GCV_OUTPUT_CONFIDENCE,
+  GCV_OUTPUT_CORNERS,
+  GCV_OUTPUT_STRENGTH,
   GCV_N_OUTPUTS,
 } GcvOutput;
 
@@ -19,7 +21,9 @@ typedef struct {
   GcvOutput output;
   /* Starts at (0, 0). Grey for values; RGB or YUV for drawings. */
   GcvPicture target;
-  /* The result plane that this output shows. */
+  /* For outputs that draw on it. */
+  GcvPicture view;
+  /* The result plane that this output shows; for keypoints, their marks. */
   GcvPlane values;
   gint min_disparity, num_disparities;
 } GcvRendering;

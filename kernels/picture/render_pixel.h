@@ -3,7 +3,7 @@
 
 #include <gcv/sgm.h>
 
-#include "picture/for_each_pixel.h"
+#include "common/for_each.h"
 #include "picture/pixels.h"
 #include "picture/render.h"
 
@@ -29,10 +29,24 @@ gcv_heat_color (const GcvRendering *self, gint disparity)
   return color;
 }
 
+/* Green, yellow, red, magenta, blue, cyan, and round again. */
+GCV_INLINE GcvColor
+gcv_level_color (guint level)
+{
+  const guint hue = level % 6;
+
+  return gcv_color (
+      hue >= 1 && hue <= 3 ? 255 : 0, hue <= 1 || hue == 5 ? 255 : 0, hue >= 3 ? 255 : 0);
+}
+
 GCV_INLINE GcvColor
 gcv_rendered_color (const GcvRendering *self, gint x, gint y)
 {
-  return gcv_heat_color (self, GCV_ROW (const gint16, self->values, y)[x]);
+  if (self->output == GCV_OUTPUT_HEATMAP)
+    return gcv_heat_color (self, GCV_ROW (const gint16, self->values, y)[x]);
+
+  const guint32 mark = GCV_ROW (const guint32, self->values, y)[x];
+  return mark > 0 ? gcv_level_color (mark - 1) : gcv_read_color (&self->view, x, y);
 }
 
 GCV_INLINE gint
@@ -44,6 +58,8 @@ gcv_rendered_value (const GcvRendering *self, gint x, gint y)
     case GCV_OUTPUT_DISPARITY8:
       /* A hole lies below every range. */
       return gcv_place_in_range (self, GCV_ROW (const gint16, self->values, y)[x], 256);
+    case GCV_OUTPUT_STRENGTH:
+      return (gint) GCV_ROW (const guint32, self->values, y)[x];
     default:
       return GCV_ROW (const guint8, self->values, y)[x];
   }

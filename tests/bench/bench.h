@@ -16,4 +16,5 @@ void bench_run (const gchar *name, void (*frame) (gpointer data, GcvStream strea
  * stereotestsrc that @layout names. */
 Image *bench_load_gray (const gchar *path, const gchar *layout, gint width, gint height);
 
+void bench_fast (void);
 void bench_sgm (void);

@@ -1,4 +1,4 @@
-/* Usage: bench [PATTERN...], with shell-style patterns of case names. */
+/* Usage: bench [PATTERN...], where * and ? are wildcards in case names. */
 #include <cuda_runtime_api.h>
 #include <stdlib.h>
 
@@ -104,5 +104,6 @@ main (int argc, char **argv)
     return EXIT_FAILURE;
   }
   bench_sgm ();
+  bench_fast ();
   return EXIT_SUCCESS;
 }

@@ -108,8 +108,7 @@ test_packed (const Variant *variant)
       g_autoptr (Image) first = image_crop (gray, 0, 0, width, height);
       g_autoptr (Image) second = image_crop (gray, x, y, width, height);
 
-      rig_push (rig, "in", frame, 0);
-      g_autoptr (GstSample) result = rig_pull (rig, "out");
+      g_autoptr (GstSample) result = rig_process (rig, frame);
       assert_matched (result, cases[i].swapped ? second : first, cases[i].swapped ? first : second,
           unfiltered_params (), *format);
       assert_shows (result, frame, cases[i].swapped ? x : 0, cases[i].swapped ? y : 0, *format);
@@ -208,6 +207,11 @@ test_refusals (void)
         "checkerboard", "set layout" },
     { "stereotestsrc ! s.sink_right stereotestsrc ! cudasgm name=s backend=cpu", "hold both views",
         "layout=separate" },
+    { "videotestsrc ! s.sink_right cudasgm name=s backend=cpu", "sink_left is not linked",
+        "queue" },
+    { "videotestsrc num-buffers=3 timestamp-offset=5000000000 ! s.sink_right videotestsrc "
+      "num-buffers=3 ! cudasgm name=s backend=cpu",
+        "No two frames", "pairing=order" },
     { "stereotestsrc ! cudasgm backend=cpu p2=2400", "p2 is 2400", "from 0 to 255" },
     { "stereotestsrc ! cudasgm backend=cpu paths=5", "paths is 5", "4 or 8" },
     { "stereotestsrc ! cudasgm backend=cpu min-disparity=2000", "min-disparity is 2000",

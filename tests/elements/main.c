@@ -8,6 +8,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   gst_init (&argc, &argv);
   add_backend_tests ();
+  add_cudafast_tests ();
   add_cudasgm_tests ();
   add_pairing_tests ();
   add_render_tests ();

@@ -172,6 +172,50 @@ test_output_changes_while_playing (void)
 }
 
 static void
+test_view_renegotiates_upstream (void)
+{
+  g_autoptr (Rig) rig
+      = rig_new ("stereotestsrc ! video/x-raw,width=64,height=16 ! videoconvert ! cudasgm name=s "
+                 "backend=cpu ! video/x-raw,format=RGBA !" SINK ("out") "max-buffers=1");
+  gboolean gray = FALSE;
+
+  gst_sample_unref (rig_pull (rig, "out"));
+  gst_util_set_object_arg (G_OBJECT (rig_element (rig, "s")), "output", "view");
+  for (gint i = 0; i < 20 && !gray; i++) {
+    g_autoptr (GstSample) result = rig_pull (rig, "out");
+    g_autoptr (Image) red = sample_component (result, 1);
+    g_autoptr (Image) blue = sample_component (result, 3);
+
+    gray = image_get (red, 20, 8) > 0 && image_get (red, 20, 8) == image_get (blue, 20, 8);
+  }
+  g_assert_true (gray);
+}
+
+static void
+test_pixels_stay_square (void)
+{
+  g_autoptr (Rig) rig = rig_new (
+      "stereotestsrc num-buffers=1 ! video/x-raw,width=64,height=48 ! cudasgm backend=cpu ! "
+      "videoscale ! video/x-raw,width=128,pixel-aspect-ratio=1/1 !" SINK ("out"));
+  g_autoptr (GstSample) result = rig_pull (rig, "out");
+
+  g_assert_cmpint (sample_info (result).height, ==, 192);
+}
+
+static void
+test_row_padding_is_zero (const Variant *variant)
+{
+  g_autoptr (GstSample) result = render (variant, FALSE, "confidence", "GRAY8");
+  const GstVideoInfo info = sample_info (result);
+  const guint8 zeros[3] = { 0 };
+
+  for (gint y = 0; y < info.height; y++)
+    g_assert_cmpint (gst_buffer_memcmp (gst_sample_get_buffer (result),
+                         y * info.stride[0] + info.width, zeros, sizeof zeros),
+        ==, 0);
+}
+
+static void
 test_refusals (void)
 {
   g_autoptr (Rig) without_meta = rig_new ("videotestsrc ! visionrender backend=cpu ! fakesink");
@@ -209,6 +253,9 @@ add_render_tests (void)
   add_variants ("/render/heatmap", test_heatmap);
   add_variants ("/render/heatmap-colorimetry", test_heatmap_colorimetry);
   g_test_add_func ("/render/output-changes-while-playing", test_output_changes_while_playing);
+  add_variants ("/render/row-padding-is-zero", test_row_padding_is_zero);
+  g_test_add_func ("/render/view-renegotiates-upstream", test_view_renegotiates_upstream);
+  g_test_add_func ("/render/pixels-stay-square", test_pixels_stay_square);
   g_test_add_func ("/render/refusals", test_refusals);
   g_test_add_func ("/render/warns-of-rendered-input", test_warns_of_rendered_input);
 }

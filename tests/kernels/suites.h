@@ -1,3 +1,4 @@
 #pragma once
 
+void add_fast_tests (void);
 void add_sgm_tests (void);

@@ -40,3 +40,9 @@ def data():
         return path
 
     return find
+
+
+@pytest.fixture
+def photos():
+    """The folder of scikit-image's sample pictures."""
+    return Path(pytest.importorskip("skimage").__file__).parent / "data"

@@ -1,7 +1,5 @@
 """The default settings on real scenes, scored as the KITTI kit does."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 from launching import HOLE, match_files, read_png
@@ -59,11 +57,10 @@ def unoccluded(truth):
     return (truth > 0) & (landing >= 0) & (landing < leftmost_beyond + 1)
 
 
-def test_scikit_image_motorcycle(backend, tmp_path):
+def test_scikit_image_motorcycle(backend, photos, tmp_path):
     """Middlebury 2014 (Scharstein et al.), which needs no GCV_TEST_DATA."""
-    folder = Path(pytest.importorskip("skimage").__file__).parent / "data"
-    truth = np.nan_to_num(np.load(folder / "motorcycle_disp.npz")["arr_0"], posinf=0)
-    views = (folder / f"motorcycle_{side}.png" for side in ("left", "right"))
+    truth = np.nan_to_num(np.load(photos / "motorcycle_disp.npz")["arr_0"], posinf=0)
+    views = (photos / f"motorcycle_{side}.png" for side in ("left", "right"))
     scores = score(
         match_files(*views, tmp_path / "out.png", f"backend={backend}"), truth, unoccluded(truth)
     )

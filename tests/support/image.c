@@ -40,10 +40,7 @@ image_get (const Image *image, gint x, gint y)
 void
 image_set (const Image *image, gint x, gint y, gint value)
 {
-  if (image->sample_size == 2)
-    GCV_ROW (guint16, image->host, y)[x] = value;
-  else
-    GCV_ROW (guint8, image->host, y)[x] = value;
+  gcv_set_gray (image->host, 8 * image->sample_size, x, y, value);
 }
 
 static void

@@ -133,6 +133,13 @@ rig_pull (Rig *rig, const gchar *sink)
   return sample;
 }
 
+GstSample *
+rig_process (Rig *rig, GstSample *sample)
+{
+  rig_push (rig, "in", sample, 0);
+  return rig_pull (rig, "out");
+}
+
 void
 rig_expect_eos (Rig *rig, const gchar *sink)
 {

@@ -35,6 +35,8 @@ GstElement *rig_element (Rig *rig, const gchar *name);
 void rig_push (Rig *rig, const gchar *source, GstSample *sample, GstClockTime pts);
 void rig_end (Rig *rig, const gchar *source);
 GstSample *rig_pull (Rig *rig, const gchar *sink);
+/* Pushes into "in" and pulls from "out". */
+GstSample *rig_process (Rig *rig, GstSample *sample);
 void rig_expect_eos (Rig *rig, const gchar *sink);
 
 /* Waits for an error, stops the rig, and checks that it was the only one and said all this. */

@@ -1,7 +1,5 @@
 #include "support/samples.h"
 
-#include <string.h>
-
 #include "support/testing.h"
 
 GstSample *
@@ -109,16 +107,25 @@ image_crop (const Image *image, gint x, gint y, gint width, gint height)
   return part;
 }
 
+gpointer
+memory_dup (GstMemory *memory, gsize size)
+{
+  GstMapInfo map;
+
+  g_assert_true (gst_memory_map (memory, &map, GST_MAP_READ));
+  g_assert_cmpuint (map.size, ==, size);
+  gpointer copy = g_memdup2 (map.data, size);
+  gst_memory_unmap (memory, &map);
+  return copy;
+}
+
 Image *
 image_from_memory (GstMemory *memory, gint width, gint height, gint sample_size)
 {
   Image *image = image_new (width, height, sample_size, 0);
-  GstMapInfo map;
 
-  g_assert_true (gst_memory_map (memory, &map, GST_MAP_READ));
-  g_assert_cmpuint (map.size, ==, image->host.pitch * height);
-  memcpy (image->host.data, map.data, map.size);
-  gst_memory_unmap (memory, &map);
+  g_free (image->host.data);
+  image->host.data = memory_dup (memory, image->host.pitch * height);
   return image;
 }
 

@@ -21,6 +21,8 @@ Image *sample_component (GstSample *sample, gint component);
 Image *sample_gray (GstSample *sample);
 
 Image *image_crop (const Image *image, gint x, gint y, gint width, gint height);
+/* The contents of @memory, which must have this @size. */
+gpointer memory_dup (GstMemory *memory, gsize size);
 Image *image_from_memory (GstMemory *memory, gint width, gint height, gint sample_size);
 
 /* Formats that elements take in this kind of memory. */

@@ -1,0 +1,143 @@
+#include <gcv/fast.h>
+
+#include "common/check.h"
+#include "fast/pyramid_pixel.h"
+#include "fast/reference.h"
+#include "fast/workspace.h"
+
+#define MIN_SCALE_FACTOR 1.01
+#define MAX_SCALE_FACTOR 4.0
+
+G_STATIC_ASSERT (sizeof (GcvKeypoint) == 8);
+
+struct _GcvFast {
+  GcvArena arena;
+  /* Holds the config for both backends. */
+  GcvFastWorkspace work;
+  GcvFastReference reference;
+};
+
+static gboolean
+check_params (const GcvFastParams *params, GError **error)
+{
+  if (!(params->scale_factor >= MIN_SCALE_FACTOR && params->scale_factor <= MAX_SCALE_FACTOR))
+    return gcv_fail (error, GCV_ERROR_SETTINGS, "scale-factor is %g, but must be from %g to %g",
+        params->scale_factor, MIN_SCALE_FACTOR, MAX_SCALE_FACTOR);
+
+  return gcv_check_range ("bit-depth", params->bit_depth, 8, 16, error)
+      && gcv_check_range ("threshold", params->threshold, 0, 255, error)
+      && gcv_check_range ("arc-length", params->arc_length, 9, 12, error)
+      && gcv_check_range ("max-corners", params->max_corners, 0, G_MAXINT, error)
+      && gcv_check_range ("cell-size", params->cell_size, 0, GCV_MAX_SIZE, error)
+      && gcv_check_range ("max-per-cell", params->max_per_cell, 0, G_MAXINT, error)
+      && gcv_check_range ("levels", params->levels, 1, GCV_FAST_MAX_LEVELS, error);
+}
+
+static void
+plan_levels (GcvFastConfig *config)
+{
+  gdouble scale = 1;
+
+  for (; config->n_levels < config->params.levels; config->n_levels++) {
+    const GcvFastLevel level = { .width = (gint) lround (config->width / scale),
+      .height = (gint) lround (config->height / scale) };
+
+    if (MIN (level.width, level.height) <= 2 * GCV_FAST_RADIUS)
+      break;
+    config->levels[config->n_levels] = level;
+    scale *= config->params.scale_factor;
+  }
+}
+
+static void
+lay_out (GcvArena *arena, gpointer owner)
+{
+  GcvFast *fast = owner;
+  GcvFastConfig *config = &fast->work.config;
+
+  for (gint i = 1; i < config->n_levels; i++) {
+    GcvFastLevel *level = &config->levels[i];
+
+    level->gray.pitch
+        = gcv_round_up (level->width * gcv_sample_size (config->params.bit_depth), 32);
+    level->gray.data = gcv_arena_take (arena, level->gray.pitch * level->height);
+  }
+  if (arena->backend == GCV_BACKEND_CUDA)
+    gcv_fast_workspace_layout (&fast->work, arena);
+  else
+    gcv_fast_reference_layout (&fast->reference, config, arena);
+}
+
+GcvFast *
+gcv_fast_new (
+    GcvBackend backend, gint width, gint height, const GcvFastParams *params, GError **error)
+{
+  GcvFastConfig config = { .width = width, .height = height, .params = GCV_FAST_PARAMS_INIT };
+
+  if (!gcv_read_params (&config.params, params, error) || !check_params (&config.params, error)
+      || !gcv_check_engine (backend, width, height, error))
+    return NULL;
+  plan_levels (&config);
+
+  g_autoptr (GcvFast) fast = g_new0 (GcvFast, 1);
+  fast->work.config = config;
+  return gcv_arena_init (&fast->arena, backend, lay_out, fast, error) ? g_steal_pointer (&fast)
+                                                                      : NULL;
+}
+
+gsize
+gcv_fast_get_capacity (const GcvFast *fast)
+{
+  g_return_val_if_fail (fast != NULL, 0);
+
+  const GcvFastConfig *config = &fast->work.config;
+  gsize capacity = gcv_fast_most_corners (config);
+
+  if (gcv_fast_has_cells (&config->params))
+    capacity = MIN (capacity, gcv_fast_cell_count (config) * config->params.max_per_cell);
+  if (config->params.max_corners > 0)
+    capacity = MIN (capacity, (gsize) config->params.max_corners);
+  /* So that callers need not tell an empty array from a failed allocation. */
+  return MAX (capacity, 1);
+}
+
+gboolean
+gcv_fast_detect (GcvFast *fast, GcvPlane gray, GcvKeypoint *keypoints, gfloat *angles,
+    GcvKeypointCounts *counts, GcvStream stream, GError **error)
+{
+  g_return_val_if_fail (fast != NULL, FALSE);
+
+  GcvFastConfig *config = &fast->work.config;
+  const GcvFastResults results = { keypoints, angles, counts };
+
+  if (!gcv_check_plane (
+          "grey", gray, config->width, gcv_sample_size (config->params.bit_depth), error)
+      || !gcv_check_array ("keypoints", keypoints, sizeof *keypoints, error)
+      || !gcv_check_array ("counts", counts, sizeof (guint32), error)
+      || (config->params.orientation && !gcv_check_array ("angles", angles, sizeof *angles, error)))
+    return FALSE;
+
+  config->levels[0].gray = gray;
+  for (gint i = 1; i < config->n_levels; i++) {
+    const GcvShrinkArgs args
+        = { config->levels[i - 1], config->levels[i], config->params.bit_depth };
+
+    if (!gcv_shrink_pixel_everywhere (
+            fast->arena.backend, &args, args.to.width, args.to.height, stream, error))
+      return FALSE;
+  }
+
+  if (fast->arena.backend == GCV_BACKEND_CUDA)
+    return GCV_CUDA_CALL (gcv_fast_launch (&fast->work, &results, stream, error));
+  gcv_fast_reference_detect (&fast->reference, config, &results);
+  return TRUE;
+}
+
+void
+gcv_fast_free (GcvFast *fast)
+{
+  if (!fast)
+    return;
+  gcv_arena_clear (&fast->arena);
+  g_free (fast);
+}

@@ -1,0 +1,1 @@
+#include "fast/pyramid_pixel.h"
