@@ -81,7 +81,8 @@ keep_buffer (GstPad *pad, GstPadProbeInfo *info, gpointer queue)
 }
 
 /* The file is from: stereotestsrc num-buffers=6 ! video/x-raw,width=384,height=144 ! videoconvert !
- * video/x-raw,format=I420 ! x264enc pass=quant quantizer=28 ! h264parse ! mp4mux faststart=true */
+ * video/x-raw,format=I420 ! x264enc pass=quant quantizer=28 bframes=0 ! h264parse ! mp4mux
+ * faststart=true */
 static void
 test_hardware_decoder (void)
 {

@@ -202,9 +202,6 @@ test_refusals (void)
         "321x240 has an odd width", "videocrop" },
     { "videotestsrc ! video/x-raw,height=33 ! cudasgm backend=cpu layout=top-bottom", "odd height",
         "videocrop" },
-    { "videotestsrc ! video/x-raw,format=GRAY8 ! capssetter "
-      "caps=video/x-raw,multiview-mode=checkerboard ! cudasgm backend=cpu",
-        "checkerboard", "set layout" },
     { "stereotestsrc ! s.sink_right stereotestsrc ! cudasgm name=s backend=cpu", "hold both views",
         "layout=separate" },
     { "videotestsrc ! s.sink_right cudasgm name=s backend=cpu", "sink_left is not linked",
@@ -225,6 +222,18 @@ test_refusals (void)
     g_autoptr (Rig) rig = rig_new ("%s ! fakesink", cases[i].pipeline);
     rig_expect_error (rig, cases[i].cause, cases[i].remedy);
   }
+}
+
+static void
+test_unknown_packing (void)
+{
+  g_autoptr (GRand) random = case_random (0);
+  g_autoptr (Rig) rig = packed_rig (&(Variant){ "", "cpu", FALSE, "" }, "");
+  g_autoptr (GstSample) noise = sample_new_noise (random, "GRAY8", 32, 32, 0);
+  g_autoptr (GstSample) frame = sample_with_caps (noise, "multiview-mode=checkerboard");
+
+  rig_push (rig, "in", frame, 0);
+  rig_expect_error (rig, "checkerboard", "set layout");
 }
 
 static void
@@ -263,6 +272,7 @@ add_cudasgm_tests (void)
   add_variants ("/cudasgm/sizes-differ", test_sizes_differ);
   g_test_add_func ("/cudasgm/view-passes-uncopied", test_view_passes_uncopied);
   g_test_add_func ("/cudasgm/refusals", test_refusals);
+  g_test_add_func ("/cudasgm/unknown-packing", test_unknown_packing);
   g_test_add_func ("/cudasgm/short-buffer", test_short_buffer);
   g_test_add_func ("/cudasgm/too-large-for-device", test_too_large_for_device);
 }

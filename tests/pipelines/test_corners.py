@@ -19,7 +19,7 @@ def strengths(picture, out, properties):
 def opencv_corners(gray, threshold, nonmax):
     detector = cv2.FastFeatureDetector_create(
         threshold, nonmax, cv2.FAST_FEATURE_DETECTOR_TYPE_9_16
-    )  # type: ignore[attr-defined]
+    )
     return detector.detect(gray)
 
 
