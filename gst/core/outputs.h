@@ -11,7 +11,7 @@
       | GCV_OUTPUT_BIT (DISPARITY8) | GCV_OUTPUT_BIT (CONFIDENCE))
 #define GCV_ALL_OUTPUTS ((1U << GCV_N_OUTPUTS) - 1)
 
-GType gcv_output_register_enum (const gchar *type_name, guint outputs);
+GType gcv_output_register_enum (const gchar *type_name, guint offered);
 const gchar *gcv_output_name (GcvOutput output);
 
 /* Every format that we take or give, system memory first. */
