@@ -14,6 +14,7 @@ library_sources = files(
   'core/pair_stream.c',
   'core/pairing.c',
   'elements/cudafast.c',
+  'elements/cudapermuto.c',
   'elements/cudasgm.c',
   'elements/elements.c',
   'elements/stereo_layout.c',
@@ -22,6 +23,7 @@ library_sources = files(
   'elements/visionrender.c',
   'metas/disparity.c',
   'metas/keypoints.c',
+  'metas/lattice.c',
   'metas/meta.c',
 )
 

@@ -5,6 +5,12 @@ engine_sources = device_sources + files(
   'fast/fast.c',
   'fast/reference.c',
   'fast/workspace.c',
+  'lattice/crf.c',
+  'lattice/guided.c',
+  'lattice/lattice.c',
+  'lattice/reference.c',
+  'lattice/refiner.c',
+  'lattice/workspace.c',
   'picture/keypoints.c',
   'picture/picture.c',
   'picture/render.c',
@@ -24,6 +30,9 @@ kernel_sources = [
   'fast/detect.cu',
   'fast/list.cu',
   'fast/pyramid.cu',
+  'lattice/build.cu',
+  'lattice/filter.cu',
+  'lattice/pixels.cu',
   'picture/pixels.cu',
 ]
 

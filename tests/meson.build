@@ -8,34 +8,35 @@ pipeline_support = files('support/rig.c', 'support/samples.c')
 # One binary per build of the kernels. Those from older PTX are for GPU hosts alone.
 foreach variant, variant_engines : engine_variants
   executable(variant == 'default' ? 'test-kernels' : 'test-kernels-' + variant,
-    'kernels/main.c', 'kernels/fast.c', 'kernels/sgm.c', image_support,
+    'kernels/main.c', 'kernels/fast.c', 'kernels/lattice.c', 'kernels/sgm.c', image_support,
     include_directories: test_includes,
     dependencies: variant_engines,
     build_by_default: variant == 'default',
   )
 endforeach
 
-# These reach the engines through the shared library, and borrow only its private CUDA helpers.
-library_user = declare_dependency(
-  sources: [image_support, pipeline_support, device_sources],
-  include_directories: test_includes,
-  dependencies: [gcv, gst_app, cudart, libm],
-)
-
+# This reaches the engines through the shared library, and borrows only its private CUDA helpers.
 executable('test-elements',
   'elements/backend.c',
   'elements/cudafast.c',
+  'elements/cudapermuto.c',
   'elements/cudasgm.c',
   'elements/disparity.c',
   'elements/main.c',
   'elements/pairing.c',
   'elements/render.c',
   'elements/stereotestsrc.c',
-  dependencies: [library_user, gst_check],
+  image_support, pipeline_support, device_sources,
+  include_directories: test_includes,
+  dependencies: [gcv, gst_app, gst_check, cudart, libm],
 )
 
 if have_cuda
-  executable('bench', 'bench/main.c', 'bench/fast.c', 'bench/sgm.c', dependencies: library_user)
+  executable('bench',
+    'bench/fast.c', 'bench/lattice.c', 'bench/main.c', 'bench/sgm.c', image_support, pipeline_support,
+    include_directories: test_includes,
+    dependencies: [engines, gst_app, gst_video],
+  )
 endif
 
 test('all', find_program('run-tests'),

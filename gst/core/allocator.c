@@ -149,7 +149,7 @@ map_memory (GstMemory *memory, gsize max_size, GstMapFlags flags)
 {
   Block *block = ((Memory *) memory)->block;
   const gboolean on_device = (flags & GCV_MAP_DEVICE) != 0;
-  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new (&block->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&block->lock);
   g_autoptr (GError) error = NULL;
 
   if (gcv_context_push (GCV_ALLOCATOR (memory->allocator)->context, &error)) {

@@ -252,9 +252,10 @@ run_job (
     return FALSE;
   job.bit_depth = self->active.bit_depth;
   job.engine = &self->engine;
+  job.target = &target;
 
   const gboolean queued = (!analyse || analyse (self->element, &job, views, error))
-      && (output == views->buffer
+      && (output == views->buffer || self->paints_view
           || gcv_output_draw (self->active.output, &job, views, &target, error));
   if (!gcv_job_end (&job, queued ? error : NULL) || !queued)
     return FALSE;
@@ -285,7 +286,8 @@ gcv_core_process (
     warn_of_rendering (self, input);
   gcv_outlet_configure (&self->outlet, self->srcpad, &self->device);
 
-  if (self->active.output == GCV_OUTPUT_VIEW && gcv_outlet_can_pass (&self->outlet, views))
+  if (self->active.output == GCV_OUTPUT_VIEW && !self->paints_view
+      && gcv_outlet_can_pass (&self->outlet, views))
     *output = views->buffer = gst_buffer_make_writable (g_steal_pointer (&held));
   else
     flow = gcv_outlet_new_buffer (&self->outlet, &self->device, views, output, &error);

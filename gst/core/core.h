@@ -30,6 +30,8 @@ typedef struct {
   GcvDevice device;
   GcvOutlet outlet;
   GcvEngineSlot engine;
+  /* Whether analysis fills job->target itself, at the size of the second view. */
+  gboolean paints_view;
   /* Those that have left with the old output since a new one was set. */
   gint frames_deferred;
   gboolean warned_of_rendering, failed;

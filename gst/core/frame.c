@@ -171,7 +171,7 @@ gboolean
 gcv_frame_read_gray (
     const GcvFrame *frame, GcvJob *job, gint bit_depth, GcvPlane *gray, GError **error)
 {
-  GcvPicture picture = {0};
+  GcvPicture picture = { 0 };
 
   if (!gcv_frame_read (frame, job, &picture, error))
     return FALSE;

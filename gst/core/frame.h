@@ -7,7 +7,7 @@
 #include "picture/picture.h"
 
 /* A buffer, or the part of one that holds a view. It owns nothing. */
-typedef struct {
+typedef struct GcvFrame {
   GstBuffer *buffer;
   GstCaps *caps;
   const GstVideoInfo *info;

@@ -14,6 +14,7 @@ typedef struct {
   GcvEngineSlot *engine;
   /* The buffer that will leave, for results to be attached to. */
   GstBuffer *output;
+  const struct GcvFrame *target;
   /* Memories that had to be copied to the device. */
   guint uploads;
   GArray *mappings;

@@ -107,7 +107,7 @@ allocate_buffer (const GcvOutlet *self, const GcvDevice *device, GstBuffer **buf
 }
 
 static gboolean
-meta_still_holds (GType api, const GcvFrame *view)
+meta_still_holds (GType api, gboolean same_geometry)
 {
   if (api == GST_VIDEO_META_API_TYPE || api == GST_VIDEO_CROP_META_API_TYPE)
     return FALSE;
@@ -116,7 +116,7 @@ meta_still_holds (GType api, const GcvFrame *view)
     const gboolean geometric = g_str_equal (*tag, GST_META_TAG_VIDEO_SIZE_STR)
         || g_str_equal (*tag, GST_META_TAG_VIDEO_ORIENTATION_STR);
 
-    if (geometric ? !gcv_frame_is_whole (view) : !g_str_equal (*tag, GST_META_TAG_VIDEO_STR))
+    if (geometric ? !same_geometry : !g_str_equal (*tag, GST_META_TAG_VIDEO_STR))
       return FALSE;
   }
   return TRUE;
@@ -128,6 +128,8 @@ gcv_outlet_new_buffer (GcvOutlet *self, const GcvDevice *device, const GcvFrame 
 {
   const GstFlowReturn flow = self->pool ? acquire_cuda_buffer (self, buffer, error)
                                         : allocate_buffer (self, device, buffer, error);
+  const gboolean same_geometry
+      = view->info->width == self->info.width && view->info->height == self->info.height;
   GstMetaTransformCopy whole = { FALSE, 0, -1 };
   gpointer state = NULL;
   GstMeta *meta = NULL;
@@ -138,7 +140,7 @@ gcv_outlet_new_buffer (GcvOutlet *self, const GcvDevice *device, const GcvFrame 
   gst_buffer_copy_into (
       *buffer, view->buffer, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
   while ((meta = gst_buffer_iterate_meta (view->buffer, &state)))
-    if (meta->info->transform_func && meta_still_holds (meta->info->api, view))
+    if (meta->info->transform_func && meta_still_holds (meta->info->api, same_geometry))
       meta->info->transform_func (*buffer, meta, view->buffer, _gst_meta_transform_copy, &whole);
   return GST_FLOW_OK;
 }

@@ -89,15 +89,17 @@ peek_frame (GcvPair *self, GcvPairPad *pad, GcvCandidate *candidate)
 static gboolean
 update_view_caps (GcvPair *self, const GcvFrame *view)
 {
-  if (self->frame_caps == view->caps && self->view_region.w == view->region.w
-      && self->view_region.h == view->region.h)
+  const GstVideoRectangle size = view[self->core.paints_view ? 1 : 0].region;
+
+  if (self->frame_caps == view->caps && self->view_region.w == size.w
+      && self->view_region.h == size.h)
     return FALSE;
 
   gst_caps_replace (&self->frame_caps, view->caps);
-  self->view_region = view->region;
+  self->view_region = size;
   gst_caps_take (&self->view_caps, gst_caps_copy (view->caps));
-  gst_caps_set_simple (self->view_caps, "width", G_TYPE_INT, view->region.w, "height", G_TYPE_INT,
-      view->region.h, NULL);
+  gst_caps_set_simple (
+      self->view_caps, "width", G_TYPE_INT, size.w, "height", G_TYPE_INT, size.h, NULL);
   if (GCV_PAIR_GET_CLASS (self)->describe_view)
     GCV_PAIR_GET_CLASS (self)->describe_view (
         self, view, gst_caps_get_structure (self->view_caps, 0));

@@ -104,10 +104,7 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error
   meta->left_pts = GST_BUFFER_PTS (views[0].buffer);
   meta->right_pts = GST_BUFFER_PTS (views[1].buffer);
 
-  return gcv_meta_new_plane (
-             &meta->base, GCV_PLANE_DISPARITY, job, sizeof (gint16), &disparity, error)
-      && gcv_meta_new_plane (
-          &meta->base, GCV_PLANE_CONFIDENCE, job, sizeof (guint8), &confidence, error)
+  return gcv_disparity_meta_new_planes (meta, job, &disparity, &confidence, error)
       && gcv_sgm_match (sgm, left, right, disparity, confidence, job->stream, error);
 }
 

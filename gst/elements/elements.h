@@ -5,6 +5,7 @@
 #define GCV_AUTHOR "The gst-cudavision authors"
 
 GST_ELEMENT_REGISTER_DECLARE (cudafast);
+GST_ELEMENT_REGISTER_DECLARE (cudapermuto);
 GST_ELEMENT_REGISTER_DECLARE (cudasgm);
 GST_ELEMENT_REGISTER_DECLARE (stereotestsrc);
 GST_ELEMENT_REGISTER_DECLARE (visionrender);

@@ -44,3 +44,13 @@ gcv_disparity_meta_read (
   plane->data = gcv_job_read (job, meta->base.planes[index], error);
   return plane->data ? meta : NULL;
 }
+
+gboolean
+gcv_disparity_meta_new_planes (
+    GcvDisparityMeta *meta, GcvJob *job, GcvPlane *disparity, GcvPlane *confidence, GError **error)
+{
+  return gcv_meta_new_plane (
+             &meta->base, GCV_PLANE_DISPARITY, job, sizeof (gint16), disparity, error)
+      && gcv_meta_new_plane (
+          &meta->base, GCV_PLANE_CONFIDENCE, job, sizeof (guint8), confidence, error);
+}

@@ -105,4 +105,39 @@ GCV_API GstMemory *gcv_keypoint_meta_get_angles (const GcvKeypointMeta *meta);
  */
 GCV_API GstMemory *gcv_keypoint_meta_get_disparities (const GcvKeypointMeta *meta);
 
+/**
+ * GcvLatticeMode:
+ * The values of cudapermuto's `mode`.
+ */
+typedef enum {
+  GCV_LATTICE_MODE_BILATERAL,
+  GCV_LATTICE_MODE_DISPARITY,
+  GCV_LATTICE_MODE_CRF,
+} GcvLatticeMode;
+
+typedef struct _GcvLatticeMeta GcvLatticeMeta;
+
+GCV_API GType gcv_lattice_meta_api_get_type (void);
+
+/**
+ * gcv_buffer_get_lattice_meta:
+ * Returns: (transfer none) (nullable): the meta, valid while @buffer holds it
+ */
+GCV_API GcvLatticeMeta *gcv_buffer_get_lattice_meta (GstBuffer *buffer);
+
+/**
+ * gcv_lattice_meta_get_size:
+ * @width: (out):
+ * @height: (out):
+ */
+GCV_API void gcv_lattice_meta_get_size (const GcvLatticeMeta *meta, gint *width, gint *height);
+
+GCV_API GcvLatticeMode gcv_lattice_meta_get_mode (const GcvLatticeMeta *meta);
+
+/**
+ * gcv_lattice_meta_get_vertex_count:
+ * Returns: the vertices of the lattice on position and colour, which time and memory follow
+ */
+GCV_API guint gcv_lattice_meta_get_vertex_count (const GcvLatticeMeta *meta);
+
 G_END_DECLS

@@ -27,6 +27,15 @@ gcv_check_range (const gchar *name, gint value, gint low, gint high, GError **er
 }
 
 gboolean
+gcv_check_real (const gchar *name, gdouble value, gdouble low, gdouble high, GError **error)
+{
+  if (value >= low && value <= high)
+    return TRUE;
+  return gcv_fail (
+      error, GCV_ERROR_SETTINGS, "%s is %g, but must be from %g to %g", name, value, low, high);
+}
+
+gboolean
 gcv_check_engine (GcvBackend backend, gint width, gint height, GError **error)
 {
   if (backend != GCV_BACKEND_CUDA && backend != GCV_BACKEND_CPU)

@@ -10,6 +10,9 @@ gboolean gcv_fail (GError **error, GcvError code, const gchar *format, ...) G_GN
 
 gboolean gcv_check_range (const gchar *name, gint value, gint low, gint high, GError **error);
 
+gboolean gcv_check_real (
+    const gchar *name, gdouble value, gdouble low, gdouble high, GError **error);
+
 gboolean gcv_check_engine (GcvBackend backend, gint width, gint height, GError **error);
 
 gboolean gcv_check_plane (

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "common/device.h"
+#include "common/inline.h"
 
 #define GCV_PIXEL_LAUNCHER(name, Args) \
   gboolean name##_launch ( \

@@ -56,3 +56,21 @@ gcv_set_gray (GcvPlane gray, gint bit_depth, gint x, gint y, gint value)
   else
     GCV_ROW (guint8, gray, y)[x] = value;
 }
+
+/* The pixel of a line of @to_length that lies under the centre of this one of @from_length. */
+GCV_INLINE gint
+gcv_nearest (gint position, gint from_length, gint to_length)
+{
+  return from_length == to_length ? position : (2 * position + 1) * to_length / (2 * from_length);
+}
+
+/* A maximum that any number of device threads may take at once. */
+GCV_INLINE void
+gcv_raise (guint32 *place, guint32 value)
+{
+#ifdef __CUDA_ARCH__
+  atomicMax (place, value);
+#else
+  *place = MAX (*place, value);
+#endif
+}

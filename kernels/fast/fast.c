@@ -5,9 +5,6 @@
 #include "fast/reference.h"
 #include "fast/workspace.h"
 
-#define MIN_SCALE_FACTOR 1.01
-#define MAX_SCALE_FACTOR 4.0
-
 G_STATIC_ASSERT (sizeof (GcvKeypoint) == 8);
 
 struct _GcvFast {
@@ -20,11 +17,8 @@ struct _GcvFast {
 static gboolean
 check_params (const GcvFastParams *params, GError **error)
 {
-  if (!(params->scale_factor >= MIN_SCALE_FACTOR && params->scale_factor <= MAX_SCALE_FACTOR))
-    return gcv_fail (error, GCV_ERROR_SETTINGS, "scale-factor is %g, but must be from %g to %g",
-        params->scale_factor, MIN_SCALE_FACTOR, MAX_SCALE_FACTOR);
-
-  return gcv_check_range ("bit-depth", params->bit_depth, 8, 16, error)
+  return gcv_check_real ("scale-factor", params->scale_factor, 1.01, 4, error)
+      && gcv_check_range ("bit-depth", params->bit_depth, 8, 16, error)
       && gcv_check_range ("threshold", params->threshold, 0, 255, error)
       && gcv_check_range ("arc-length", params->arc_length, 9, 12, error)
       && gcv_check_range ("max-corners", params->max_corners, 0, G_MAXINT, error)

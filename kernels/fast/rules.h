@@ -61,14 +61,7 @@ gcv_fast_has_cells (const GcvFastParams *params)
   return params->cell_size > 0 && params->max_per_cell > 0;
 }
 
-/* The full frame's pixel under the centre of a level's, along one axis. */
-GCV_INLINE gint
-gcv_fast_to_frame (gint position, gint level_length, gint frame_length)
-{
-  return (2 * position + 1) * frame_length / (2 * level_length);
-}
-
-/* A level's first pixel that gcv_fast_to_frame() puts at or after @position. */
+/* A level's first pixel that gcv_nearest() puts at or after @position. */
 GCV_INLINE gint
 gcv_fast_to_level (gint position, gint level_length, gint frame_length)
 {
@@ -79,8 +72,8 @@ GCV_INLINE GcvKeypoint
 gcv_fast_keypoint (const GcvFastConfig *config, gint level, gint x, gint y, gint strength)
 {
   const GcvKeypoint keypoint = {
-    (guint16) gcv_fast_to_frame (x, config->levels[level].width, config->width),
-    (guint16) gcv_fast_to_frame (y, config->levels[level].height, config->height),
+    (guint16) gcv_nearest (x, config->levels[level].width, config->width),
+    (guint16) gcv_nearest (y, config->levels[level].height, config->height),
     (guint16) strength,
     (guint16) level,
   };

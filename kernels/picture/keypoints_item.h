@@ -18,11 +18,7 @@ gcv_raise_mark (const GcvKeypointArgs *args, gint x, gint y, guint32 value)
   guint32 *mark = &GCV_ROW (guint32, args->plane,
       gcv_clamp (y, 0, args->list.height - 1))[gcv_clamp (x, 0, args->list.width - 1)];
 
-#ifdef __CUDA_ARCH__
-  atomicMax (mark, value);
-#else
-  *mark = MAX (*mark, value);
-#endif
+  gcv_raise (mark, value);
 }
 
 GCV_INLINE void

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "common/check.h"
 #include "picture/convert_pixel.h"
 
 void
@@ -28,6 +29,24 @@ gcv_yuv_matrix_init (GcvYuvMatrix *matrix, gdouble kr, gdouble kb, gboolean full
       matrix->to_rgb[row][column] = (gint) lround (65536 * to_rgb[row][column]);
     }
   matrix->black = full_range ? 0 : 16;
+}
+
+gboolean
+gcv_picture_wrap (
+    GcvPicture *picture, GcvPlane plane, gint width, gint height, gint channels, GError **error)
+{
+  if (!gcv_check_plane ("picture", plane, width * channels, 1, error))
+    return FALSE;
+
+  *picture = (GcvPicture){ .model = channels == 1 ? GCV_MODEL_GRAY8 : GCV_MODEL_RGB,
+    .width = width,
+    .height = height,
+    .bit_depth = 8,
+    .n_channels = channels };
+  for (gint i = 0; i < channels; i++)
+    picture->channels[i]
+        = (GcvChannel){ .plane = { (guint8 *) plane.data + i, plane.pitch }, .step = channels };
+  return TRUE;
 }
 
 gboolean

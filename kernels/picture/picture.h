@@ -39,6 +39,10 @@ typedef struct {
 
 void gcv_yuv_matrix_init (GcvYuvMatrix *matrix, gdouble kr, gdouble kb, gboolean full_range);
 
+/* Describes a caller's plane of 8-bit grey, RGB or RGBx, by its bytes per pixel. */
+gboolean gcv_picture_wrap (
+    GcvPicture *picture, GcvPlane plane, gint width, gint height, gint channels, GError **error);
+
 /* Finds the picture's grey values where they already form a plane of that depth. */
 gboolean gcv_picture_as_gray (const GcvPicture *picture, gint bit_depth, GcvPlane *gray);
 

@@ -75,6 +75,14 @@ gcv_matrix_row (const gint row[3], GcvColor color, gint offset)
       0, 255);
 }
 
+/* The three channels of a colour picture. */
+GCV_INLINE GcvColor
+gcv_read_stored (const GcvPicture *picture, gint x, gint y)
+{
+  return gcv_color (*gcv_sample_at (picture, 0, x, y), *gcv_sample_at (picture, 1, x, y),
+      *gcv_sample_at (picture, 2, x, y));
+}
+
 /* As 8-bit RGB. */
 GCV_INLINE GcvColor
 gcv_read_color (const GcvPicture *picture, gint x, gint y)
@@ -84,8 +92,7 @@ gcv_read_color (const GcvPicture *picture, gint x, gint y)
     return gcv_color (gray, gray, gray);
   }
 
-  const GcvColor stored = gcv_color (*gcv_sample_at (picture, 0, x, y),
-      *gcv_sample_at (picture, 1, x, y), *gcv_sample_at (picture, 2, x, y));
+  const GcvColor stored = gcv_read_stored (picture, x, y);
   if (picture->model == GCV_MODEL_RGB)
     return stored;
 

@@ -310,7 +310,7 @@ gcv_sgm_reference_match (const GcvSgmReference *self, const GcvSgmFrame *frame)
   for (gint y = 0; y < config->height; y++)
     for (gint x = 0; x < config->width; x++) {
       const gsize i = pixel_index (config, x, y);
-      self->disparities[i] = (gint16) (params->median ? median_at(self, x, y) : self->matches[i]);
+      self->disparities[i] = (gint16) (params->median ? median_at (self, x, y) : self->matches[i]);
     }
   if (params->speckle_size > 1)
     remove_speckles (self);

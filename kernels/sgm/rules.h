@@ -120,7 +120,7 @@ gcv_sgm_subpixel (const GcvSgmParams *params, guint below, guint best, guint abo
   if (!params->subpixel || below == GCV_SGM_NO_SUM || above == GCV_SGM_NO_SUM)
     return 0;
 
-  const guint slope = MAX(MAX(below, above) - best, 1U);
+  const guint slope = MAX (MAX (below, above) - best, 1U);
   const gint offset
       = (gint) ((GCV_DISPARITY_SCALE * gcv_distance ((gint) below, (gint) above) + slope)
           / (2 * slope));

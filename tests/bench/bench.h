@@ -16,5 +16,9 @@ void bench_run (const gchar *name, void (*frame) (gpointer data, GcvStream strea
  * stereotestsrc that @layout names. */
 Image *bench_load_gray (const gchar *path, const gchar *layout, gint width, gint height);
 
+/* The same in RGBA, as an image of bytes. */
+Image *bench_load_rgba (const gchar *path, gint width, gint height);
+
 void bench_fast (void);
+void bench_lattice (void);
 void bench_sgm (void);

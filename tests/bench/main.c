@@ -74,8 +74,8 @@ bench_run (const gchar *name, void (*frame) (gpointer data, GcvStream stream), g
       ((gdouble) free_at_mark - (gdouble) free_memory ()) / (1 << 20));
 }
 
-Image *
-bench_load_gray (const gchar *path, const gchar *layout, gint width, gint height)
+static GstSample *
+load (const gchar *path, const gchar *layout, const gchar *format, gint width, gint height)
 {
   const gchar *folder = g_getenv ("GCV_TEST_DATA");
   g_autofree gchar *file = folder ? g_build_filename (folder, path, NULL) : NULL;
@@ -84,12 +84,29 @@ bench_load_gray (const gchar *path, const gchar *layout, gint width, gint height
       ? g_strdup_printf ("filesrc location=\"%s\" ! pngdec ! videoscale add-borders=false", file)
       : g_strdup_printf ("stereotestsrc num-buffers=1 layout=%s", layout);
   g_autoptr (Rig) rig
-      = rig_new ("%s ! video/x-raw,width=%d,height=%d !" SINK ("out"), source, width, height);
-  g_autoptr (GstSample) sample = rig_pull (rig, "out");
+      = rig_new ("%s ! videoconvert ! video/x-raw,format=%s,width=%d,height=%d !" SINK ("out"),
+          source, format, width, height);
 
   if (!found)
     g_printerr ("GCV_TEST_DATA has no %s: timing a synthetic scene\n", path);
+  return rig_pull (rig, "out");
+}
+
+Image *
+bench_load_gray (const gchar *path, const gchar *layout, gint width, gint height)
+{
+  g_autoptr (GstSample) sample = load (path, layout, "GRAY8", width, height);
+
   return sample_gray (sample);
+}
+
+Image *
+bench_load_rgba (const gchar *path, gint width, gint height)
+{
+  g_autoptr (GstSample) sample = load (path, "left", "RGBA", width, height);
+
+  return image_from_memory (
+      gst_buffer_peek_memory (gst_sample_get_buffer (sample), 0), 4 * width, height, 1);
 }
 
 int
@@ -105,5 +122,6 @@ main (int argc, char **argv)
   }
   bench_sgm ();
   bench_fast ();
+  bench_lattice ();
   return EXIT_SUCCESS;
 }

@@ -167,7 +167,7 @@ static void
 test_view_passes_uncopied (void)
 {
   g_autoptr (GRand) random = case_random (0);
-  g_autoptr (Rig) rig = separate_rig (&(Variant){ "", "cpu", FALSE, "" }, UNFILTERED "output=view");
+  g_autoptr (Rig) rig = separate_rig (&cpu_variant, UNFILTERED "output=view");
   g_autoptr (GstSample) frame = sample_new_noise (random, "I420", 40, 20, 0);
   g_autoptr (GstSample) result = match_pair (rig, frame, frame);
 
@@ -194,9 +194,7 @@ test_sizes_differ (const Variant *variant)
 static void
 test_refusals (void)
 {
-  static const struct {
-    const gchar *pipeline, *cause, *remedy;
-  } cases[] = {
+  static const Refusal cases[] = {
     { "videotestsrc ! cudasgm backend=cpu", "sink_right is not linked", "layout=side-by-side" },
     { "videotestsrc ! video/x-raw,width=321 ! cudasgm backend=cpu layout=side-by-side",
         "321x240 has an odd width", "videocrop" },
@@ -218,17 +216,14 @@ test_refusals (void)
         "videoconvert" },
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
-    g_autoptr (Rig) rig = rig_new ("%s ! fakesink", cases[i].pipeline);
-    rig_expect_error (rig, cases[i].cause, cases[i].remedy);
-  }
+  assert_refusals (cases, G_N_ELEMENTS (cases));
 }
 
 static void
 test_unknown_packing (void)
 {
   g_autoptr (GRand) random = case_random (0);
-  g_autoptr (Rig) rig = packed_rig (&(Variant){ "", "cpu", FALSE, "" }, "");
+  g_autoptr (Rig) rig = packed_rig (&cpu_variant, "");
   g_autoptr (GstSample) noise = sample_new_noise (random, "GRAY8", 32, 32, 0);
   g_autoptr (GstSample) frame = sample_with_caps (noise, "multiview-mode=checkerboard");
 
@@ -240,7 +235,7 @@ static void
 test_short_buffer (void)
 {
   g_autoptr (GRand) random = case_random (0);
-  g_autoptr (Rig) rig = packed_rig (&(Variant){ "", "cpu", FALSE, "" }, "layout=top-bottom");
+  g_autoptr (Rig) rig = packed_rig (&cpu_variant, "layout=top-bottom");
   g_autoptr (GstSample) frame = sample_new_noise (random, "RGBA", 32, 32, 0);
 
   gst_buffer_set_size (gst_sample_get_buffer (frame), 32 * 32 * 4 - 1);

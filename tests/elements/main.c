@@ -9,6 +9,7 @@ main (int argc, char **argv)
   gst_init (&argc, &argv);
   add_backend_tests ();
   add_cudafast_tests ();
+  add_cudapermuto_tests ();
   add_cudasgm_tests ();
   add_pairing_tests ();
   add_render_tests ();

@@ -1,4 +1,5 @@
 #pragma once
 
 void add_fast_tests (void);
+void add_lattice_tests (void);
 void add_sgm_tests (void);

@@ -25,10 +25,10 @@ def write_png(path, pixels):
     return path
 
 
-def match_files(left, right, out, properties, decoder="pngdec"):
+def match_files(left, right, out, properties, decoder="pngdec", then=""):
     """The disparity of two picture files, in sixteenths, through a 16-bit PNG."""
     launch(
-        f"cudasgm name=s output=disparity {properties} ! pngenc ! filesink location={{out}} "
+        f"cudasgm name=s {properties} {then} output=disparity ! pngenc ! filesink location={{out}} "
         f"filesrc location={{left}} ! {decoder} ! s.sink_left "
         f"filesrc location={{right}} ! {decoder} ! s.sink_right",
         left=left,

@@ -26,26 +26,34 @@ def score(found, truth, known):
     }
 
 
-def score_scene(scene, backend, out):
+def score_scene(scene, backend, refined, out):
     truth = read_png(scene / "disp.png") / 256
     known = truth > 0
     if (scene / "nonocc.png").exists():
         known &= read_png(scene / "nonocc.png", "L") == 255
     wide = "num-disparities=256" if scene.name == "jadeplant" else ""
-    found = match_files(scene / "left.png", scene / "right.png", out, f"backend={backend} {wide}")
+    then = f"output=view ! cudapermuto backend={backend} mode=disparity" if refined else ""
+    found = match_files(
+        scene / "left.png", scene / "right.png", out, f"backend={backend} {wide}", then=then
+    )
+    assert not refined or (found != HOLE).all()
     return score(found, truth, known)
 
 
 @pytest.mark.parametrize(
-    ("name", "measure", "limit"), [("middlebury", "bad1", 10.0), ("kitti", "d1", 6.7)]
+    ("name", "refined", "measure", "limit"),
+    [
+        ("middlebury", False, "bad1", 10.0),
+        ("kitti", False, "d1", 6.7),
+        ("middlebury", True, "bad1", 9.0),
+        ("kitti", True, "d1", 6.2),
+    ],
 )
-def test_public_scenes(backend, data, tmp_path, name, measure, limit):
-    scores = [
-        score_scene(scene, backend, tmp_path / "out.png")
-        for scene in sorted(data(f"stereo/{name}").iterdir())
-    ]
+def test_public_scenes(backend, data, tmp_path, name, refined, measure, limit):
+    scenes = sorted(data(f"stereo/{name}").iterdir())
+    scores = [score_scene(scene, backend, refined, tmp_path / "out.png") for scene in scenes]
     errors, density = (np.mean([s[key] for s in scores]) for key in (measure, "density"))
-    print(f"{name}: {measure} {errors:.2f}, density {density:.2f}")
+    print(f"{name}, refined {refined}: {measure} {errors:.2f}, density {density:.2f}")
     assert errors <= limit
     assert density >= 90
 

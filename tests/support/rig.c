@@ -2,8 +2,15 @@
 
 #define PATIENCE (60 * GST_SECOND)
 
+#define CPU_VARIANT \
+  { \
+    "cpu", "cpu", FALSE, "" \
+  }
+
+const Variant cpu_variant = CPU_VARIANT;
+
 static const Variant variants[] = {
-  { "cpu", "cpu", FALSE, "" },
+  CPU_VARIANT,
   { "cuda", "cuda", FALSE, "" },
   { "cuda-memory", "cuda", TRUE, "! cudaupload ! " IN_CUDA_MEMORY },
 };
@@ -159,6 +166,15 @@ rig_expect_error (Rig *rig, const gchar *cause, const gchar *remedy)
   g_autofree gchar *second = pop_text (rig, GST_MESSAGE_ERROR, 100 * GST_MSECOND);
   g_assert_cmpstr (second, ==, NULL);
   gst_element_set_state (rig, GST_STATE_NULL);
+}
+
+void
+assert_refusals (const Refusal *cases, gsize count)
+{
+  for (gsize i = 0; i < count; i++) {
+    g_autoptr (Rig) rig = rig_new ("%s ! fakesink", cases[i].pipeline);
+    rig_expect_error (rig, cases[i].cause, cases[i].remedy);
+  }
 }
 
 gint

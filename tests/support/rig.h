@@ -20,6 +20,8 @@ typedef struct {
   const gchar *upload;
 } Variant;
 
+extern const Variant cpu_variant;
+
 /* Adds @test once for each variant. */
 void add_variants (const gchar *path, void (*test) (const Variant *variant));
 
@@ -41,6 +43,14 @@ void rig_expect_eos (Rig *rig, const gchar *sink);
 
 /* Waits for an error, stops the rig, and checks that it was the only one and said all this. */
 void rig_expect_error (Rig *rig, const gchar *cause, const gchar *remedy);
+
+/* A pipeline up to its sink, and what its one error must say. */
+typedef struct {
+  const gchar *pipeline, *cause, *remedy;
+} Refusal;
+
+void assert_refusals (const Refusal *cases, gsize count);
+
 /* Counts the warnings so far, which must each say @words. */
 gint rig_count_warnings (Rig *rig, const gchar *words);
 

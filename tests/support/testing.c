@@ -24,6 +24,29 @@ require_gpu (void)
   return FALSE;
 }
 
+static void
+run_on_cpu (gconstpointer test)
+{
+  ((void (*) (GcvBackend)) test) (GCV_BACKEND_CPU);
+}
+
+static void
+run_on_cuda (gconstpointer test)
+{
+  if (require_gpu ())
+    ((void (*) (GcvBackend)) test) (GCV_BACKEND_CUDA);
+}
+
+void
+add_for_backends (const gchar *path, void (*test) (GcvBackend backend))
+{
+  g_autofree gchar *cpu = g_strconcat (path, "/cpu", NULL);
+  g_autofree gchar *cuda = g_strconcat (path, "/cuda", NULL);
+
+  g_test_add_data_func (cpu, test, run_on_cpu);
+  g_test_add_data_func (cuda, test, run_on_cuda);
+}
+
 gint
 random_cases (gint usual)
 {

@@ -1,10 +1,13 @@
 /* What every test needs: the GPU, seeded cases and assertions. */
 #pragma once
 
-#include <glib.h>
+#include <gcv/types.h>
 
 /* Without a GPU this skips the test, or fails it under GCV_REQUIRE_GPU=1. */
 gboolean require_gpu (void);
+
+/* Adds @test for the CPU and for CUDA. */
+void add_for_backends (const gchar *path, void (*test) (GcvBackend backend));
 
 /* How many random cases to run: @usual, divided by GCV_TEST_THINNING under slow checkers. */
 gint random_cases (gint usual);

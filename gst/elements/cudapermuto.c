@@ -1,0 +1,272 @@
+/**
+ * SECTION:element-cudapermuto
+ *
+ * Edge-aware filtering on the permutohedral lattice: of the picture, of its disparity meta, or of a
+ * class map. The edges are the picture's own, or those of a guide on `sink_guide`.
+ *
+ * |[
+ * gst-launch-1.0 v4l2src ! videoconvert ! cudapermuto ! videoconvert ! autovideosink
+ * ]|
+ */
+#include "common/check.h"
+#include "core/pair.h"
+#include "elements/elements.h"
+#include "lattice/crf.h"
+#include "lattice/guided.h"
+#include "lattice/refiner.h"
+#include "metas/disparity.h"
+#include "metas/lattice.h"
+
+G_DECLARE_FINAL_TYPE (GcvCudaPermuto, gcv_cuda_permuto, GCV, CUDA_PERMUTO, GcvPair)
+
+typedef struct {
+  GcvLatticeMode mode;
+  gboolean wait_guide;
+  /* 0 for the mode's own. */
+  gdouble sigma_space, sigma_color;
+  gint classes, iterations;
+  gdouble label_confidence, smoothness_sigma, smoothness_weight, appearance_weight;
+} Settings;
+
+struct _GcvCudaPermuto {
+  GcvPair parent;
+  /* The first is under the object lock; the second is that of the frame at hand. */
+  Settings settings, active;
+};
+
+G_DEFINE_TYPE (GcvCudaPermuto, gcv_cuda_permuto, GCV_TYPE_PAIR)
+GST_ELEMENT_REGISTER_DEFINE (
+    cudapermuto, "cudapermuto", GST_RANK_NONE, gcv_cuda_permuto_get_type ())
+
+typedef struct {
+  const Settings *settings;
+  GcvJob *job;
+  const GcvFrame *input;
+  GcvPicture guide;
+  GcvSigmas sigmas;
+} Task;
+
+/* Each mode returns its lattice's vertex count, or 0 with @error set. */
+static guint
+filter_picture (const Task *task, GError **error)
+{
+  GcvJob *job = task->job;
+  GcvPicture picture, target;
+
+  if (!gcv_frame_read (task->input, job, &picture, error)
+      || !gcv_frame_write (job->target, job, &target, error))
+    return 0;
+
+  const GcvBilateralParams params
+      = { sizeof params, gcv_guide_colors (&task->guide), gcv_guide_colors (&picture) };
+  GcvBilateral *filter
+      = GCV_JOB_ENGINE (job, bilateral, target.width, target.height, &params, error);
+  return filter ? gcv_bilateral_filter (
+             filter, &picture, &task->guide, task->sigmas, &target, job->stream, error)
+                : 0;
+}
+
+static guint
+refine_disparity (const Task *task, GError **error)
+{
+  GcvJob *job = task->job;
+  const gint width = task->guide.width, height = task->guide.height;
+  const GcvRefinerParams params = { sizeof params, gcv_guide_colors (&task->guide) };
+  GcvDisparityMap before, after;
+  const GcvDisparityMeta *old
+      = gcv_disparity_meta_read (job, GCV_PLANE_DISPARITY, width, height, &before.disparity, error);
+
+  if (!old
+      || !gcv_disparity_meta_read (
+          job, GCV_PLANE_CONFIDENCE, width, height, &before.confidence, error))
+    return 0;
+
+  /* The job keeps the old planes alive once the new meta has replaced theirs. */
+  const GcvDisparityMeta source = *old;
+  GcvDisparityMeta *meta
+      = gcv_meta_add (job->output, gcv_disparity_meta_get_info (), width, height);
+  meta->min_disparity = source.min_disparity;
+  meta->num_disparities = source.num_disparities;
+  meta->left_pts = source.left_pts;
+  meta->right_pts = source.right_pts;
+
+  GcvRefiner *refiner = GCV_JOB_ENGINE (job, refiner, width, height, &params, error);
+  if (!refiner
+      || !gcv_disparity_meta_new_planes (meta, job, &after.disparity, &after.confidence, error))
+    return 0;
+  return gcv_refiner_run (refiner, &task->guide, task->sigmas, meta->min_disparity, &before, &after,
+      job->stream, error);
+}
+
+static guint
+refine_classes (const Task *task, GError **error)
+{
+  const Settings *settings = task->settings;
+  GcvJob *job = task->job;
+  const GcvCrfParams params = {
+    .struct_size = sizeof params,
+    .classes = settings->classes,
+    .iterations = settings->iterations,
+    .guide_channels = gcv_guide_colors (&task->guide),
+    .smoothness_sigma = (gfloat) settings->smoothness_sigma,
+    .smoothness_weight = (gfloat) settings->smoothness_weight,
+    .appearance_sigma_space = task->sigmas.space,
+    .appearance_sigma_color = task->sigmas.color,
+    .appearance_weight = (gfloat) settings->appearance_weight,
+  };
+  GcvCrfClassMap map = { .confidence = (gfloat) settings->label_confidence };
+  GcvPicture target;
+
+  if (GST_VIDEO_INFO_FORMAT (task->input->info) != GST_VIDEO_FORMAT_GRAY8)
+    return gcv_fail (error, GCV_ERROR_INPUT,
+        "mode=crf takes a GRAY8 class map on its sink pad, not %s. The picture goes to sink_guide",
+        GST_VIDEO_INFO_NAME (task->input->info));
+
+  GcvCrf *crf = GCV_JOB_ENGINE (job, crf, task->guide.width, task->guide.height, &params, error);
+  map.bad_class = crf ? gcv_job_new_readback (job, sizeof *map.bad_class, error) : NULL;
+  if (!map.bad_class || !gcv_frame_read (task->input, job, &map.classes, error)
+      || !gcv_frame_write (job->target, job, &target, error))
+    return 0;
+  *map.bad_class = 0;
+
+  const guint vertices
+      = gcv_crf_refine (crf, &task->guide, &map, target.channels[0].plane, job->stream, error);
+  if (vertices == 0 || !gcv_job_wait (job, error))
+    return 0;
+  if (*map.bad_class > 0)
+    return gcv_fail (error, GCV_ERROR_INPUT,
+        "The class map holds class %u, but classes is %d. Raise classes, or mark such pixels as "
+        "unknown with 255",
+        *map.bad_class, settings->classes);
+  return vertices;
+}
+
+static const struct {
+  guint (*run) (const Task *task, GError **error);
+  GcvSigmas sigmas;
+} modes[] = {
+  [GCV_LATTICE_MODE_BILATERAL] = { filter_picture, { 16, 0.125F } },
+  [GCV_LATTICE_MODE_DISPARITY] = { refine_disparity, GCV_REFINER_SIGMAS },
+  [GCV_LATTICE_MODE_CRF] = { refine_classes, { 80, 13.0F / 255 } },
+};
+
+static gboolean
+needs_partner (GcvPair *pair, const GstVideoInfo *info, gboolean has_guide_pad, GError **error)
+{
+  GcvCudaPermuto *self = GCV_CUDA_PERMUTO (pair);
+
+  GCV_ASSIGN_LOCKED (self, self->active, self->settings);
+  if (has_guide_pad || (!self->active.wait_guide && self->active.mode != GCV_LATTICE_MODE_CRF))
+    return has_guide_pad;
+  gcv_fail (error, GCV_ERROR_INPUT,
+      "%s needs a guide, but sink_guide is not linked. Link the picture to it, through a queue if "
+      "its pad appears late",
+      self->active.mode == GCV_LATTICE_MODE_CRF ? "mode=crf" : "wait-guide=true");
+  return TRUE;
+}
+
+static gboolean
+arrange (GcvPair *pair, GcvFrame views[2], GError **error)
+{
+  const gboolean paints = GCV_CUDA_PERMUTO (pair)->active.mode != GCV_LATTICE_MODE_DISPARITY;
+
+  if (!views[1].buffer)
+    views[1] = views[0];
+  pair->core.paints_view = paints;
+
+  const GstVideoRectangle input = views[0].region, guide = views[1].region;
+  if (paints ? guide.w >= input.w && guide.h >= input.h : guide.w == input.w && guide.h == input.h)
+    return TRUE;
+  return gcv_fail (error, GCV_ERROR_INPUT,
+      "The guide is %dx%d, but must be %s the input, %dx%d. Resize it with videoscale", guide.w,
+      guide.h, paints ? "at least as large as" : "the size of", input.w, input.h);
+}
+
+static gboolean
+analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error)
+{
+  const GcvCore *core = &GCV_PAIR (element)->core;
+  const Settings *settings = &GCV_CUDA_PERMUTO (element)->active;
+  const gdouble sigma_space
+      = settings->sigma_space > 0 ? settings->sigma_space : modes[settings->mode].sigmas.space;
+  const gdouble sigma_color
+      = settings->sigma_color > 0 ? settings->sigma_color : modes[settings->mode].sigmas.color;
+  Task task = { .settings = settings,
+    .job = job,
+    .input = &views[0],
+    .sigmas = { (gfloat) sigma_space, (gfloat) sigma_color } };
+
+  if (core->paints_view && core->active.output != GCV_OUTPUT_VIEW)
+    return gcv_fail (error, GCV_ERROR_SETTINGS,
+        "output=%s needs mode=disparity. Set that, or output=view",
+        gcv_output_name (core->active.output));
+  if (!gcv_check_real ("sigma-space", sigma_space, GCV_MIN_SIGMA_SPACE, GCV_MAX_SIZE, error)
+      || !gcv_check_real ("sigma-color", sigma_color, GCV_MIN_SIGMA_COLOR, 1000, error)
+      || !gcv_frame_read (&views[1], job, &task.guide, error))
+    return FALSE;
+
+  const guint vertices = modes[settings->mode].run (&task, error);
+  GcvLatticeMeta *meta = gcv_meta_add (
+      job->output, gcv_lattice_meta_get_info (), task.guide.width, task.guide.height);
+  meta->mode = settings->mode;
+  meta->vertex_count = vertices;
+  return vertices > 0;
+}
+
+static void
+install_properties (GcvCudaPermutoClass *klass)
+{
+  static const GEnumValue mode_values[] = {
+    { GCV_LATTICE_MODE_BILATERAL, "Edge-preserving filter of the picture", "bilateral" },
+    { GCV_LATTICE_MODE_DISPARITY, "Refine and fill the disparity meta", "disparity" },
+    { GCV_LATTICE_MODE_CRF, "Dense CRF on a class map", "crf" },
+    { 0, NULL, NULL },
+  };
+  const GcvCrfParams crf = GCV_CRF_PARAMS_INIT;
+
+#define INSTALL(field, ...) GCV_INSTALL (klass, GcvCudaPermuto, settings.field, __VA_ARGS__)
+  INSTALL (mode, enum, "mode", "Mode", "What to filter",
+      g_enum_register_static ("GcvLatticeMode", mode_values), GCV_LATTICE_MODE_BILATERAL);
+  INSTALL (wait_guide, boolean, "wait-guide", "Wait for the guide",
+      "Wait for sink_guide to be requested, as after decodebin", FALSE);
+  INSTALL (sigma_space, double, "sigma-space", "Spatial sigma",
+      "In output pixels, from 0.1 (0: the mode's own)", 0, GCV_MAX_SIZE, 0);
+  INSTALL (sigma_color, double, "sigma-color", "Colour sigma",
+      "As a fraction of the range, from 0.001 (0: the mode's own)", 0, 1000, 0);
+  INSTALL (classes, int, "classes", "Classes", "CRF: how many classes there are", 2,
+      GCV_CRF_UNKNOWN, crf.classes);
+  INSTALL (iterations, int, "iterations", "Iterations", "CRF: mean-field updates", 0, 100,
+      crf.iterations);
+  INSTALL (label_confidence, double, "label-confidence", "Label confidence",
+      "CRF: the probability that a pixel's class is right", 0.001, 1, 0.7);
+  INSTALL (smoothness_sigma, double, "smoothness-sigma", "Smoothness sigma",
+      "CRF: the reach of the term on position, in pixels", GCV_MIN_SIGMA_SPACE, GCV_MAX_SIZE,
+      crf.smoothness_sigma);
+  INSTALL (smoothness_weight, double, "smoothness-weight", "Smoothness weight",
+      "CRF: the weight of the term on position", 0, 1e6, crf.smoothness_weight);
+  INSTALL (appearance_weight, double, "appearance-weight", "Appearance weight",
+      "CRF: the weight of the term on position and colour", 0, 1e6, crf.appearance_weight);
+#undef INSTALL
+}
+
+static void
+gcv_cuda_permuto_class_init (GcvCudaPermutoClass *klass)
+{
+  GcvPairClass *pair_class = &klass->parent_class;
+
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "CUDA permutohedral filter",
+      "Filter/Effect/Video/Hardware", "Bilateral filtering, disparity refinement and dense CRF",
+      GCV_AUTHOR);
+  gcv_pair_class_set_pads (pair_class, "sink", "sink_guide");
+  gcv_pair_class_set_outputs (pair_class, GCV_DISPARITY_OUTPUTS, GCV_OUTPUT_VIEW);
+  install_properties (klass);
+
+  pair_class->needs_partner = needs_partner;
+  pair_class->arrange = arrange;
+  pair_class->analyse = analyse;
+}
+
+static void
+gcv_cuda_permuto_init (GcvCudaPermuto *self)
+{
+}

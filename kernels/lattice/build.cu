@@ -1,0 +1,211 @@
+// Finds each point's simplex, enters its corners in the hash table, and links the vertices.
+#include <utility>
+
+#include "lattice/corner.cuh"
+
+namespace gcv::lattice {
+namespace {
+
+using Name = unsigned long long;
+constexpr Name origin_name = 0x243f6a8885a308d3ULL;
+
+// Never fused with a sum, so that a point on a face falls in the reference's simplex.
+__device__ float
+product (float a, float b)
+{
+  return __fmul_rn (a, b);
+}
+
+__device__ double
+product (double a, double b)
+{
+  return __dmul_rn (a, b);
+}
+
+__device__ unsigned
+home_slot (const GcvLatticeWorkspace &work, Name name)
+{
+  return unsigned ((name ^ name >> 32) * 0x9e3779b97f4a7c15ULL >> 32)
+      & unsigned (work.config.n_slots - 1);
+}
+
+__device__ unsigned
+insert (const GcvLatticeWorkspace &work, Name name)
+{
+  Name *names = reinterpret_cast<Name *> (work.slot_names);
+  unsigned slot = home_slot (work, name);
+
+  for (int probes = 1;; probes++) {
+    // A slot is written once, so only an empty one needs a second look.
+    Name seen = names[slot];
+    if (seen == 0 && (seen = atomicCAS (&names[slot], 0, name)) == 0) {
+      const unsigned vertex = atomicAdd (&work.outcome->n_vertices, 1) + 1;
+      work.slot_vertices[slot] = vertex;
+      if (vertex <= work.config.capacity)
+        work.vertex_names[vertex] = name;
+      return slot;
+    }
+    // An overfull table may have no empty slot; it will be grown and built again.
+    if (seen == name
+        || (probes % 8 == 0 && __ldcv (&work.outcome->n_vertices) > work.config.capacity))
+      return slot;
+    slot = (slot + 1) & unsigned (work.config.n_slots - 1);
+  }
+}
+
+__device__ unsigned
+find_vertex (const GcvLatticeWorkspace &work, Name name)
+{
+  for (unsigned slot = home_slot (work, name);;
+       slot = (slot + 1) & unsigned (work.config.n_slots - 1)) {
+    const Name seen = work.slot_names[slot];
+    if (seen == name || seen == 0)
+      return seen == 0 ? 0 : work.slot_vertices[slot];
+  }
+}
+
+template <typename Real> struct Scales {
+  Real at[GCV_LATTICE_MAX_FEATURES];
+};
+
+// The steps are those of the reference. N is the number of axes.
+template <typename Real, int N>
+__global__ void
+__launch_bounds__ (item_block) insert_points (const __grid_constant__ GcvLatticeWorkspace work,
+    const Scales<Real> scales, const Real *features)
+{
+  const size_t point = item_index ();
+  if (point >= size_t (work.config.n_points))
+    return;
+
+  Real position[N], sum = 0;
+  bool valid = true;
+#pragma unroll
+  for (int axis = N - 1; axis > 0; axis--) {
+    const Real feature = features[point * (N - 1) + axis - 1],
+               scaled = product (feature, scales.at[axis - 1]);
+    valid &= fabs (feature) <= GCV_LATTICE_FEATURE_LIMIT;
+    position[axis] = sum - product (Real (axis), scaled);
+    sum += scaled;
+  }
+  position[0] = sum;
+  if (!valid) {
+    atomicMax (&work.outcome->bad_point_from_end, work.config.n_points - point);
+    return;
+  }
+
+  int nearest[N], ranks[N] = {}, excess = 0;
+  Real offsets[N];
+#pragma unroll
+  for (int i = 0; i < N; i++) {
+    nearest[i] = int (rint (product (position[i], Real (1.0 / N))));
+    offsets[i] = position[i] - Real (nearest[i] * N);
+    excess += nearest[i];
+#pragma unroll
+    for (int j = 0; j < i; j++) {
+      ranks[i] += offsets[j] >= offsets[i];
+      ranks[j] += offsets[j] < offsets[i];
+    }
+  }
+
+  Name name = origin_name;
+#pragma unroll
+  for (int i = 0; i < N; i++) {
+    const int wrap = ranks[i] + excess < 0 ? 1 : ranks[i] + excess >= N ? -1 : 0;
+    ranks[i] += excess + wrap * N;
+    offsets[i] = offsets[i] * Real (1.0 / N) - wrap;
+    name -= Name (nearest[i] + wrap) * work.axis_names[i];
+  }
+
+  // From one corner to the next is a step along the axis of the next greater offset.
+  Name names[N];
+  Real sorted[N];
+#pragma unroll
+  for (int corner = 0; corner < N; corner++) {
+    int axis = 0;
+    sorted[corner] = offsets[0];
+#pragma unroll
+    for (int i = 1; i < N; i++)
+      if (ranks[i] == N - 1 - corner) {
+        axis = i;
+        sorted[corner] = offsets[i];
+      }
+    names[corner] = name;
+    name += work.axis_names[axis];
+  }
+
+  // Most corners are already in their home slots; looking for all at once hides the latency.
+  unsigned slots[N];
+  bool at_home[N];
+#pragma unroll
+  for (int corner = 0; corner < N; corner++) {
+    slots[corner] = home_slot (work, names[corner]);
+    at_home[corner] = work.slot_names[slots[corner]] == names[corner];
+  }
+#pragma unroll
+  for (int corner = 0; corner < N; corner++)
+    if (!at_home[corner])
+      slots[corner] = insert (work, names[corner]);
+
+  struct alignas (N % 2 == 0 ? 16 : sizeof (Corner<Real>)) Simplex {
+    Corner<Real> corners[N];
+  } simplex = {};
+#pragma unroll
+  for (int corner = 0; corner < N; corner++)
+    simplex.corners[corner] = { slots[corner],
+      corner == 0 ? 1 + sorted[0] - sorted[N - 1] : sorted[corner] - sorted[corner - 1] };
+  static_cast<Simplex *> (work.corners)[point] = simplex;
+}
+
+__global__ void
+link_vertices (const __grid_constant__ GcvLatticeWorkspace work)
+{
+  const size_t vertex = item_index ();
+  const int axis = blockIdx.y;
+  if (vertex > work.outcome->n_vertices || work.outcome->n_vertices > work.config.capacity)
+    return;
+
+  uint2 sides = { 0, 0 };
+  if (vertex > 0)
+    sides = { find_vertex (work, work.vertex_names[vertex] - work.axis_names[axis]),
+      find_vertex (work, work.vertex_names[vertex] + work.axis_names[axis]) };
+  reinterpret_cast<uint2 *> (work.neighbours)[axis * (size_t (work.config.capacity) + 1) + vertex]
+      = sides;
+}
+
+template <typename Real, int... FEATURES>
+void
+launch_insert (const GcvLatticeWorkspace &work, const void *features, GcvStream stream,
+    std::integer_sequence<int, FEATURES...>)
+{
+  constexpr decltype (&insert_points<Real, 2>) kernels[] = { insert_points<Real, FEATURES + 2>... };
+  Scales<Real> scales;
+
+  for (int i = 0; i < GCV_LATTICE_MAX_FEATURES; i++)
+    scales.at[i] = Real (work.config.scales[i]);
+  kernels[work.config.params.n_features
+      - 1]<<<blocks_over (work.config.n_points), item_block, 0, stream>>> (
+      work, scales, static_cast<const Real *> (features));
+}
+
+} // namespace
+} // namespace gcv::lattice
+
+gboolean
+gcv_lattice_launch_build (
+    const GcvLatticeWorkspace *work, gconstpointer features, GcvStream stream, GError **error)
+{
+  using namespace gcv;
+  using namespace gcv::lattice;
+  constexpr auto dimensions = std::make_integer_sequence<int, GCV_LATTICE_MAX_FEATURES> ();
+
+  if (!clear_between (work->outcome, work->slot_names + work->config.n_slots, stream, error))
+    return FALSE;
+  if (work->config.params.use_double)
+    launch_insert<double> (*work, features, stream, dimensions);
+  else
+    launch_insert<float> (*work, features, stream, dimensions);
+  link_vertices<<<dim3 (blocks_over (work->config.capacity + 1), work->config.n_axes), item_block,
+      0, stream>>> (*work);
+  return gcv_check_launches (error);
+}

@@ -1,0 +1,181 @@
+/* Krähenbühl and Koltun (2011), with Potts terms and symmetric normalisation. */
+#include "lattice/crf.h"
+
+#include "common/arena.h"
+#include "common/check.h"
+#include "lattice/crf_pixel.h"
+#include "lattice/guided.h"
+
+#define MAX_BATCH 32
+#define MAX_SIGMA 1e6
+#define MAX_WEIGHT 1e6
+
+struct _GcvCrf {
+  GcvCrfParams params;
+  GcvCrfArgs args;
+  GcvLattice *lattices[GCV_CRF_TERMS];
+  /* That lattice depends on the size alone. */
+  gboolean has_smoothness;
+  GcvArena arena;
+  gfloat *features;
+};
+
+static gint
+colors_of (const GcvCrf *crf, gint term)
+{
+  return term == GCV_CRF_SMOOTHNESS ? 0 : MIN (crf->params.guide_channels, 3);
+}
+
+static gboolean
+check_params (const GcvCrfParams *params, GError **error)
+{
+  if (params->guide_channels != 1 && params->guide_channels != 3 && params->guide_channels != 4)
+    return gcv_fail (error, GCV_ERROR_SETTINGS, "guide_channels is %d, but must be 1, 3 or 4",
+        params->guide_channels);
+
+  return gcv_check_range ("classes", params->classes, 2, GCV_CRF_UNKNOWN, error)
+      && gcv_check_range ("iterations", params->iterations, 0, 100, error)
+      && gcv_check_real (
+          "smoothness-sigma", params->smoothness_sigma, GCV_MIN_SIGMA_SPACE, MAX_SIGMA, error)
+      && gcv_check_real ("smoothness-weight", params->smoothness_weight, 0, MAX_WEIGHT, error)
+      && gcv_check_real ("appearance-sigma-space", params->appearance_sigma_space,
+          GCV_MIN_SIGMA_SPACE, MAX_SIGMA, error)
+      && gcv_check_real ("appearance-sigma-color", params->appearance_sigma_color,
+          GCV_MIN_SIGMA_COLOR, MAX_SIGMA, error)
+      && gcv_check_real ("appearance-weight", params->appearance_weight, 0, MAX_WEIGHT, error);
+}
+
+static void
+lay_out (GcvArena *arena, gpointer owner)
+{
+  GcvCrf *crf = owner;
+  const gsize pixels = (gsize) crf->args.width * crf->args.height;
+
+  crf->features = GCV_ARENA_NEW (arena, gfloat, pixels * (2 + colors_of (crf, GCV_CRF_APPEARANCE)));
+  for (gint term = 0; term < GCV_CRF_TERMS; term++) {
+    crf->args.terms[term].norms = GCV_ARENA_NEW (arena, gfloat, pixels);
+    crf->args.terms[term].messages = GCV_ARENA_NEW (arena, gfloat, pixels * crf->params.classes);
+  }
+}
+
+GcvCrf *
+gcv_crf_new (
+    GcvBackend backend, gint width, gint height, const GcvCrfParams *params, GError **error)
+{
+  g_autoptr (GcvCrf) crf = g_new0 (GcvCrf, 1);
+
+  crf->params = (GcvCrfParams) GCV_CRF_PARAMS_INIT;
+  if (!gcv_read_params (&crf->params, params, error) || !check_params (&crf->params, error)
+      || !gcv_check_engine (backend, width, height, error))
+    return NULL;
+
+  params = &crf->params;
+  crf->args = (GcvCrfArgs){
+    .width = width,
+    .height = height,
+    .classes = params->classes,
+    .terms = { { .weight = params->smoothness_weight }, { .weight = params->appearance_weight } },
+    .pixel_stride = params->planar ? 1 : params->classes,
+    .class_stride = params->planar ? width * height : 1,
+  };
+  for (gint term = 0; term < GCV_CRF_TERMS; term++) {
+    const GcvLatticeParams lattice
+        = { sizeof lattice, 2 + colors_of (crf, term), MIN (params->classes, MAX_BATCH), FALSE };
+
+    crf->lattices[term] = gcv_lattice_new (backend, width * height, &lattice, error);
+    if (!crf->lattices[term])
+      return NULL;
+  }
+  return gcv_arena_init (&crf->arena, backend, lay_out, crf, error) ? g_steal_pointer (&crf) : NULL;
+}
+
+static gboolean
+build_term (GcvCrf *crf, gint index, const GcvPicture *guide, GcvSigmas sigmas, GcvStream stream,
+    GError **error)
+{
+  const GcvBackend backend = crf->arena.backend;
+  const GcvCrfTerm *term = &crf->args.terms[index];
+  const GcvGuide features
+      = { .picture = *guide, .colors = colors_of (crf, index), .sigmas = sigmas };
+  const gint pixels = guide->width * guide->height;
+
+  return gcv_guide_build_lattice (
+             backend, &features, crf->features, crf->lattices[index], stream, error)
+      && gcv_crf_fill_ones_everywhere (backend, term, pixels, stream, error)
+      && gcv_lattice_filter (crf->lattices[index], term->norms, term->norms, 1, 0, stream, error)
+      && gcv_crf_invert_norm_everywhere (backend, term, pixels, stream, error);
+}
+
+static gboolean
+solve (GcvCrf *crf, const GcvPicture *guide, GcvCrfArgs *args, GcvStream stream, GError **error)
+{
+  const GcvCrfParams *params = &crf->params;
+
+  if (!crf->has_smoothness)
+    crf->has_smoothness = build_term (
+        crf, GCV_CRF_SMOOTHNESS, guide, (GcvSigmas){ params->smoothness_sigma, 1 }, stream, error);
+  if (!crf->has_smoothness
+      || !build_term (crf, GCV_CRF_APPEARANCE, guide,
+          (GcvSigmas){ params->appearance_sigma_space, params->appearance_sigma_color }, stream,
+          error))
+    return FALSE;
+
+  for (gint iteration = 0; iteration <= params->iterations; iteration++) {
+    args->has_messages = iteration > 0;
+    args->is_last = iteration == params->iterations;
+    for (gint term = 0; args->has_messages && term < GCV_CRF_TERMS; term++)
+      if (!gcv_lattice_filter (crf->lattices[term], args->terms[term].messages,
+              args->terms[term].messages, args->classes, 0, stream, error))
+        return FALSE;
+    if (!gcv_crf_update_everywhere (
+            crf->arena.backend, args, args->width, args->height, stream, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
+gcv_crf_infer (GcvCrf *crf, GcvPlane guide, const gfloat *scores, gfloat *probabilities,
+    GcvPlane labels, GcvStream stream, GError **error)
+{
+  g_return_val_if_fail (crf != NULL, FALSE);
+
+  GcvCrfArgs args = crf->args;
+  GcvPicture picture;
+
+  if (!gcv_picture_wrap (
+          &picture, guide, args.width, args.height, crf->params.guide_channels, error)
+      || !gcv_check_array ("scores", scores, sizeof *scores, error)
+      || (probabilities && !gcv_check_array ("probabilities", probabilities, sizeof *scores, error))
+      || (labels.data && !gcv_check_plane ("labels", labels, args.width, 1, error)))
+    return FALSE;
+
+  args.scores = scores;
+  args.probabilities = probabilities;
+  args.labels = labels;
+  return solve (crf, &picture, &args, stream, error);
+}
+
+guint
+gcv_crf_refine (GcvCrf *crf, const GcvPicture *guide, const GcvCrfClassMap *map, GcvPlane labels,
+    GcvStream stream, GError **error)
+{
+  GcvCrfArgs args = crf->args;
+
+  args.map = *map;
+  args.labels = labels;
+  return solve (crf, guide, &args, stream, error)
+      ? gcv_lattice_get_vertex_count (crf->lattices[GCV_CRF_APPEARANCE])
+      : 0;
+}
+
+void
+gcv_crf_free (GcvCrf *crf)
+{
+  if (!crf)
+    return;
+  for (gint term = 0; term < GCV_CRF_TERMS; term++)
+    gcv_lattice_free (crf->lattices[term]);
+  gcv_arena_clear (&crf->arena);
+  g_free (crf);
+}

@@ -1,0 +1,167 @@
+#include <gcv/lattice.h>
+#include <math.h>
+
+#include "common/check.h"
+#include "common/device.h"
+#include "lattice/reference.h"
+#include "lattice/workspace.h"
+
+/* A photo at the usual sigmas has far fewer vertices than this share of its pixels. */
+#define POINTS_PER_VERTEX 8
+#define MIN_CAPACITY 1024
+#define MAX_CAPACITY (1U << 30)
+#define GROWTH 3
+
+struct _GcvLattice {
+  GcvBackend backend;
+  /* Empty after a growth that failed. */
+  GcvArena arena;
+  /* Holds the config for both backends. */
+  GcvLatticeWorkspace work;
+  GcvLatticeReference reference;
+};
+
+static void
+lay_out (GcvArena *arena, gpointer owner)
+{
+  GcvLattice *lattice = owner;
+
+  if (arena->backend == GCV_BACKEND_CUDA)
+    gcv_lattice_workspace_layout (&lattice->work, arena);
+  else
+    gcv_lattice_reference_layout (&lattice->reference, &lattice->work.config, arena);
+}
+
+static gboolean
+reserve (GcvLattice *lattice, guint64 vertices, GError **error)
+{
+  GcvLatticeConfig *config = &lattice->work.config;
+  g_autoptr (GError) cause = NULL;
+
+  config->capacity
+      = MIN (MIN (MAX (vertices, MIN_CAPACITY), (guint64) config->n_points * config->n_axes),
+          MAX_CAPACITY);
+  config->n_slots = (gsize) 1 << g_bit_storage (2 * (gulong) config->capacity - 1);
+  gcv_arena_clear (&lattice->arena);
+  if (gcv_arena_init (&lattice->arena, lattice->backend, lay_out, lattice, &cause))
+    return TRUE;
+  gcv_arena_clear (&lattice->arena);
+  return gcv_fail (error, cause->code,
+      "%s for a lattice of %d points and %u vertices. Raise the sigmas, or scale the input down",
+      cause->message, config->n_points, config->capacity);
+}
+
+GcvLattice *
+gcv_lattice_new (GcvBackend backend, gint n_points, const GcvLatticeParams *params, GError **error)
+{
+  GcvLatticeConfig config = { .params = GCV_LATTICE_PARAMS_INIT, .n_points = n_points };
+
+  if (!gcv_read_params (&config.params, params, error)
+      || !gcv_check_range (
+          "n_features", config.params.n_features, 1, GCV_LATTICE_MAX_FEATURES, error)
+      || !gcv_check_range ("batch_channels", config.params.batch_channels, 1, 256, error)
+      || !gcv_check_range ("n_points", n_points, 1, GCV_MAX_SIZE * GCV_MAX_SIZE, error)
+      || !gcv_check_engine (backend, 1, 1, error))
+    return NULL;
+
+  config.n_axes = config.params.n_features + 1;
+  config.gain = 1 / (1 + ldexp (1, -config.params.n_features));
+  for (gint i = 0; i < config.params.n_features; i++)
+    config.scales[i] = config.n_axes * sqrt (2.0 / 3 / ((i + 1) * (i + 2)));
+
+  g_autoptr (GcvLattice) lattice = g_new0 (GcvLattice, 1);
+  lattice->backend = backend;
+  lattice->work.config = config;
+  return reserve (lattice, n_points / POINTS_PER_VERTEX, error) ? g_steal_pointer (&lattice) : NULL;
+}
+
+static gboolean
+try_build (GcvLattice *lattice, gconstpointer features, GcvStream stream,
+    GcvLatticeOutcome *outcome, GError **error)
+{
+  if (lattice->backend == GCV_BACKEND_CUDA)
+    return GCV_CUDA_CALL (gcv_lattice_launch_build (&lattice->work, features, stream, error))
+        && gcv_stream_copy (stream, outcome, lattice->work.outcome, sizeof *outcome, error)
+        && gcv_stream_wait (stream, error);
+  *outcome = gcv_lattice_reference_build (&lattice->reference, &lattice->work.config, features);
+  return TRUE;
+}
+
+gboolean
+gcv_lattice_build (GcvLattice *lattice, gconstpointer features, GcvStream stream, GError **error)
+{
+  g_return_val_if_fail (lattice != NULL, FALSE);
+
+  GcvLatticeConfig *config = &lattice->work.config;
+  GcvLatticeOutcome outcome = { 0 };
+
+  config->n_vertices = 0;
+  if (!gcv_check_array ("features", features, gcv_lattice_real_size (config), error)
+      || (!lattice->arena.data && !reserve (lattice, config->n_points / POINTS_PER_VERTEX, error)))
+    return FALSE;
+
+  while (try_build (lattice, features, stream, &outcome, error)) {
+    if (outcome.bad_point_from_end > 0)
+      return gcv_fail (error, GCV_ERROR_INPUT,
+          "Point %u has a feature that is not finite, or is past ±%d sigmas",
+          config->n_points - outcome.bad_point_from_end, GCV_LATTICE_FEATURE_LIMIT);
+    if (outcome.n_vertices <= config->capacity) {
+      config->n_vertices = outcome.n_vertices;
+      return TRUE;
+    }
+    if (config->capacity == MAX_CAPACITY)
+      return gcv_fail (error, GCV_ERROR_NO_MEMORY,
+          "Out of memory: the lattice has over %u vertices. Raise the sigmas, or scale the input "
+          "down",
+          MAX_CAPACITY);
+    if (!reserve (lattice, (guint64) config->capacity * GROWTH, error))
+      return FALSE;
+  }
+  return FALSE;
+}
+
+guint
+gcv_lattice_get_vertex_count (const GcvLattice *lattice)
+{
+  g_return_val_if_fail (lattice != NULL, 0);
+  return lattice->work.config.n_vertices;
+}
+
+gboolean
+gcv_lattice_filter (GcvLattice *lattice, gconstpointer input, gpointer output, gint n_channels,
+    GcvLatticeFlags flags, GcvStream stream, GError **error)
+{
+  g_return_val_if_fail (lattice != NULL, FALSE);
+
+  const GcvLatticeConfig *config = &lattice->work.config;
+  const gsize size = gcv_lattice_real_size (config);
+
+  if (config->n_vertices == 0)
+    return gcv_fail (
+        error, GCV_ERROR_INPUT, "The lattice is not built: gcv_lattice_build() must succeed first");
+  if (!gcv_check_range ("n_channels", n_channels, 1, 1 << 20, error)
+      || !gcv_check_array ("input", input, size, error)
+      || !gcv_check_array ("output", output, size, error))
+    return FALSE;
+
+  for (gint first = 0; first < n_channels; first += config->params.batch_channels) {
+    const GcvLatticeBatch batch
+        = { (const guint8 *) input + first * size, (guint8 *) output + first * size, n_channels,
+            MIN (n_channels - first, config->params.batch_channels), flags };
+
+    if (lattice->backend == GCV_BACKEND_CPU)
+      gcv_lattice_reference_filter (&lattice->reference, config, &batch);
+    else if (!GCV_CUDA_CALL (gcv_lattice_launch_filter (&lattice->work, &batch, stream, error)))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+void
+gcv_lattice_free (GcvLattice *lattice)
+{
+  if (!lattice)
+    return;
+  gcv_arena_clear (&lattice->arena);
+  g_free (lattice);
+}

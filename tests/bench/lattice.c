@@ -1,0 +1,146 @@
+/* Each case runs from pictures to pictures, the lattices' construction included. */
+#include <gcv/sgm.h>
+
+#include "bench/bench.h"
+#include "lattice/crf.h"
+#include "lattice/refiner.h"
+#include "support/testing.h"
+
+typedef struct {
+  gpointer engine;
+  GcvPicture picture, target;
+  GcvSigmas sigmas;
+  GcvDisparityMap before, after;
+  GcvCrfClassMap map;
+  guint vertices;
+} Frame;
+
+static GcvPicture
+on_device (Image *image, gint channels)
+{
+  GcvPicture picture;
+
+  assert_ok (gcv_picture_wrap (&picture, image_plane (image, GCV_BACKEND_CUDA),
+      image->width / channels, image->height, channels, &error));
+  return picture;
+}
+
+static void
+run (const gchar *name, void (*process) (gpointer data, GcvStream stream), Frame *frame)
+{
+  bench_run (name, process, frame);
+  g_printerr ("  %u vertices\n", frame->vertices);
+}
+
+static void
+filter (gpointer data, GcvStream stream)
+{
+  Frame *frame = data;
+
+  assert_ok (frame->vertices = gcv_bilateral_filter (frame->engine, &frame->picture,
+                 &frame->picture, frame->sigmas, &frame->target, stream, &error));
+}
+
+static void
+bench_bilateral (const gchar *name, gfloat sigma_space)
+{
+  if (!bench_wants (name))
+    return;
+
+  const GcvBilateralParams params = { sizeof params, 3, 3 };
+  g_autoptr (Image) photo = bench_load_rgba ("photos/castle.png", 1920, 1080);
+  g_autoptr (Image) result = image_new (4 * 1920, 1080, 1, 0);
+  Frame frame = { .picture = on_device (photo, 4),
+    .target = on_device (result, 4),
+    .sigmas = { sigma_space, 0.125F } };
+
+  bench_mark_memory ();
+  assert_ok (frame.engine = gcv_bilateral_new (GCV_BACKEND_CUDA, 1920, 1080, &params, &error));
+  run (name, filter, &frame);
+  gcv_bilateral_free (frame.engine);
+}
+
+static void
+refine (gpointer data, GcvStream stream)
+{
+  Frame *frame = data;
+
+  assert_ok (frame->vertices = gcv_refiner_run (frame->engine, &frame->picture, frame->sigmas, 0,
+                 &frame->before, &frame->after, stream, &error));
+}
+
+static void
+bench_disparity (const gchar *name, gint width, gint height)
+{
+  if (!bench_wants (name))
+    return;
+
+  const GcvSgmParams matching = GCV_SGM_PARAMS_INIT;
+  const GcvRefinerParams params = { sizeof params, 1 };
+  g_autoptr (Image) left = bench_load_gray ("stereo/kitti/000010/left.png", "left", width, height);
+  g_autoptr (Image) right
+      = bench_load_gray ("stereo/kitti/000010/right.png", "right", width, height);
+  g_autoptr (Image) disparities = image_new (width, 2 * height, 2, 0);
+  g_autoptr (Image) confidences = image_new (width, 2 * height, 1, 0);
+  g_autoptr (GcvSgm) sgm = NULL;
+  Frame frame = { .picture = on_device (left, 1),
+    .sigmas = GCV_REFINER_SIGMAS,
+    .before = { image_plane (disparities, GCV_BACKEND_CUDA),
+        image_plane (confidences, GCV_BACKEND_CUDA) } };
+
+  frame.after = frame.before;
+  frame.after.disparity.data = GCV_ROW (void, frame.before.disparity, height);
+  frame.after.confidence.data = GCV_ROW (void, frame.before.confidence, height);
+  assert_ok (sgm = gcv_sgm_new (GCV_BACKEND_CUDA, width, height, &matching, &error));
+  assert_ok (gcv_sgm_match (sgm, left->device, image_plane (right, GCV_BACKEND_CUDA),
+      frame.before.disparity, frame.before.confidence, NULL, &error));
+
+  bench_mark_memory ();
+  assert_ok (frame.engine = gcv_refiner_new (GCV_BACKEND_CUDA, width, height, &params, &error));
+  run (name, refine, &frame);
+  gcv_refiner_free (frame.engine);
+}
+
+static void
+infer (gpointer data, GcvStream stream)
+{
+  Frame *frame = data;
+
+  assert_ok (frame->vertices = gcv_crf_refine (frame->engine, &frame->picture, &frame->map,
+                 frame->target.channels[0].plane, stream, &error));
+}
+
+static void
+bench_crf (const gchar *name, gint width, gint height, gint classes)
+{
+  if (!bench_wants (name))
+    return;
+
+  GcvCrfParams params = GCV_CRF_PARAMS_INIT;
+  g_autoptr (Image) photo = bench_load_rgba ("photos/castle.png", width, height);
+  g_autoptr (Image) rough = image_new (width, height, 1, 0);
+  g_autoptr (Image) labels = image_new (width, height, 1, 0);
+
+  /* Bands of the green channel, so that no class is out of range. */
+  for (gint i = 0; i < width * height; i++)
+    image_set (rough, i % width, i / width,
+        image_get (photo, 4 * (i % width) + 1, i / width) * classes / 256);
+  Frame frame = { .picture = on_device (photo, 4),
+    .target = on_device (labels, 1),
+    .map = { on_device (rough, 1), 0.7F, NULL } };
+
+  params.classes = classes;
+  bench_mark_memory ();
+  assert_ok (frame.engine = gcv_crf_new (GCV_BACKEND_CUDA, width, height, &params, &error));
+  run (name, infer, &frame);
+  gcv_crf_free (frame.engine);
+}
+
+void
+bench_lattice (void)
+{
+  bench_bilateral ("lattice-1080p", 16);
+  bench_bilateral ("lattice-1080p-sigma4", 4);
+  bench_disparity ("lattice-disparity-720p", 1280, 720);
+  bench_crf ("lattice-crf-480p-21-classes", 640, 480, 21);
+}
