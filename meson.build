@@ -10,6 +10,8 @@ gst_version = '>= 1.22'
 glib = dependency('glib-2.0', version: '>= 2.72', include_type: 'system')
 gst_base = dependency('gstreamer-base-1.0', version: gst_version, include_type: 'system')
 gst_video = dependency('gstreamer-video-1.0', version: gst_version, include_type: 'system')
+gst_analytics = dependency('gstreamer-analytics-1.0', version: '>= 1.26', required: false,
+  include_type: 'system')
 libm = cc.find_library('m')
 public_includes = include_directories('include')
 
@@ -62,6 +64,7 @@ endif
 add_project_arguments(
   '-DGCV_HAVE_CUDA=@0@'.format(have_cuda.to_int()),
   '-DGCV_VERSION="@0@"'.format(meson.project_version()),
+  '-DGCV_HAVE_ANALYTICS=@0@'.format(gst_analytics.found().to_int()),
   '-DGST_USE_UNSTABLE_API',
   '-Wno-unused-parameter',
   '-Wshadow',

@@ -14,6 +14,9 @@ engine_sources = device_sources + files(
   'picture/keypoints.c',
   'picture/picture.c',
   'picture/render.c',
+  'segtree/reference.c',
+  'segtree/segtree.c',
+  'segtree/workspace.c',
   'sgm/reference.c',
   'sgm/sgm.c',
   'sgm/workspace.c',
@@ -33,6 +36,8 @@ kernel_sources = [
   'lattice/build.cu',
   'lattice/filter.cu',
   'lattice/pixels.cu',
+  'segtree/results.cu',
+  'segtree/rounds.cu',
   'picture/pixels.cu',
 ]
 

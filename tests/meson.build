@@ -8,7 +8,8 @@ pipeline_support = files('support/rig.c', 'support/samples.c')
 # One binary per build of the kernels. Those from older PTX are for GPU hosts alone.
 foreach variant, variant_engines : engine_variants
   executable(variant == 'default' ? 'test-kernels' : 'test-kernels-' + variant,
-    'kernels/main.c', 'kernels/fast.c', 'kernels/lattice.c', 'kernels/sgm.c', image_support,
+    'kernels/main.c', 'kernels/fast.c', 'kernels/lattice.c', 'kernels/segtree.c',
+    'kernels/sgm.c', image_support,
     include_directories: test_includes,
     dependencies: variant_engines,
     build_by_default: variant == 'default',
@@ -20,6 +21,7 @@ executable('test-elements',
   'elements/backend.c',
   'elements/cudafast.c',
   'elements/cudapermuto.c',
+  'elements/cudasegtree.c',
   'elements/cudasgm.c',
   'elements/disparity.c',
   'elements/main.c',
@@ -28,12 +30,13 @@ executable('test-elements',
   'elements/stereotestsrc.c',
   image_support, pipeline_support, device_sources,
   include_directories: test_includes,
-  dependencies: [gcv, gst_app, gst_check, cudart, libm],
+  dependencies: [gcv, gst_app, gst_check, gst_analytics, cudart, libm],
 )
 
 if have_cuda
   executable('bench',
-    'bench/fast.c', 'bench/lattice.c', 'bench/main.c', 'bench/sgm.c', image_support, pipeline_support,
+    'bench/fast.c', 'bench/lattice.c', 'bench/main.c', 'bench/segtree.c', 'bench/sgm.c',
+    image_support, pipeline_support,
     include_directories: test_includes,
     dependencies: [engines, gst_app, gst_video],
   )

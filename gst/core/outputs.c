@@ -1,7 +1,9 @@
 #include "core/outputs.h"
 
+#include "common/check.h"
 #include "metas/disparity.h"
 #include "metas/keypoints.h"
+#include "metas/regions.h"
 #include "picture/keypoints.h"
 
 /* Upstream's CUDA memory has no grey formats. */
@@ -51,6 +53,28 @@ find_keypoints (GcvJob *job, GcvRendering *rendering, GError **error)
           rendering->values, job->stream, error);
 }
 
+static gboolean
+find_regions (GcvJob *job, GcvRendering *rendering, GError **error)
+{
+  const GcvRegionMeta *meta = gcv_buffer_get_region_meta (job->output);
+
+  if (!gcv_meta_check (
+          meta, "region", "cudasegtree", rendering->target.width, rendering->target.height, error))
+    return FALSE;
+  if (rendering->output == GCV_OUTPUT_LABELS && meta->summary.n_regions > G_MAXUINT16 + 1)
+    return gcv_fail (error, GCV_ERROR_INPUT,
+        "The cut has %u regions, but 16-bit labels can number only 65536. Ask for fewer, or read "
+        "the region meta's 32-bit labels",
+        meta->summary.n_regions);
+
+  rendering->values = (GcvPlane){ gcv_job_read (job, meta->base.planes[GCV_PLANE_LABELS], error),
+    meta->base.width * sizeof (guint32) };
+  rendering->regions = rendering->values.data
+      ? gcv_job_read (job, meta->base.planes[GCV_PLANE_REGIONS], error)
+      : NULL;
+  return rendering->regions != NULL;
+}
+
 static const struct {
   const gchar *name, *description;
   /* NULL for the input's own. */
@@ -71,6 +95,13 @@ static const struct {
   = { "corners", "The picture with a circle around each keypoint", DRAWING, find_keypoints, TRUE },
   [GCV_OUTPUT_STRENGTH] = { "strength", "Each keypoint's strength as 8-bit grey, on black", GRAY8,
       find_keypoints, FALSE },
+  [GCV_OUTPUT_LABELS] = { "labels", "16-bit region numbers", GRAY16, find_regions, FALSE },
+  [GCV_OUTPUT_REGIONS]
+  = { "regions", "Each region in its mean colour", DRAWING, find_regions, FALSE },
+  [GCV_OUTPUT_PALETTE]
+  = { "palette", "Each region in a colour of its own", DRAWING, find_regions, FALSE },
+  [GCV_OUTPUT_BOUNDARIES]
+  = { "boundaries", "The picture with the regions' borders", DRAWING, find_regions, TRUE },
 };
 
 GType

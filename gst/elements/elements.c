@@ -10,6 +10,7 @@ gcv_register_elements (GstPlugin *plugin)
   GST_DEBUG_CATEGORY_INIT (gcv_debug, "cudavision", 0, "CUDA vision elements");
 
   return GST_ELEMENT_REGISTER (cudafast, plugin) && GST_ELEMENT_REGISTER (cudapermuto, plugin)
-      && GST_ELEMENT_REGISTER (cudasgm, plugin) && GST_ELEMENT_REGISTER (stereotestsrc, plugin)
+      && GST_ELEMENT_REGISTER (cudasegtree, plugin) && GST_ELEMENT_REGISTER (cudasgm, plugin)
+      && GST_ELEMENT_REGISTER (stereotestsrc, plugin)
       && GST_ELEMENT_REGISTER (visionrender, plugin);
 }

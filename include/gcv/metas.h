@@ -6,6 +6,7 @@
 #pragma once
 
 #include <gcv/fast.h>
+#include <gcv/segtree.h>
 #include <gcv/sgm.h>
 #include <gst/gst.h>
 
@@ -139,5 +140,62 @@ GCV_API GcvLatticeMode gcv_lattice_meta_get_mode (const GcvLatticeMeta *meta);
  * Returns: the vertices of the lattice on position and colour, which time and memory follow
  */
 GCV_API guint gcv_lattice_meta_get_vertex_count (const GcvLatticeMeta *meta);
+
+typedef struct _GcvRegionMeta GcvRegionMeta;
+
+GCV_API GType gcv_region_meta_api_get_type (void);
+
+/**
+ * gcv_buffer_get_region_meta:
+ * Returns: (transfer none) (nullable): the meta, valid while @buffer holds it
+ */
+GCV_API GcvRegionMeta *gcv_buffer_get_region_meta (GstBuffer *buffer);
+
+/**
+ * gcv_region_meta_get_size:
+ * @width: (out):
+ * @height: (out):
+ */
+GCV_API void gcv_region_meta_get_size (const GcvRegionMeta *meta, gint *width, gint *height);
+
+/**
+ * gcv_region_meta_get_count:
+ * Returns: the regions in the cut
+ */
+GCV_API guint gcv_region_meta_get_count (const GcvRegionMeta *meta);
+
+/**
+ * gcv_region_meta_get_regions:
+ * Returns: (transfer none): a #GcvRegion for each region of the cut
+ */
+GCV_API GstMemory *gcv_region_meta_get_regions (const GcvRegionMeta *meta);
+
+/**
+ * gcv_region_meta_get_labels:
+ * Returns: (transfer none): a #guint32 per pixel: its region in the cut
+ */
+GCV_API GstMemory *gcv_region_meta_get_labels (const GcvRegionMeta *meta);
+
+GCV_API guint gcv_region_meta_get_n_levels (const GcvRegionMeta *meta);
+
+/**
+ * gcv_region_meta_get_level_count:
+ * Returns: the regions in @level, or 0 past the last
+ */
+GCV_API guint gcv_region_meta_get_level_count (const GcvRegionMeta *meta, guint level);
+
+/**
+ * gcv_region_meta_ref_parents:
+ * Returns: (transfer full) (nullable): a #guint32 for each region of @level: its number in the next
+ *   level. %NULL from the last level on.
+ */
+GCV_API GstMemory *gcv_region_meta_ref_parents (const GcvRegionMeta *meta, guint level);
+
+/**
+ * gcv_region_meta_ref_level_labels:
+ * Returns: (transfer full) (nullable): a #guint32 per pixel: its region in @level. Above level 0 it
+ *   is made on the host. %NULL past the last level.
+ */
+GCV_API GstMemory *gcv_region_meta_ref_level_labels (const GcvRegionMeta *meta, guint level);
 
 G_END_DECLS

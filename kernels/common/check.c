@@ -36,6 +36,14 @@ gcv_check_real (const gchar *name, gdouble value, gdouble low, gdouble high, GEr
 }
 
 gboolean
+gcv_check_channels (const gchar *name, gint channels, GError **error)
+{
+  if (channels == 1 || channels == 3 || channels == 4)
+    return TRUE;
+  return gcv_fail (error, GCV_ERROR_SETTINGS, "%s is %d, but must be 1, 3 or 4", name, channels);
+}
+
+gboolean
 gcv_check_engine (GcvBackend backend, gint width, gint height, GError **error)
 {
   if (backend != GCV_BACKEND_CUDA && backend != GCV_BACKEND_CPU)

@@ -13,6 +13,9 @@ gboolean gcv_check_range (const gchar *name, gint value, gint low, gint high, GE
 gboolean gcv_check_real (
     const gchar *name, gdouble value, gdouble low, gdouble high, GError **error);
 
+/* The bytes in a caller's pixel: grey, RGB or RGBx. */
+gboolean gcv_check_channels (const gchar *name, gint channels, GError **error);
+
 gboolean gcv_check_engine (GcvBackend backend, gint width, gint height, GError **error);
 
 gboolean gcv_check_plane (

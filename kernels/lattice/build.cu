@@ -53,6 +53,16 @@ insert (const GcvLatticeWorkspace &work, Name name)
   }
 }
 
+// Neighbouring points mostly bring the same new vertex, and one of them can enter it for all.
+__device__ unsigned
+insert_once (const GcvLatticeWorkspace &work, Name name)
+{
+  const unsigned peers = __match_any_sync (__activemask (), name);
+  const unsigned leader = __ffs (peers) - 1;
+
+  return __shfl_sync (peers, threadIdx.x % warp_size == leader ? insert (work, name) : 0, leader);
+}
+
 __device__ unsigned
 find_vertex (const GcvLatticeWorkspace &work, Name name)
 {
@@ -145,7 +155,7 @@ __launch_bounds__ (item_block) insert_points (const __grid_constant__ GcvLattice
 #pragma unroll
   for (int corner = 0; corner < N; corner++)
     if (!at_home[corner])
-      slots[corner] = insert (work, names[corner]);
+      slots[corner] = insert_once (work, names[corner]);
 
   struct alignas (N % 2 == 0 ? 16 : sizeof (Corner<Real>)) Simplex {
     Corner<Real> corners[N];

@@ -29,11 +29,8 @@ colors_of (const GcvCrf *crf, gint term)
 static gboolean
 check_params (const GcvCrfParams *params, GError **error)
 {
-  if (params->guide_channels != 1 && params->guide_channels != 3 && params->guide_channels != 4)
-    return gcv_fail (error, GCV_ERROR_SETTINGS, "guide_channels is %d, but must be 1, 3 or 4",
-        params->guide_channels);
-
-  return gcv_check_range ("classes", params->classes, 2, GCV_CRF_UNKNOWN, error)
+  return gcv_check_channels ("guide_channels", params->guide_channels, error)
+      && gcv_check_range ("classes", params->classes, 2, GCV_CRF_UNKNOWN, error)
       && gcv_check_range ("iterations", params->iterations, 0, 100, error)
       && gcv_check_real (
           "smoothness-sigma", params->smoothness_sigma, GCV_MIN_SIGMA_SPACE, MAX_SIGMA, error)

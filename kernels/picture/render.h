@@ -1,6 +1,8 @@
 /* Draws results as pictures. */
 #pragma once
 
+#include <gcv/segtree.h>
+
 #include "picture/picture.h"
 
 G_BEGIN_DECLS
@@ -14,6 +16,10 @@ typedef enum {
   GCV_OUTPUT_CONFIDENCE,
   GCV_OUTPUT_CORNERS,
   GCV_OUTPUT_STRENGTH,
+  GCV_OUTPUT_LABELS,
+  GCV_OUTPUT_REGIONS,
+  GCV_OUTPUT_PALETTE,
+  GCV_OUTPUT_BOUNDARIES,
   GCV_N_OUTPUTS,
 } GcvOutput;
 
@@ -26,6 +32,7 @@ typedef struct {
   /* The result plane that this output shows; for keypoints, their marks. */
   GcvPlane values;
   gint min_disparity, num_disparities;
+  const GcvRegion *regions;
 } GcvRendering;
 
 /* Any output but GCV_OUTPUT_VIEW. */

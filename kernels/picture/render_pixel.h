@@ -39,14 +39,42 @@ gcv_level_color (guint level)
       hue >= 1 && hue <= 3 ? 255 : 0, hue <= 1 || hue == 5 ? 255 : 0, hue >= 3 ? 255 : 0);
 }
 
+/* Multiplying by an odd number and folding down are both one-to-one, so 2^24 labels all differ. */
+GCV_INLINE GcvColor
+gcv_palette_color (guint32 label)
+{
+  const guint32 spread = (label + 1) * 0x9e3779U & 0xffffffU, bits = spread ^ spread >> 13;
+
+  return gcv_color ((gint) (bits >> 16), (gint) (bits >> 8 & 0xff), (gint) (bits & 0xff));
+}
+
+GCV_INLINE guint32
+gcv_number_at (const GcvRendering *self, gint x, gint y)
+{
+  return GCV_ROW (const guint32, self->values,
+      MIN (y, self->target.height - 1))[MIN (x, self->target.width - 1)];
+}
+
 GCV_INLINE GcvColor
 gcv_rendered_color (const GcvRendering *self, gint x, gint y)
 {
   if (self->output == GCV_OUTPUT_HEATMAP)
     return gcv_heat_color (self, GCV_ROW (const gint16, self->values, y)[x]);
 
-  const guint32 mark = GCV_ROW (const guint32, self->values, y)[x];
-  return mark > 0 ? gcv_level_color (mark - 1) : gcv_read_color (&self->view, x, y);
+  const guint32 number = gcv_number_at (self, x, y);
+  switch (self->output) {
+    case GCV_OUTPUT_REGIONS:
+      return gcv_color (
+          self->regions[number].red, self->regions[number].green, self->regions[number].blue);
+    case GCV_OUTPUT_PALETTE:
+      return gcv_palette_color (number);
+    case GCV_OUTPUT_BOUNDARIES:
+      if (gcv_number_at (self, x + 1, y) != number || gcv_number_at (self, x, y + 1) != number)
+        return gcv_color (255, 255, 0);
+      return gcv_read_color (&self->view, x, y);
+    default:
+      return number > 0 ? gcv_level_color (number - 1) : gcv_read_color (&self->view, x, y);
+  }
 }
 
 GCV_INLINE gint
@@ -59,7 +87,8 @@ gcv_rendered_value (const GcvRendering *self, gint x, gint y)
       /* A hole lies below every range. */
       return gcv_place_in_range (self, GCV_ROW (const gint16, self->values, y)[x], 256);
     case GCV_OUTPUT_STRENGTH:
-      return (gint) GCV_ROW (const guint32, self->values, y)[x];
+    case GCV_OUTPUT_LABELS:
+      return (gint) gcv_number_at (self, x, y);
     default:
       return GCV_ROW (const guint8, self->values, y)[x];
   }

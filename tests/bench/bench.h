@@ -21,4 +21,5 @@ Image *bench_load_rgba (const gchar *path, gint width, gint height);
 
 void bench_fast (void);
 void bench_lattice (void);
+void bench_segtree (void);
 void bench_sgm (void);

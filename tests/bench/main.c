@@ -123,5 +123,6 @@ main (int argc, char **argv)
   bench_sgm ();
   bench_fast ();
   bench_lattice ();
+  bench_segtree ();
   return EXIT_SUCCESS;
 }

@@ -61,7 +61,8 @@ test_flat_stays_flat (const Variant *variant)
 
   for (const gchar *const *format = input_formats (variant->cuda_memory); *format;
        format++, level -= 13) {
-    g_autoptr (GstSample) flat = two_tones (*format, 71, 46, 0, 0, level);
+    g_autoptr (GstSample) flat
+        = two_tones (*format, odd_if_possible (variant, 72), 46, 0, 0, level);
     g_autoptr (GstSample) result = rig_process (rig, flat);
 
     assert_same_picture (result, flat, 0);
@@ -75,14 +76,15 @@ test_smallest_sigmas (const Variant *variant)
 {
   g_autoptr (GRand) random = case_random (0);
   g_autoptr (Rig) rig = plain_rig (variant, "sigma-space=0.1 sigma-color=0.001");
+  const gint width = odd_if_possible (variant, 76);
 
   for (const gchar *const *format = input_formats (variant->cuda_memory); *format; format++) {
-    g_autoptr (GstSample) noise = sample_new_noise (random, *format, 75, 40, 4);
+    g_autoptr (GstSample) noise = sample_new_noise (random, *format, width, 40, 4);
     g_autoptr (GstSample) result = rig_process (rig, noise);
 
     assert_same_picture (result, noise, 0);
     g_assert_cmpuint (gcv_lattice_meta_get_vertex_count (meta_of (result)), ==,
-        75 * 40 * (g_str_has_prefix (*format, "GRAY") ? 4 : 6));
+        width * 40 * (g_str_has_prefix (*format, "GRAY") ? 4 : 6));
   }
 }
 

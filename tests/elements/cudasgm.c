@@ -49,8 +49,7 @@ assert_shows (GstSample *result, GstSample *source, gint x, gint y, const gchar 
   }
 }
 
-/* One pipeline sees every format in turn, so this renegotiates too. Odd heights are left to system
- * memory: GStreamer 1.22 lays out such I420 frames wrongly in CUDA memory. */
+/* One pipeline sees every format in turn, so this renegotiates too. */
 static void
 test_formats (const Variant *variant)
 {
@@ -58,8 +57,8 @@ test_formats (const Variant *variant)
   g_autoptr (Rig) rig = separate_rig (variant, UNFILTERED "output=view");
 
   for (const gchar *const *format = input_formats (variant->cuda_memory); *format; format++) {
-    const gint width = between (random, 30, 70),
-               height = 2 * between (random, 5, 15) - !variant->cuda_memory;
+    const gint width = odd_if_possible (variant, 2 * between (random, 15, 35)),
+               height = odd_if_possible (variant, 2 * between (random, 5, 15));
     g_autoptr (GstSample) left
         = sample_new_noise (random, *format, width, height, PICK (random, 0, 4, 12));
     g_autoptr (GstSample) right

@@ -10,6 +10,7 @@ main (int argc, char **argv)
   add_backend_tests ();
   add_cudafast_tests ();
   add_cudapermuto_tests ();
+  add_cudasegtree_tests ();
   add_cudasgm_tests ();
   add_pairing_tests ();
   add_render_tests ();

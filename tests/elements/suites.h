@@ -3,6 +3,7 @@
 void add_backend_tests (void);
 void add_cudafast_tests (void);
 void add_cudapermuto_tests (void);
+void add_cudasegtree_tests (void);
 void add_cudasgm_tests (void);
 void add_pairing_tests (void);
 void add_render_tests (void);

@@ -8,6 +8,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   add_fast_tests ();
   add_lattice_tests ();
+  add_segtree_tests ();
   add_sgm_tests ();
   return g_test_run ();
 }

@@ -22,6 +22,14 @@ typedef struct {
 
 extern const Variant cpu_variant;
 
+/* One less than @even, except in CUDA memory, where upstream loses the last chroma samples of an
+ * odd size. */
+static inline gint
+odd_if_possible (const Variant *variant, gint even)
+{
+  return even - !variant->cuda_memory;
+}
+
 /* Adds @test once for each variant. */
 void add_variants (const gchar *path, void (*test) (const Variant *variant));
 

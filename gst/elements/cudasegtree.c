@@ -1,0 +1,119 @@
+/**
+ * SECTION:element-cudasegtree
+ *
+ * Merges a picture's pixels into ever larger regions, and attaches the whole hierarchy and one cut
+ * through it as a #GcvRegionMeta.
+ *
+ * |[
+ * gst-launch-1.0 v4l2src ! videoconvert ! cudasegtree regions=400 ! videoconvert ! autovideosink
+ * ]|
+ */
+#include "core/filter.h"
+#include "elements/elements.h"
+#include "metas/analytics.h"
+#include "metas/disparity.h"
+#include "metas/regions.h"
+#include "segtree/segtree.h"
+
+G_DECLARE_FINAL_TYPE (GcvCudaSegtree, gcv_cuda_segtree, GCV, CUDA_SEGTREE, GcvFilter)
+
+typedef struct {
+  GcvSegtreeParams params;
+  gboolean analytics_meta;
+} Settings;
+
+struct _GcvCudaSegtree {
+  GcvFilter parent;
+  /* Under the object lock. */
+  Settings settings;
+};
+
+G_DEFINE_TYPE (GcvCudaSegtree, gcv_cuda_segtree, GCV_TYPE_FILTER)
+GST_ELEMENT_REGISTER_DEFINE (
+    cudasegtree, "cudasegtree", GST_RANK_NONE, gcv_cuda_segtree_get_type ())
+
+static gboolean
+allocate_results (
+    GcvJob *job, GcvMeta *meta, gsize capacity, GcvSegtreeResults *results, GError **error)
+{
+  if (!gcv_meta_new_plane (meta, GCV_PLANE_LABELS, job, sizeof (guint32), &results->labels, error)
+      || !gcv_meta_new_plane (
+          meta, GCV_PLANE_BASE_LABELS, job, sizeof (guint32), &results->base_labels, error))
+    return FALSE;
+  results->parents = gcv_meta_new_array (
+      meta, GCV_PLANE_PARENTS, job, results->labels.pitch * meta->height, error);
+  results->regions = results->parents
+      ? gcv_meta_new_array (meta, GCV_PLANE_REGIONS, job, capacity * sizeof (GcvRegion), error)
+      : NULL;
+  results->summary
+      = results->regions ? gcv_job_new_readback (job, sizeof (GcvSegtreeSummary), error) : NULL;
+  return results->summary != NULL;
+}
+
+static gboolean
+analyse (GstElement *element, GcvJob *job, const GcvFrame *view, GError **error)
+{
+  const gint width = view->region.w, height = view->region.h;
+  GcvSegtreeResults results = { .struct_size = sizeof results };
+  GcvPlane disparity = { 0 };
+  GcvPicture picture;
+  Settings settings;
+
+  GCV_ASSIGN_LOCKED (element, settings, GCV_CUDA_SEGTREE (element)->settings);
+  GcvSegtree *tree = GCV_JOB_ENGINE (job, segtree, width, height, &settings.params, error);
+  if (!tree || !gcv_frame_read (view, job, &picture, error)
+      || (gcv_buffer_get_disparity_meta (job->output)
+          && !gcv_disparity_meta_read (job, GCV_PLANE_DISPARITY, width, height, &disparity, error)))
+    return FALSE;
+
+  GcvRegionMeta *meta = gcv_meta_add (job->output, gcv_region_meta_get_info (), width, height);
+  if (!allocate_results (job, &meta->base, gcv_segtree_get_capacity (tree), &results, error)
+      || !gcv_segtree_segment_picture (tree, &picture, disparity, &results, job->stream, error)
+      || !gcv_job_wait (job, error))
+    return FALSE;
+
+  meta->summary = *results.summary;
+  gcv_meta_truncate (&meta->base, GCV_PLANE_PARENTS,
+      gcv_region_meta_parents_before (meta, meta->summary.n_levels - 1) * sizeof (guint32));
+  gcv_meta_truncate (&meta->base, GCV_PLANE_REGIONS, meta->summary.n_regions * sizeof (GcvRegion));
+  return !settings.analytics_meta || gcv_analytics_add_regions (job, view, error);
+}
+
+static void
+gcv_cuda_segtree_class_init (GcvCudaSegtreeClass *klass)
+{
+  static const GEnumValue metrics[] = {
+    { GCV_SEGTREE_METRIC_REGION, "The distance between mean Lab colours", "region" },
+    { GCV_SEGTREE_METRIC_EDGE, "The least RGB distance across the border", "edge" },
+    { 0, NULL, NULL },
+  };
+  const GcvSegtreeParams initial = GCV_SEGTREE_PARAMS_INIT;
+
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "CUDA segmentation tree",
+      "Filter/Analyzer/Video/Hardware", "Finds a picture's hierarchy of regions", GCV_AUTHOR);
+  gcv_filter_class_set_outputs (&klass->parent_class,
+      GCV_OUTPUT_BIT (VIEW) | GCV_OUTPUT_BIT (LABELS) | GCV_OUTPUT_BIT (REGIONS)
+          | GCV_OUTPUT_BIT (PALETTE) | GCV_OUTPUT_BIT (BOUNDARIES),
+      GCV_OUTPUT_REGIONS);
+  klass->parent_class.analyse = analyse;
+
+#define INSTALL(field, ...) GCV_INSTALL (klass, GcvCudaSegtree, settings.field, __VA_ARGS__)
+  INSTALL (params.metric, enum, "metric", "Metric", "The weight between two regions",
+      g_enum_register_static ("GcvSegtreeMetric", metrics), (gint) initial.metric);
+  INSTALL (params.level, int, "level", "Level", "The level to cut at (-1: cut by regions)", -1,
+      GCV_SEGTREE_MAX_LEVELS - 1, initial.level);
+  INSTALL (params.regions, int, "regions", "Regions", "How many regions the cut has", 1, G_MAXINT,
+      initial.regions);
+  INSTALL (params.min_size, int, "min-size", "Minimum size",
+      "The fewest pixels in a region of the cut; it wins over regions", 0, G_MAXINT,
+      initial.min_size);
+  INSTALL (analytics_meta, boolean, "analytics-meta", "Analytics meta",
+      "Also attach the cut as standard segmentation metadata (GStreamer 1.26)", FALSE);
+#undef INSTALL
+}
+
+static void
+gcv_cuda_segtree_init (GcvCudaSegtree *self)
+{
+  self->settings.params = (GcvSegtreeParams) GCV_SEGTREE_PARAMS_INIT;
+}

@@ -1,0 +1,132 @@
+/* A picture's hierarchy of regions, by Borůvka's algorithm. */
+#pragma once
+
+#include <gcv/types.h>
+
+G_BEGIN_DECLS
+
+/** GCV_SEGTREE_MAX_LEVELS: more than the largest picture can have. */
+#define GCV_SEGTREE_MAX_LEVELS 32
+
+/**
+ * GcvSegtreeMetric:
+ * @GCV_SEGTREE_METRIC_REGION: the squared distance between mean Lab colours, in 64ths of a unit
+ * @GCV_SEGTREE_METRIC_EDGE: the least squared RGB distance across the shared border
+ *
+ * The weight between two neighbouring regions.
+ */
+typedef enum {
+  GCV_SEGTREE_METRIC_REGION,
+  GCV_SEGTREE_METRIC_EDGE,
+} GcvSegtreeMetric;
+
+/**
+ * GcvSegtreeParams:
+ * @struct_size: set by %GCV_SEGTREE_PARAMS_INIT, so that fields can be appended
+ * @channels: bytes in a pixel: 1 for grey, 3 for RGB, or 4 for RGBx
+ * @metric: the weights
+ * @level: the level to cut at, or the last if there are fewer; -1 cuts by @regions
+ * @regions: how many regions the cut has
+ * @min_size: the fewest pixels in a region of the cut; it wins over @regions
+ */
+typedef struct {
+  guint struct_size;
+  gint channels;
+  GcvSegtreeMetric metric;
+  gint level;
+  gint regions;
+  gint min_size;
+} GcvSegtreeParams;
+
+/** GCV_SEGTREE_PARAMS_INIT: the defaults. Start every #GcvSegtreeParams from it. */
+#define GCV_SEGTREE_PARAMS_INIT \
+  { \
+    sizeof (GcvSegtreeParams), 3, GCV_SEGTREE_METRIC_REGION, -1, 400, 0 \
+  }
+
+/**
+ * GcvRegion:
+ * @area: in pixels
+ * @x: the bounding box's first column
+ * @y: its first row
+ * @width: its width
+ * @height: its height
+ * @centroid_x: the mean column
+ * @centroid_y: the mean row
+ * @disparity: the mean in pixels over those that have one, or NaN
+ * @red: the mean colour
+ * @green: the mean colour
+ * @blue: the mean colour
+ */
+typedef struct {
+  guint32 area;
+  guint16 x, y, width, height;
+  gfloat centroid_x, centroid_y;
+  gfloat disparity;
+  guint8 red, green, blue;
+  /*< private >*/
+  guint8 reserved[5];
+} GcvRegion;
+
+/**
+ * GcvSegtreeSummary:
+ * @tree_weight: the sum of all merges' weights; with the edge metric, the minimum spanning tree's
+ * @n_regions: in the cut
+ * @n_levels: the last has one region
+ * @level_regions: in each level
+ */
+typedef struct {
+  guint64 tree_weight;
+  guint32 n_regions, n_levels;
+  guint32 level_regions[GCV_SEGTREE_MAX_LEVELS];
+} GcvSegtreeSummary;
+
+/**
+ * GcvSegtreeResults:
+ * @struct_size: sizeof (GcvSegtreeResults)
+ * @summary: required, like @labels; the rest may be %NULL
+ * @labels: a #guint32 per pixel: its region in the cut
+ * @base_labels: the same for level 0
+ * @parents: for each level but the last in turn, each region's number in the next. Room for one
+ *   per pixel is enough.
+ * @regions: those of the cut; room for gcv_segtree_get_capacity()
+ */
+typedef struct {
+  guint struct_size;
+  GcvSegtreeSummary *summary;
+  GcvPlane labels, base_labels;
+  guint32 *parents;
+  GcvRegion *regions;
+} GcvSegtreeResults;
+
+typedef struct _GcvSegtree GcvSegtree;
+
+/**
+ * gcv_segtree_new: (skip)
+ *
+ * Makes a segmenter, on the same terms as gcv_sgm_new().
+ */
+GCV_API GcvSegtree *gcv_segtree_new (
+    GcvBackend backend, gint width, gint height, const GcvSegtreeParams *params, GError **error);
+
+/**
+ * gcv_segtree_get_capacity: (skip)
+ *
+ * Returns: the most regions that the cut can have
+ */
+GCV_API gsize gcv_segtree_get_capacity (const GcvSegtree *tree);
+
+/**
+ * gcv_segtree_segment: (skip)
+ * @disparity: as from gcv_sgm_match(), for the regions' means; its data may be %NULL
+ *
+ * With CUDA this only queues work on @stream. Calls on one segmenter must not overlap.
+ */
+GCV_API gboolean gcv_segtree_segment (GcvSegtree *tree, GcvPlane picture, GcvPlane disparity,
+    const GcvSegtreeResults *results, GcvStream stream, GError **error);
+
+GCV_API void gcv_segtree_free (GcvSegtree *tree);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvSegtree, gcv_segtree_free)
+
+G_END_DECLS

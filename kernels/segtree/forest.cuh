@@ -1,0 +1,135 @@
+// From the regions' choices to the next round's regions. The whole grid calls these together.
+#pragma once
+
+#include <cub/block/block_scan.cuh>
+
+#include "segtree/grid.cuh"
+
+namespace gcv::segtree {
+
+// Whether a region joins its choice. Of two that choose each other, the lower is the root.
+template <typename Chooses>
+__device__ bool
+merges (const GcvSegtreeWorkspace &work, unsigned region, Chooses chooses)
+{
+  if (work.choices[region] == GCV_NO_CHOICE || !chooses (region))
+    return false;
+  const unsigned other = unsigned (work.choices[region]);
+  return other < region || unsigned (work.choices[other]) != region || !chooses (other);
+}
+
+// Every thread gets the sum.
+__device__ inline unsigned
+block_sum (unsigned value)
+{
+  __shared__ unsigned sums[threads / warp_size];
+  __syncthreads ();
+  value = warp_sum (value);
+  if (lane () == 0)
+    sums[threadIdx.x / warp_size] = value;
+  __syncthreads ();
+  return warp_sum (lane () < threads / warp_size ? sums[lane ()] : 0);
+}
+
+// Each thread keeps its region's link at the furthest ancestor that it knows, and so gains from
+// the progress of all the others: long chains take about as many steps as pointer jumping.
+__device__ inline void
+link_to_root (unsigned *links, unsigned region, unsigned link)
+{
+  for (unsigned next; (next = __ldcg (&links[link])) != link; link = next)
+    __stcg (&links[region], next);
+}
+
+// Merges each region for which joins(region) holds into its choice, writes all their new numbers
+// to `map`, and returns how many regions are left. Adds this thread's merges to `weight`.
+template <typename Joins>
+__device__ unsigned
+contract (
+    const GcvSegtreeWorkspace &work, unsigned count, Joins joins, unsigned *map, guint64 &weight)
+{
+  // Roots are numbered in order, so each warp takes one stretch of regions.
+  constexpr int warps = threads / warp_size;
+  __shared__ unsigned warp_roots[warps];
+  const unsigned warp = threadIdx.x / warp_size,
+                 stretch = gcv_round_up (gcv_div_up (count, gridDim.x * warps), warp_size);
+  const unsigned first = min ((blockIdx.x * warps + warp) * stretch, count),
+                 end = min (first + stretch, count);
+  unsigned roots = 0;
+
+  for (unsigned region = first + lane (); region < end; region += warp_size) {
+    const bool joining = joins (region);
+    work.links[region] = joining ? unsigned (work.choices[region]) : region;
+    weight += joining ? work.choices[region] >> 32 : 0;
+    roots += !joining;
+  }
+  const unsigned own_roots = warp_sum (roots), roots_in_block = block_sum (roots);
+  if (lane () == 0)
+    warp_roots[warp] = own_roots;
+  if (threadIdx.x == 0)
+    work.block_roots[blockIdx.x] = roots_in_block;
+  sync_grid ();
+
+  unsigned before = 0, total = 0;
+  for (unsigned block = threadIdx.x; block < gridDim.x; block += threads) {
+    before += block < blockIdx.x ? work.block_roots[block] : 0;
+    total += work.block_roots[block];
+  }
+  unsigned number = block_sum (before) + warp_sum (lane () < warp ? warp_roots[lane ()] : 0);
+  total = block_sum (total);
+
+  for (unsigned start = first; start < end; start += warp_size) {
+    const unsigned region = start + lane (), link = region < end ? work.links[region] : ~0U;
+    const unsigned root_lanes = __ballot_sync (all_lanes, link == region);
+    if (link == region)
+      work.root_numbers[region] = number + __popc (root_lanes & ((1U << lane ()) - 1));
+    else if (region < end)
+      link_to_root (work.links, region, link);
+    number += __popc (root_lanes);
+  }
+  sync_grid ();
+
+  for_each (count, [&] (unsigned region) { map[region] = work.root_numbers[work.links[region]]; });
+  return total;
+}
+
+// The rank of the `wanted`th lightest merge, found a byte at a time.
+__device__ inline guint64
+find_last_rank (const GcvSegtreeWorkspace &work, unsigned count, unsigned wanted)
+{
+  using Scan = cub::BlockScan<unsigned, threads, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ typename Scan::TempStorage storage;
+  __shared__ unsigned local[256], found_digit, found_before;
+  guint64 prefix = 0;
+
+  for (int shift = GCV_MERGE_RANK_BITS - 8; shift >= 0; shift -= 8) {
+    unsigned *histogram = work.state->histograms[shift / 8];
+    const bool has_digit = threadIdx.x < 256;
+
+    if (has_digit)
+      local[threadIdx.x] = 0;
+    __syncthreads ();
+    for_each (count, [&] (unsigned region) {
+      const guint64 rank = gcv_merge_rank (work.choices[region], region) >> shift;
+      if (rank >> 8 == prefix && merges (work, region, [] (unsigned) { return true; }))
+        atomicAdd (&local[rank & 0xff], 1);
+    });
+    __syncthreads ();
+    if (has_digit && local[threadIdx.x] > 0)
+      atomicAdd (&histogram[threadIdx.x], local[threadIdx.x]);
+    sync_grid ();
+
+    const unsigned here = has_digit ? histogram[threadIdx.x] : 0;
+    unsigned before;
+    Scan (storage).ExclusiveSum (here, before);
+    if (before < wanted && wanted <= before + here) {
+      found_digit = threadIdx.x;
+      found_before = before;
+    }
+    __syncthreads ();
+    prefix = prefix << 8 | found_digit;
+    wanted -= found_before;
+  }
+  return prefix;
+}
+
+} // namespace gcv::segtree

@@ -1,0 +1,177 @@
+// The regions of the round at hand: their shades, their edges, and from those their choices. The
+// whole grid calls these together.
+#pragma once
+
+#include "segtree/grid.cuh"
+
+__device__ inline GcvShadeSum
+operator+ (const GcvShadeSum &a, const GcvShadeSum &b)
+{
+  return { a.area + b.area, { a.c[0] + b.c[0], a.c[1] + b.c[1], a.c[2] + b.c[2] } };
+}
+
+namespace gcv::segtree {
+
+class Graph {
+public:
+  unsigned count;
+
+  // Every pixel is a region, and has chosen.
+  __device__ Graph (const GcvSegtreeWorkspace &work, const GcvPicture &picture, bool needs_areas)
+      : count (work.config.width * work.config.height), work_ (work),
+        by_edge_ (work.config.params.metric == GCV_SEGTREE_METRIC_EDGE),
+        has_sums_ (needs_areas || !by_edge_)
+  {
+    const unsigned width = work.config.width;
+
+    for_each (count, [&] (unsigned pixel) {
+      work.shades[pixel] = gcv_shade_at (&work.config, &picture, pixel % width, pixel / width);
+    });
+    sync_grid ();
+    for_each (count, [&] (unsigned pixel) {
+      const unsigned x = pixel % width;
+      const auto choice = [&] (bool exists, unsigned other) {
+        return exists
+            ? gcv_choice (gcv_shade_distance (work.shades[pixel], work.shades[other]), other)
+            : GCV_NO_CHOICE;
+      };
+      work.choices[pixel] = min (
+          min (choice (pixel >= width, pixel - width), choice (x > 0, pixel - 1)),
+          min (choice (x + 1 < width, pixel + 1), choice (pixel + width < count, pixel + width)));
+    });
+    sync_grid ();
+  }
+
+  __device__ guint64 area (unsigned region) const
+  {
+    return rounds_ == 0 ? 1 : work_.sums[(rounds_ - 1) % 2][region].area;
+  }
+
+  // Moves on to the `next_count` regions that contract() has just written to `map`.
+  __device__ void advance (const unsigned *map, unsigned next_count)
+  {
+    GcvShadeSum *next_sums = work_.sums[rounds_ % 2];
+
+    for_each (next_count, [&] (unsigned region) {
+      work_.choices[region] = GCV_NO_CHOICE;
+      if (has_sums_)
+        next_sums[region] = {};
+    });
+    sync_grid ();
+    if (has_sums_) {
+      add_sums (map, next_sums);
+      sync_grid ();
+    }
+    if (!by_edge_) {
+      for_each (next_count,
+          [&] (unsigned region) { work_.shades[region] = gcv_mean_shade (next_sums[region]); });
+      sync_grid ();
+    }
+    if (rounds_ == 0)
+      list_edges (map);
+    else
+      shrink_edges (map);
+    sync_grid ();
+    count = next_count;
+    rounds_++;
+  }
+
+private:
+  __device__ void add_sums (const unsigned *map, GcvShadeSum *next_sums) const
+  {
+    for_each (gcv_round_up (count, warp_size), [&] (unsigned region) {
+      const unsigned parent = region < count ? map[region] : ~0U;
+      GcvShadeSum sum = {};
+
+      if (region < count && rounds_ > 0) {
+        sum = work_.sums[(rounds_ - 1) % 2][region];
+      } else if (region < count) {
+        const GcvShade shade = work_.shades[region];
+        sum = { 1, { shade.c[0], shade.c[1], shade.c[2] } };
+      }
+      if (!sum_runs (parent, sum) || region >= count)
+        return;
+      add_to (next_sums[parent].area, sum.area);
+      for (int i = 0; i < 3 && !by_edge_; i++)
+        add_to (next_sums[parent].c[i], sum.c[i]);
+    });
+  }
+
+  __device__ unsigned first_pixel () const { return thread_x () / warp_size * work_.warp_pixels; }
+
+  // Late rounds have many edges to few regions, so it pays to look before the atomic.
+  __device__ void offer (unsigned region, guint64 choice, guint64 seen) const
+  {
+    if (choice < seen)
+      atomicMin (reinterpret_cast<unsigned long long *> (&work_.choices[region]), choice);
+  }
+
+  // Appends the lanes' edges that join two regions to this warp's list, and offers them to both.
+  __device__ void keep_edges (uint2 ends, unsigned weight)
+  {
+    const unsigned kept = __ballot_sync (all_lanes, ends.x != ends.y);
+
+    if (ends.x != ends.y) {
+      const unsigned place = 2 * first_pixel () + edges_ + __popc (kept & ((1U << lane ()) - 1));
+      const guint64 seen[] = { __ldcg (&work_.choices[ends.x]), __ldcg (&work_.choices[ends.y]) };
+
+      reinterpret_cast<uint2 *> (work_.edge_ends)[place] = ends;
+      if (by_edge_)
+        work_.edge_weights[place] = weight;
+      else
+        weight = gcv_shade_distance (work_.shades[ends.x], work_.shades[ends.y]);
+      offer (ends.x, gcv_choice (weight, ends.y), seen[0]);
+      offer (ends.y, gcv_choice (weight, ends.x), seen[1]);
+    }
+    edges_ += __popc (kept);
+  }
+
+  __device__ void list_edges (const unsigned *labels)
+  {
+    const unsigned width = work_.config.width;
+
+    for (unsigned start = first_pixel (); start < min (first_pixel () + work_.warp_pixels, count);
+         start += warp_size) {
+      // A neighbour that does not exist is the pixel itself.
+      const unsigned pixel = min (start + lane (), count - 1);
+      const unsigned right = pixel % width + 1 < width ? pixel + 1 : pixel,
+                     below = pixel + width < count ? pixel + width : pixel;
+      const uint2 ends[] = { { labels[pixel], labels[right] }, { labels[pixel], labels[below] } };
+      const unsigned weights[]
+          = { by_edge_ ? gcv_shade_distance (work_.shades[pixel], work_.shades[right]) : 0,
+              by_edge_ ? gcv_shade_distance (work_.shades[pixel], work_.shades[below]) : 0 };
+
+      keep_edges (ends[0], weights[0]);
+      keep_edges (ends[1], weights[1]);
+    }
+  }
+
+  __device__ void shrink_edges (const unsigned *map)
+  {
+    const unsigned before = edges_;
+
+    edges_ = 0;
+    for (unsigned start = 0; start < before; start += warp_size) {
+      const unsigned place = 2 * first_pixel () + start + lane ();
+      uint2 ends = { 0, 0 };
+      unsigned weight = 0;
+
+      if (start + lane () < before) {
+        ends = reinterpret_cast<const uint2 *> (work_.edge_ends)[place];
+        weight = by_edge_ ? work_.edge_weights[place] : 0;
+        ends = { map[ends.x], map[ends.y] };
+      }
+      // The list is rewritten in place.
+      __syncwarp ();
+      keep_edges (ends, weight);
+    }
+  }
+
+  const GcvSegtreeWorkspace &work_;
+  const bool by_edge_, has_sums_;
+  unsigned rounds_ = 0;
+  // In this warp's list.
+  unsigned edges_ = 0;
+};
+
+} // namespace gcv::segtree

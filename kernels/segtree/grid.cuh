@@ -1,0 +1,57 @@
+// Helpers for the segmenter's kernels.
+#pragma once
+
+#include <cooperative_groups.h>
+#include <cub/warp/warp_reduce.cuh>
+
+#include "common/launch.cuh"
+#include "segtree/workspace.h"
+
+namespace gcv::segtree {
+
+constexpr int threads = GCV_SEGTREE_THREADS;
+
+__device__ inline void
+sync_grid ()
+{
+  cooperative_groups::this_grid ().sync ();
+}
+
+__device__ inline int
+lane ()
+{
+  return threadIdx.x % warp_size;
+}
+
+// Calls visit(i) for each i under `count`, spread over the grid.
+template <typename Visit>
+__device__ void
+for_each (unsigned count, Visit visit)
+{
+  for (unsigned i = thread_x (); i < count; i += gridDim.x * threads)
+    visit (i);
+}
+
+__device__ inline void
+add_to (guint64 &sum, guint64 value)
+{
+  atomicAdd (reinterpret_cast<unsigned long long *> (&sum), value);
+}
+
+// Adds up the values of each run of lanes with one key, so that a region of many pixels is not
+// one atomic for each. Returns whether this lane starts a run, and so has its sum.
+template <typename Value>
+__device__ bool
+sum_runs (unsigned key, Value &value)
+{
+  using Reduce = cub::WarpReduce<Value>;
+  __shared__ typename Reduce::TempStorage storage[threads / warp_size];
+  const bool starts = __shfl_up_sync (all_lanes, key, 1) != key || lane () == 0;
+
+  value = Reduce (storage[threadIdx.x / warp_size])
+              .HeadSegmentedReduce (
+                  value, starts, [] (const Value &a, const Value &b) { return a + b; });
+  return starts;
+}
+
+} // namespace gcv::segtree

@@ -1,0 +1,241 @@
+#include "segtree/reference.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A partition of the picture as it is being merged; its labels are in the scratch memory. */
+typedef struct {
+  const GcvSegtreeReference *scratch;
+  const GcvSegtreeConfig *config;
+  guint32 pixels, count;
+  guint64 merged_weight;
+} Partition;
+
+void
+gcv_segtree_reference_layout (
+    GcvSegtreeReference *self, const GcvSegtreeConfig *config, GcvArena *arena)
+{
+  const gsize pixels = (gsize) config->width * config->height;
+
+  self->shades = GCV_ARENA_NEW (arena, GcvShade, pixels);
+  self->labels = GCV_ARENA_NEW (arena, guint32, pixels);
+  self->sums = GCV_ARENA_NEW (arena, GcvShadeSum, pixels);
+  self->means = GCV_ARENA_NEW (arena, GcvShade, pixels);
+  self->choices = GCV_ARENA_NEW (arena, guint64, pixels);
+  self->ranks = GCV_ARENA_NEW (arena, guint64, pixels);
+  self->links = GCV_ARENA_NEW (arena, guint32, pixels);
+  self->parents = GCV_ARENA_NEW (arena, guint32, pixels);
+  self->region_sums = GCV_ARENA_NEW (arena, GcvRegionSum, config->capacity);
+}
+
+static Partition
+single_pixels (const GcvSegtreeReference *scratch, const GcvSegtreeConfig *config)
+{
+  const guint32 pixels = config->width * config->height;
+
+  for (guint32 i = 0; i < pixels; i++)
+    scratch->labels[i] = i;
+  return (Partition){ scratch, config, pixels, pixels, 0 };
+}
+
+static void
+measure_regions (const Partition *p)
+{
+  const GcvSegtreeReference *s = p->scratch;
+
+  memset (s->sums, 0, p->count * sizeof *s->sums);
+  for (guint32 i = 0; i < p->pixels; i++) {
+    s->sums[s->labels[i]].area++;
+    for (gint c = 0; c < 3; c++)
+      s->sums[s->labels[i]].c[c] += s->shades[i].c[c];
+  }
+  for (guint32 region = 0; region < p->count; region++)
+    s->means[region] = gcv_mean_shade (s->sums[region]);
+}
+
+static void
+consider_pixels (const Partition *p, guint32 first, guint32 second)
+{
+  const GcvSegtreeReference *s = p->scratch;
+  const guint32 a = s->labels[first], b = s->labels[second];
+
+  if (a == b)
+    return;
+  const guint32 weight = p->config->params.metric == GCV_SEGTREE_METRIC_EDGE
+      ? gcv_shade_distance (s->shades[first], s->shades[second])
+      : gcv_shade_distance (s->means[a], s->means[b]);
+  s->choices[a] = MIN (s->choices[a], gcv_choice (weight, b));
+  s->choices[b] = MIN (s->choices[b], gcv_choice (weight, a));
+}
+
+/* Links each region under @size_limit to the neighbour that it chooses. Returns how many merge. */
+static guint32
+choose_neighbours (const Partition *p, guint64 size_limit)
+{
+  const GcvSegtreeReference *s = p->scratch;
+  const guint32 width = p->config->width;
+  guint32 merges = 0;
+
+  measure_regions (p);
+  memset (s->choices, 0xff, p->count * sizeof *s->choices);
+  for (guint32 i = 0; i < p->pixels; i++) {
+    if (i % width + 1 < width)
+      consider_pixels (p, i, i + 1);
+    if (i + width < p->pixels)
+      consider_pixels (p, i, i + width);
+  }
+
+  for (guint32 region = 0; region < p->count; region++)
+    s->links[region] = s->choices[region] != GCV_NO_CHOICE && s->sums[region].area < size_limit
+        ? (guint32) s->choices[region]
+        : region;
+  /* Of two that choose each other, the lower is met first, and becomes the root. */
+  for (guint32 region = 0; region < p->count; region++) {
+    if (s->links[s->links[region]] == region)
+      s->links[region] = region;
+    merges += s->links[region] != region;
+  }
+  return merges;
+}
+
+static int
+compare_ranks (const void *a, const void *b)
+{
+  return (*(const guint64 *) a > *(const guint64 *) b)
+      - (*(const guint64 *) a < *(const guint64 *) b);
+}
+
+static void
+keep_lightest_merges (const Partition *p, guint32 wanted)
+{
+  const GcvSegtreeReference *s = p->scratch;
+
+  for (guint32 region = 0; region < p->count; region++)
+    s->ranks[region]
+        = s->links[region] == region ? G_MAXUINT64 : gcv_merge_rank (s->choices[region], region);
+  qsort (s->ranks, p->count, sizeof *s->ranks, compare_ranks);
+  for (guint32 region = 0; region < p->count; region++)
+    if (gcv_merge_rank (s->choices[region], region) > s->ranks[wanted - 1])
+      s->links[region] = region;
+}
+
+/* Leaves each old region's new number in `parents`. */
+static void
+merge_linked (Partition *p)
+{
+  const GcvSegtreeReference *s = p->scratch;
+  guint32 roots = 0;
+
+  for (guint32 region = 0; region < p->count; region++) {
+    if (s->links[region] == region)
+      s->parents[region] = roots++;
+    else
+      p->merged_weight += s->choices[region] >> 32;
+  }
+  for (guint32 region = 0; region < p->count; region++) {
+    guint32 root = region;
+
+    for (; s->links[root] != root; root = s->links[root])
+      s->links[root] = s->links[s->links[root]];
+    s->parents[region] = s->parents[root];
+  }
+  for (guint32 i = 0; i < p->pixels; i++)
+    s->labels[i] = s->parents[s->labels[i]];
+  p->count = roots;
+}
+
+static void
+write_labels (const Partition *p, GcvPlane plane)
+{
+  const gint width = p->config->width;
+
+  for (gint y = 0; plane.data && y < p->config->height; y++)
+    memcpy (GCV_ROW (guint32, plane, y), p->scratch->labels + (gsize) y * width,
+        width * sizeof (guint32));
+}
+
+static void
+build_hierarchy (Partition p, const GcvSegtreeResults *results)
+{
+  GcvSegtreeSummary summary = { 0 };
+  gsize n_parents = 0;
+
+  do {
+    const guint32 before = p.count;
+
+    choose_neighbours (&p, G_MAXUINT64);
+    merge_linked (&p);
+    if (summary.n_levels == 0) {
+      write_labels (&p, results->base_labels);
+    } else if (results->parents) {
+      memcpy (results->parents + n_parents, p.scratch->parents, before * sizeof (guint32));
+      n_parents += before;
+    }
+    summary.level_regions[summary.n_levels++] = p.count;
+  } while (p.count > 1);
+
+  summary.tree_weight = p.merged_weight;
+  *results->summary = summary;
+}
+
+static void
+cut (Partition *p)
+{
+  const GcvSegtreeParams *params = &p->config->params;
+
+  for (gint level = 0; level <= params->level && choose_neighbours (p, G_MAXUINT64) > 0; level++)
+    merge_linked (p);
+  while (params->min_size > 1 && choose_neighbours (p, params->min_size) > 0)
+    merge_linked (p);
+
+  while (params->level < 0 && p->count > (guint32) params->regions) {
+    if (choose_neighbours (p, G_MAXUINT64) > p->count - params->regions)
+      keep_lightest_merges (p, p->count - params->regions);
+    merge_linked (p);
+  }
+}
+
+static void
+describe_regions (const Partition *p, const GcvSegtreeFrame *frame)
+{
+  GcvRegionSum *sums = p->scratch->region_sums;
+
+  memset (sums, 0, p->count * sizeof *sums);
+  for (gint y = 0; y < p->config->height; y++)
+    for (gint x = 0; x < p->config->width; x++) {
+      GcvRegionSum *sum = &sums[p->scratch->labels[y * p->config->width + x]];
+      const GcvColor color = gcv_read_color (&frame->picture, x, y);
+      const guint32 box[4] = { GCV_MAX_SIZE - x, GCV_MAX_SIZE - y, x, y };
+      const gint disparity = frame->disparity.data ? GCV_ROW (const gint16, frame->disparity, y)[x]
+                                                   : GCV_DISPARITY_HOLE;
+
+      sum->area++;
+      sum->x += x;
+      sum->y += y;
+      for (gint i = 0; i < 3; i++)
+        sum->color[i] += color.c[i];
+      for (gint i = 0; i < 4; i++)
+        sum->box[i] = MAX (sum->box[i], box[i]);
+      sum->matched += disparity != GCV_DISPARITY_HOLE;
+      sum->disparity += disparity - GCV_DISPARITY_HOLE;
+    }
+  for (guint32 region = 0; region < p->count; region++)
+    frame->results.regions[region] = gcv_region_from_sum (&sums[region]);
+}
+
+void
+gcv_segtree_reference_segment (
+    const GcvSegtreeReference *self, const GcvSegtreeConfig *config, const GcvSegtreeFrame *frame)
+{
+  for (gint y = 0; y < config->height; y++)
+    for (gint x = 0; x < config->width; x++)
+      self->shades[y * config->width + x] = gcv_shade_at (config, &frame->picture, x, y);
+  build_hierarchy (single_pixels (self, config), &frame->results);
+
+  Partition partition = single_pixels (self, config);
+  cut (&partition);
+  frame->results.summary->n_regions = partition.count;
+  write_labels (&partition, frame->results.labels);
+  if (frame->results.regions)
+    describe_regions (&partition, frame);
+}

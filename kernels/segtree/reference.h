@@ -1,0 +1,26 @@
+/* The segmentation tree in plain C: the CPU backend, and the oracle for the kernels. */
+#pragma once
+
+#include "common/arena.h"
+#include "segtree/rules.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  /* By pixel. */
+  GcvShade *shades;
+  guint32 *labels;
+  /* By region. */
+  GcvShadeSum *sums;
+  GcvShade *means;
+  guint64 *choices, *ranks;
+  guint32 *links, *parents;
+  GcvRegionSum *region_sums;
+} GcvSegtreeReference;
+
+void gcv_segtree_reference_layout (
+    GcvSegtreeReference *self, const GcvSegtreeConfig *config, GcvArena *arena);
+void gcv_segtree_reference_segment (
+    const GcvSegtreeReference *self, const GcvSegtreeConfig *config, const GcvSegtreeFrame *frame);
+
+G_END_DECLS

@@ -1,0 +1,153 @@
+// Borůvka's rounds, from the pixels to one region or to the cut.
+#include "common/device.h"
+#include "segtree/forest.cuh"
+#include "segtree/graph.cuh"
+
+namespace gcv::segtree {
+namespace {
+
+constexpr int blocks_per_multiprocessor = 2;
+
+__device__ bool
+is_leader ()
+{
+  return thread_x () == 0;
+}
+
+// A round in which only regions under `size_limit` choose; with 0, all do.
+__device__ unsigned
+full_round (const GcvSegtreeWorkspace &work, const Graph &graph, unsigned size_limit, unsigned *map,
+    guint64 &weight)
+{
+  const auto chooses
+      = [&] (unsigned region) { return size_limit == 0 || graph.area (region) < size_limit; };
+
+  return contract (
+      work, graph.count, [&] (unsigned region) { return merges (work, region, chooses); }, map,
+      weight);
+}
+
+// The same choices again, but only the lightest merges, which leave as many regions as wanted.
+__device__ void
+partial_round (const GcvSegtreeWorkspace &work, const Graph &graph, unsigned *map)
+{
+  const guint64 last_rank
+      = find_last_rank (work, graph.count, graph.count - work.config.params.regions);
+  const auto joins = [&] (unsigned region) {
+    return gcv_merge_rank (work.choices[region], region) <= last_rank
+        && merges (work, region, [] (unsigned) { return true; });
+  };
+  guint64 unused = 0;
+
+  contract (work, graph.count, joins, map, unused);
+}
+
+__device__ void
+record_cut (const GcvSegtreeWorkspace &work, unsigned regions, unsigned depth, bool has_map)
+{
+  if (!is_leader ())
+    return;
+  work.state->summary.n_regions = regions;
+  work.state->cut_depth = depth;
+  work.state->has_cut_map = has_map;
+}
+
+__global__ void
+__launch_bounds__ (threads, blocks_per_multiprocessor) build_hierarchy (
+    const __grid_constant__ GcvSegtreeWorkspace work, const __grid_constant__ GcvPicture picture)
+{
+  const GcvSegtreeParams &params = work.config.params;
+  GcvSegtreeSummary &summary = work.state->summary;
+  const unsigned wanted = params.level < 0 && params.min_size <= 1 ? params.regions : 0;
+  Graph graph (work, picture, false);
+  unsigned *map = work.parents;
+  guint64 weight = 0;
+
+  record_cut (work, graph.count, 0, false);
+  for (int level = 0;; level++) {
+    const unsigned next_count = full_round (work, graph, 0, map, weight);
+
+    if (is_leader ()) {
+      summary.level_regions[level] = next_count;
+      summary.n_levels = level + 1;
+    }
+    if (params.level < 0 ? next_count >= wanted : level <= params.level) {
+      record_cut (work, next_count, level + 1, false);
+    } else if (params.level < 0 && graph.count > wanted) {
+      partial_round (work, graph, work.cut_map);
+      record_cut (work, wanted, level, true);
+    }
+    if (next_count == 1)
+      break;
+
+    const unsigned count = graph.count;
+    graph.advance (map, next_count);
+    map += count;
+  }
+
+  if (sum_runs (0, weight) && weight > 0)
+    add_to (summary.tree_weight, weight);
+}
+
+// Follows cut() of the reference, and leaves each pixel's region in cut_map.
+__global__ void
+__launch_bounds__ (threads, blocks_per_multiprocessor) cut_with_min_size (
+    const __grid_constant__ GcvSegtreeWorkspace work, const __grid_constant__ GcvPicture picture)
+{
+  const GcvSegtreeParams &params = work.config.params;
+  Graph graph (work, picture, true);
+  const unsigned pixels = graph.count, wanted = params.level < 0 ? params.regions : pixels;
+  bool has_small = true;
+  guint64 unused = 0;
+
+  for_each (pixels, [&] (unsigned pixel) { work.cut_map[pixel] = pixel; });
+  for (int round = 0; graph.count > 1 && (has_small || graph.count > wanted); round++) {
+    const bool only_small = has_small && round > params.level;
+    unsigned next_count
+        = full_round (work, graph, only_small ? params.min_size : 0, work.spare_map, unused);
+
+    if (!has_small && next_count < wanted) {
+      partial_round (work, graph, work.spare_map);
+      next_count = wanted;
+    }
+    sync_grid ();
+    if (next_count == graph.count) {
+      has_small = false;
+      continue;
+    }
+    for_each (pixels,
+        [&] (unsigned pixel) { work.cut_map[pixel] = work.spare_map[work.cut_map[pixel]]; });
+    if (!has_small && next_count == wanted)
+      graph.count = wanted;
+    else
+      graph.advance (work.spare_map, next_count);
+  }
+  record_cut (work, graph.count, 0, true);
+}
+
+} // namespace
+} // namespace gcv::segtree
+
+gint
+gcv_segtree_resident_blocks (GError **error)
+{
+  using namespace gcv::segtree;
+  int device = 0, multiprocessors = 0;
+
+  // Failures show in gcv_check_launches(). The launch bounds make the blocks fit.
+  (void) cudaGetDevice (&device);
+  (void) cudaDeviceGetAttribute (&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+  return gcv_check_launches (error) ? multiprocessors * blocks_per_multiprocessor : 0;
+}
+
+void
+gcv_segtree_launch_rounds (const GcvSegtreeWorkspace *work, const GcvPicture *picture,
+    gboolean hierarchy, GcvStream stream)
+{
+  using namespace gcv::segtree;
+  void *arguments[]
+      = { const_cast<GcvSegtreeWorkspace *> (work), const_cast<GcvPicture *> (picture) };
+
+  (void) cudaLaunchCooperativeKernel (
+      hierarchy ? build_hierarchy : cut_with_min_size, work->blocks, threads, arguments, 0, stream);
+}

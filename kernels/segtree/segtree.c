@@ -1,0 +1,154 @@
+#include "segtree/segtree.h"
+
+#include <string.h>
+
+#include "common/check.h"
+#include "common/device.h"
+#include "segtree/reference.h"
+#include "segtree/workspace.h"
+
+G_STATIC_ASSERT (sizeof (GcvRegion) == 32);
+
+struct _GcvSegtree {
+  GcvArena arena;
+  /* Holds the config for both backends. */
+  GcvSegtreeWorkspace work;
+  GcvSegtreeReference reference;
+};
+
+static gboolean
+check_params (const GcvSegtreeParams *params, GError **error)
+{
+  return gcv_check_channels ("channels", params->channels, error)
+      && gcv_check_range ("metric", (gint) params->metric, 0, GCV_SEGTREE_METRIC_EDGE, error)
+      && gcv_check_range ("level", params->level, -1, GCV_SEGTREE_MAX_LEVELS - 1, error)
+      && gcv_check_range ("regions", params->regions, 1, G_MAXINT, error)
+      && gcv_check_range ("min-size", params->min_size, 0, G_MAXINT, error);
+}
+
+static void
+lay_out (GcvArena *arena, gpointer owner)
+{
+  GcvSegtree *tree = owner;
+
+  tree->work.config.tables = GCV_ARENA_NEW (arena, GcvLabTables, 1);
+  if (arena->backend == GCV_BACKEND_CUDA)
+    gcv_segtree_workspace_layout (&tree->work, arena);
+  else
+    gcv_segtree_reference_layout (&tree->reference, &tree->work.config, arena);
+}
+
+/* Made on the host for both backends, so that they agree to the bit. */
+static gboolean
+fill_tables (const GcvSegtree *tree, GError **error)
+{
+  g_autofree GcvLabTables *tables = g_new (GcvLabTables, 1);
+
+  for (gint i = 0; i < 256; i++) {
+    const gdouble coded = i / 255.0;
+    tables->linear[i] = lround (GCV_LAB_LINEAR_ONE
+        * (coded <= 0.04045 ? coded / 12.92 : pow ((coded + 0.055) / 1.055, 2.4)));
+  }
+  for (gint i = 0; i <= GCV_LAB_LINEAR_ONE; i++) {
+    const gdouble light = (gdouble) i / GCV_LAB_LINEAR_ONE;
+    tables->root[i] = lround (GCV_LAB_ROOT_ONE
+        * (light > 216 / 24389.0 ? cbrt (light) : (light * 24389 / 27 + 16) / 116));
+  }
+
+  if (tree->arena.backend == GCV_BACKEND_CUDA)
+    return gcv_stream_copy (
+               GCV_THREAD_STREAM, tree->work.config.tables, tables, sizeof *tables, error)
+        && gcv_stream_wait (GCV_THREAD_STREAM, error);
+  memcpy (tree->work.config.tables, tables, sizeof *tables);
+  return TRUE;
+}
+
+GcvSegtree *
+gcv_segtree_new (
+    GcvBackend backend, gint width, gint height, const GcvSegtreeParams *params, GError **error)
+{
+  GcvSegtreeConfig config = { .width = width, .height = height, .params = GCV_SEGTREE_PARAMS_INIT };
+
+  if (!gcv_read_params (&config.params, params, error) || !check_params (&config.params, error)
+      || !gcv_check_engine (backend, width, height, error))
+    return NULL;
+
+  const gint pixels = width * height;
+  g_autoptr (GcvSegtree) tree = g_new0 (GcvSegtree, 1);
+
+  config.capacity = config.params.level < 0 ? MIN (config.params.regions, pixels)
+                                            : MAX (pixels / 2 >> config.params.level, 1);
+  tree->work.config = config;
+  if (backend == GCV_BACKEND_CUDA) {
+    const gint resident = GCV_CUDA_CALL (gcv_segtree_resident_blocks (error));
+
+    if (resident == 0)
+      return NULL;
+    tree->work.blocks = MIN (resident, gcv_div_up (pixels, 2 * GCV_SEGTREE_THREADS));
+  }
+  return gcv_arena_init (&tree->arena, backend, lay_out, tree, error) && fill_tables (tree, error)
+      ? g_steal_pointer (&tree)
+      : NULL;
+}
+
+gsize
+gcv_segtree_get_capacity (const GcvSegtree *tree)
+{
+  g_return_val_if_fail (tree != NULL, 0);
+  return tree->work.config.capacity;
+}
+
+static gboolean
+check_frame (const GcvSegtreeFrame *frame, gint width, GError **error)
+{
+  const GcvSegtreeResults *results = &frame->results;
+
+  return gcv_check_array ("summary", results->summary, sizeof (guint64), error)
+      && gcv_check_plane ("labels", results->labels, width, sizeof (guint32), error)
+      && (!results->base_labels.data
+          || gcv_check_plane ("base labels", results->base_labels, width, sizeof (guint32), error))
+      && (!results->parents
+          || gcv_check_array ("parents", results->parents, sizeof (guint32), error))
+      && (!results->regions
+          || gcv_check_array ("regions", results->regions, sizeof (guint32), error))
+      && (!frame->disparity.data
+          || gcv_check_plane ("disparity", frame->disparity, width, sizeof (gint16), error));
+}
+
+gboolean
+gcv_segtree_segment_picture (GcvSegtree *tree, const GcvPicture *picture, GcvPlane disparity,
+    const GcvSegtreeResults *results, GcvStream stream, GError **error)
+{
+  GcvSegtreeFrame frame = { *picture, disparity, { .struct_size = sizeof *results } };
+
+  if (!gcv_read_params (&frame.results, results, error)
+      || !check_frame (&frame, picture->width, error))
+    return FALSE;
+  if (tree->arena.backend == GCV_BACKEND_CUDA)
+    return GCV_CUDA_CALL (gcv_segtree_launch (&tree->work, &frame, stream, error));
+  gcv_segtree_reference_segment (&tree->reference, &tree->work.config, &frame);
+  return TRUE;
+}
+
+gboolean
+gcv_segtree_segment (GcvSegtree *tree, GcvPlane picture, GcvPlane disparity,
+    const GcvSegtreeResults *results, GcvStream stream, GError **error)
+{
+  g_return_val_if_fail (tree != NULL, FALSE);
+
+  const GcvSegtreeConfig *config = &tree->work.config;
+  GcvPicture wrapped;
+
+  return gcv_picture_wrap (
+             &wrapped, picture, config->width, config->height, config->params.channels, error)
+      && gcv_segtree_segment_picture (tree, &wrapped, disparity, results, stream, error);
+}
+
+void
+gcv_segtree_free (GcvSegtree *tree)
+{
+  if (!tree)
+    return;
+  gcv_arena_clear (&tree->arena);
+  g_free (tree);
+}

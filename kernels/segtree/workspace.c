@@ -1,0 +1,56 @@
+#include "segtree/workspace.h"
+
+#include "common/device.h"
+
+#define WARP 32
+
+void
+gcv_segtree_workspace_layout (GcvSegtreeWorkspace *work, GcvArena *arena)
+{
+  const GcvSegtreeParams *params = &work->config.params;
+  const gint pixels = work->config.width * work->config.height,
+             warps = work->blocks * GCV_SEGTREE_THREADS / WARP;
+  const gboolean by_edge = params->metric == GCV_SEGTREE_METRIC_EDGE,
+                 has_min_size = params->min_size > 1;
+
+  work->warp_pixels = gcv_round_up (gcv_div_up (pixels, warps), WARP);
+  const gsize edges = (gsize) 2 * warps * work->warp_pixels;
+
+  work->state = GCV_ARENA_NEW (arena, GcvSegtreeState, 1);
+  work->block_roots = GCV_ARENA_NEW (arena, guint32, work->blocks);
+  work->shades = GCV_ARENA_NEW (arena, GcvShade, pixels);
+  work->choices = GCV_ARENA_NEW (arena, guint64, pixels);
+  work->links = GCV_ARENA_NEW (arena, guint32, pixels);
+  work->root_numbers = GCV_ARENA_NEW (arena, guint32, pixels);
+  /* A full round at least halves the regions, and the first is always full. */
+  work->sums[0] = GCV_ARENA_NEW (arena, GcvShadeSum, by_edge && !has_min_size ? 0 : pixels / 2 + 1);
+  work->sums[1] = GCV_ARENA_NEW (arena, GcvShadeSum,
+      has_min_size  ? pixels / 2 + 1
+          : by_edge ? 0
+                    : pixels / 4 + 1);
+  work->edge_ends = GCV_ARENA_NEW (arena, guint32, 2 * edges);
+  work->edge_weights = GCV_ARENA_NEW (arena, guint32, by_edge ? edges : 0);
+  work->parents = GCV_ARENA_NEW (arena, guint32, (gsize) 2 * pixels);
+  work->cut_map = GCV_ARENA_NEW (arena, guint32, pixels);
+  work->spare_map = GCV_ARENA_NEW (arena, guint32, has_min_size ? pixels : 0);
+  work->region_sums = GCV_ARENA_NEW (arena, GcvRegionSum, work->config.capacity);
+}
+
+#if GCV_HAVE_CUDA
+gboolean
+gcv_segtree_launch (
+    const GcvSegtreeWorkspace *work, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
+{
+  if (!gcv_stream_zero (stream, work->state, sizeof *work->state, error)
+      || (frame->results.regions
+          && !gcv_stream_zero (
+              stream, work->region_sums, work->config.capacity * sizeof *work->region_sums, error)))
+    return FALSE;
+
+  gcv_segtree_launch_rounds (work, &frame->picture, TRUE, stream);
+  if (work->config.params.min_size > 1)
+    gcv_segtree_launch_rounds (work, &frame->picture, FALSE, stream);
+  gcv_segtree_launch_results (work, frame, stream);
+  return gcv_check_launches (error);
+}
+#endif
