@@ -228,7 +228,8 @@ gcv_core_latch (GcvCore *self, GstCaps *input)
 static void
 warn_of_rendering (GcvCore *self, GstBuffer *input)
 {
-  if (self->warned_of_rendering || !gst_buffer_get_meta (input, gcv_rendered_meta_get_info ()->api))
+  if (self->warned_of_rendering || !input
+      || !gst_buffer_get_meta (input, gcv_rendered_meta_get_info ()->api))
     return;
   self->warned_of_rendering = TRUE;
   GST_ELEMENT_WARNING (self->element, STREAM, FORMAT,
@@ -275,15 +276,15 @@ run_job (
 
 GstFlowReturn
 gcv_core_process (
-    GcvCore *self, GstBuffer *input, GcvFrame *views, GcvAnalyseFunc analyse, GstBuffer **output)
+    GcvCore *self, GstBuffer *input, GcvFrame views[2], GcvAnalyseFunc analyse, GstBuffer **output)
 {
   g_autoptr (GstBuffer) held = input;
   g_autoptr (GError) error = NULL;
   GstFlowReturn flow = GST_FLOW_OK;
 
   *output = NULL;
-  if (analyse)
-    warn_of_rendering (self, input);
+  for (gint i = 0; analyse && i < 2; i++)
+    warn_of_rendering (self, views[i].buffer);
   gcv_outlet_configure (&self->outlet, self->srcpad, &self->device);
 
   if (self->active.output == GCV_OUTPUT_VIEW && !self->paints_view

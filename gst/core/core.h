@@ -66,9 +66,9 @@ GstCaps *gcv_core_transform_caps (
 GstCaps *gcv_core_choose_caps (GcvCore *self, GstCaps *input, GError **error);
 
 /* Analyses and draws one frame. Takes @input, a reference to the buffer of @views[0]. @analyse may
- * be NULL. */
+ * be NULL, and so may the buffer of @views[1]. */
 GstFlowReturn gcv_core_process (
-    GcvCore *self, GstBuffer *input, GcvFrame *views, GcvAnalyseFunc analyse, GstBuffer **output);
+    GcvCore *self, GstBuffer *input, GcvFrame views[2], GcvAnalyseFunc analyse, GstBuffer **output);
 
 void gcv_core_count_drop (GcvCore *self);
 

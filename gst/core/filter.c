@@ -132,9 +132,9 @@ generate_output (GstBaseTransform *transform, GstBuffer **output)
   if (!self->input_caps)
     return GST_FLOW_NOT_NEGOTIATED;
 
-  GcvFrame view = gcv_frame_whole (input, self->input_caps, &self->input_info);
+  GcvFrame views[2] = { gcv_frame_whole (input, self->input_caps, &self->input_info) };
   return gcv_core_process (
-      &self->core, g_steal_pointer (&input), &view, GCV_FILTER_GET_CLASS (self)->analyse, output);
+      &self->core, g_steal_pointer (&input), views, GCV_FILTER_GET_CLASS (self)->analyse, output);
 }
 
 static void

@@ -37,7 +37,7 @@ typedef struct {
    * buffer is NULL. */
   gboolean (*arrange) (GcvPair *pair, GcvFrame views[2], GError **error);
   /* Optional: amends the caps of the view that leaves, whose size is already set. */
-  void (*describe_view) (GcvPair *pair, const GcvFrame *view, GstStructure *caps);
+  void (*describe_view) (GcvPair *pair, const GcvFrame *views, GstStructure *caps);
   GcvAnalyseFunc analyse;
   /* Optional: forgets what it learnt of the streams. */
   void (*stop) (GcvPair *pair);

@@ -119,7 +119,8 @@ refine_classes (const Task *task, GError **error)
 
   if (GST_VIDEO_INFO_FORMAT (task->input->info) != GST_VIDEO_FORMAT_GRAY8)
     return gcv_fail (error, GCV_ERROR_INPUT,
-        "mode=crf takes a GRAY8 class map on its sink pad, not %s. The picture goes to sink_guide",
+        "mode=crf takes a GRAY8 class map on its sink pad, not %s. Ask for "
+        "video/x-raw,format=GRAY8 there; the picture goes to sink_guide",
         GST_VIDEO_INFO_NAME (task->input->info));
 
   GcvCrf *crf = GCV_JOB_ENGINE (job, crf, task->guide.width, task->guide.height, &params, error);
@@ -180,6 +181,14 @@ arrange (GcvPair *pair, GcvFrame views[2], GError **error)
   return gcv_fail (error, GCV_ERROR_INPUT,
       "The guide is %dx%d, but must be %s the input, %dx%d. Resize it with videoscale", guide.w,
       guide.h, paints ? "at least as large as" : "the size of", input.w, input.h);
+}
+
+static void
+describe_view (GcvPair *pair, const GcvFrame *views, GstStructure *caps)
+{
+  if (pair->core.paints_view)
+    gst_structure_set (caps, "pixel-aspect-ratio", GST_TYPE_FRACTION, views[1].info->par_n,
+        views[1].info->par_d, NULL);
 }
 
 static gboolean
@@ -263,6 +272,7 @@ gcv_cuda_permuto_class_init (GcvCudaPermutoClass *klass)
 
   pair_class->needs_partner = needs_partner;
   pair_class->arrange = arrange;
+  pair_class->describe_view = describe_view;
   pair_class->analyse = analyse;
 }
 

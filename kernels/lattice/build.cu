@@ -1,4 +1,5 @@
 // Finds each point's simplex, enters its corners in the hash table, and links the vertices.
+#include <cub/block/block_scan.cuh>
 #include <utility>
 
 #include "lattice/corner.cuh"
@@ -7,6 +8,7 @@ namespace gcv::lattice {
 namespace {
 
 using Name = unsigned long long;
+constexpr int max_probes = 512, numbering_block = 1024;
 constexpr Name origin_name = 0x243f6a8885a308d3ULL;
 
 // Never fused with a sum, so that a point on a face falls in the reference's simplex.
@@ -37,30 +39,19 @@ insert (const GcvLatticeWorkspace &work, Name name)
 
   for (int probes = 1;; probes++) {
     // A slot is written once, so only an empty one needs a second look.
-    Name seen = names[slot];
-    if (seen == 0 && (seen = atomicCAS (&names[slot], 0, name)) == 0) {
-      const unsigned vertex = atomicAdd (&work.outcome->n_vertices, 1) + 1;
-      work.slot_vertices[slot] = vertex;
-      if (vertex <= work.config.capacity)
-        work.vertex_names[vertex] = name;
+    Name seen = __ldcg (&names[slot]);
+    if (seen == 0)
+      seen = atomicCAS (&names[slot], 0, name);
+    if (seen == 0 || seen == name)
       return slot;
-    }
-    // An overfull table may have no empty slot; it will be grown and built again.
-    if (seen == name
-        || (probes % 8 == 0 && __ldcv (&work.outcome->n_vertices) > work.config.capacity))
+
+    // A table within its capacity has no such run. This one will be grown and built again.
+    if (probes == max_probes)
+      atomicMax (&work.outcome->n_vertices, work.config.capacity + 1);
+    if (probes % 8 == 0 && __ldcv (&work.outcome->n_vertices) > work.config.capacity)
       return slot;
     slot = (slot + 1) & unsigned (work.config.n_slots - 1);
   }
-}
-
-// Neighbouring points mostly bring the same new vertex, and one of them can enter it for all.
-__device__ unsigned
-insert_once (const GcvLatticeWorkspace &work, Name name)
-{
-  const unsigned peers = __match_any_sync (__activemask (), name);
-  const unsigned leader = __ffs (peers) - 1;
-
-  return __shfl_sync (peers, threadIdx.x % warp_size == leader ? insert (work, name) : 0, leader);
 }
 
 __device__ unsigned
@@ -155,7 +146,7 @@ __launch_bounds__ (item_block) insert_points (const __grid_constant__ GcvLattice
 #pragma unroll
   for (int corner = 0; corner < N; corner++)
     if (!at_home[corner])
-      slots[corner] = insert_once (work, names[corner]);
+      slots[corner] = insert (work, names[corner]);
 
   struct alignas (N % 2 == 0 ? 16 : sizeof (Corner<Real>)) Simplex {
     Corner<Real> corners[N];
@@ -165,6 +156,27 @@ __launch_bounds__ (item_block) insert_points (const __grid_constant__ GcvLattice
     simplex.corners[corner] = { slots[corner],
       corner == 0 ? 1 + sorted[0] - sorted[N - 1] : sorted[corner] - sorted[corner - 1] };
   static_cast<Simplex *> (work.corners)[point] = simplex;
+}
+
+// Apart from insertion, where all would wait on the one counter.
+__global__ void
+__launch_bounds__ (numbering_block)
+    number_vertices (const __grid_constant__ GcvLatticeWorkspace work)
+{
+  using Scan = cub::BlockScan<unsigned, numbering_block, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ typename Scan::TempStorage storage;
+  const size_t slot = item_index ();
+  const Name name = slot < work.config.n_slots ? work.slot_names[slot] : 0;
+  auto claim = [&] (unsigned count) {
+    return threadIdx.x == 0 ? atomicAdd (&work.outcome->n_vertices, count) : 0;
+  };
+  unsigned vertex;
+
+  Scan (storage).InclusiveSum (name != 0, vertex, claim);
+  if (name == 0 || vertex > work.config.capacity)
+    return;
+  work.slot_vertices[slot] = vertex;
+  work.vertex_names[vertex] = name;
 }
 
 __global__ void
@@ -215,6 +227,8 @@ gcv_lattice_launch_build (
     launch_insert<double> (*work, features, stream, dimensions);
   else
     launch_insert<float> (*work, features, stream, dimensions);
+  number_vertices<<<blocks_over (work->config.n_slots, numbering_block), numbering_block, 0,
+      stream>>> (*work);
   link_vertices<<<dim3 (blocks_over (work->config.capacity + 1), work->config.n_axes), item_block,
       0, stream>>> (*work);
   return gcv_check_launches (error);

@@ -5,7 +5,7 @@
  * one compare-and-swap at any dimension, and its neighbours' names are its own plus a constant.
  * Two of V vertices share a name with a chance of about V * V / 2^65.
  *
- * Vertices are numbered in order of arrival, which varies. Results do not, because splats are
+ * Vertices are numbered in an order that varies. Results do not, because splats are
  * summed in fixed point. */
 #pragma once
 

@@ -179,14 +179,41 @@ build_hierarchy (Partition p, const GcvSegtreeResults *results)
 }
 
 static void
+keep_cautious_merges (const Partition *p, guint32 round)
+{
+  const GcvSegtreeReference *s = p->scratch;
+  guint64 *moving = s->ranks;
+
+  for (guint32 region = 0; region < p->count; region++)
+    moving[region] = s->links[region] != region && gcv_is_on_the_move (region, round);
+  for (guint32 region = 0; region < p->count; region++)
+    if (!moving[region] || moving[s->links[region]])
+      s->links[region] = region;
+}
+
+static void
+merge_small (Partition *p, gboolean cautious)
+{
+  for (guint32 round = 0; choose_neighbours (p, p->config->params.min_size) > 0; round++) {
+    if (cautious)
+      keep_cautious_merges (p, round);
+    merge_linked (p);
+  }
+}
+
+static void
 cut (Partition *p)
 {
   const GcvSegtreeParams *params = &p->config->params;
 
   for (gint level = 0; level <= params->level && choose_neighbours (p, G_MAXUINT64) > 0; level++)
     merge_linked (p);
-  while (params->min_size > 1 && choose_neighbours (p, params->min_size) > 0)
-    merge_linked (p);
+  if (params->min_size > 1)
+    merge_small (p, FALSE);
+  if (params->min_size > 1 && params->level < 0 && p->count < (guint32) params->regions) {
+    *p = single_pixels (p->scratch, p->config);
+    merge_small (p, TRUE);
+  }
 
   while (params->level < 0 && p->count > (guint32) params->regions) {
     if (choose_neighbours (p, G_MAXUINT64) > p->count - params->regions)

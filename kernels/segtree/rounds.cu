@@ -89,10 +89,30 @@ __launch_bounds__ (threads, blocks_per_multiprocessor) build_hierarchy (
     add_to (summary.tree_weight, weight);
 }
 
-// Follows cut() of the reference, and leaves each pixel's region in cut_map.
-__global__ void
-__launch_bounds__ (threads, blocks_per_multiprocessor) cut_with_min_size (
-    const __grid_constant__ GcvSegtreeWorkspace work, const __grid_constant__ GcvPicture picture)
+// Those of a round of small regions that gcv_is_on_the_move() lets through.
+__device__ unsigned
+cautious_round (const GcvSegtreeWorkspace &work, const Graph &graph, unsigned round, unsigned *map)
+{
+  const auto is_small = [&] (unsigned region) {
+    return graph.area (region) < unsigned (work.config.params.min_size);
+  };
+  const auto moving = [&] (unsigned region) {
+    return gcv_is_on_the_move (region, round) && merges (work, region, is_small);
+  };
+  guint64 unused = 0;
+
+  // The last contraction may still be reading its links.
+  sync_grid ();
+  return contract (
+      work, graph.count,
+      [&] (
+          unsigned region) { return moving (region) && !moving (unsigned (work.choices[region])); },
+      map, unused);
+}
+
+// Leaves each pixel's region in cut_map, and returns how many there are.
+__device__ unsigned
+cut_from_pixels (const GcvSegtreeWorkspace &work, const GcvPicture &picture, bool cautious)
 {
   const GcvSegtreeParams &params = work.config.params;
   Graph graph (work, picture, true);
@@ -106,23 +126,34 @@ __launch_bounds__ (threads, blocks_per_multiprocessor) cut_with_min_size (
     unsigned next_count
         = full_round (work, graph, only_small ? params.min_size : 0, work.spare_map, unused);
 
-    if (!has_small && next_count < wanted) {
+    if (next_count == graph.count) {
+      has_small = false;
+    } else if (only_small && cautious) {
+      next_count = cautious_round (work, graph, round, work.spare_map);
+    } else if (!has_small && next_count < wanted) {
       partial_round (work, graph, work.spare_map);
       next_count = wanted;
     }
     sync_grid ();
-    if (next_count == graph.count) {
-      has_small = false;
-      continue;
-    }
     for_each (pixels,
         [&] (unsigned pixel) { work.cut_map[pixel] = work.spare_map[work.cut_map[pixel]]; });
-    if (!has_small && next_count == wanted)
-      graph.count = wanted;
-    else
+    if (next_count < graph.count)
       graph.advance (work.spare_map, next_count);
   }
-  record_cut (work, graph.count, 0, true);
+  return graph.count;
+}
+
+// Follows cut() of the reference.
+__global__ void
+__launch_bounds__ (threads, blocks_per_multiprocessor) cut_with_min_size (
+    const __grid_constant__ GcvSegtreeWorkspace work, const __grid_constant__ GcvPicture picture)
+{
+  const GcvSegtreeParams &params = work.config.params;
+  unsigned count = cut_from_pixels (work, picture, false);
+
+  if (params.level < 0 && count < unsigned (params.regions))
+    count = cut_from_pixels (work, picture, true);
+  record_cut (work, count, 0, true);
 }
 
 } // namespace

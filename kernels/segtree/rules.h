@@ -58,6 +58,16 @@ gcv_merge_rank (guint64 choice, guint32 chooser)
   return choice >> 32 << 26 | chooser;
 }
 
+/* In a cautious round a region merges only if it is on the move and its choice is not, so that no
+ * chain of small regions collapses at once. About half are, by a hash. */
+GCV_INLINE gboolean
+gcv_is_on_the_move (guint32 region, guint32 round)
+{
+  const guint32 mixed = (region + 1) * 0x9e3779b1U + round * 0x85ebca77U;
+
+  return (gboolean) ((mixed ^ mixed >> 15) * 0x2c1b3c6dU >> 31);
+}
+
 /* D65. The weights are in 4096ths, and give white the value one. */
 GCV_INLINE gint
 gcv_lab_root (const GcvLabTables *tables, GcvColor rgb, gint red, gint green, gint blue)

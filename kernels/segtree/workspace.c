@@ -22,12 +22,12 @@ gcv_segtree_workspace_layout (GcvSegtreeWorkspace *work, GcvArena *arena)
   work->choices = GCV_ARENA_NEW (arena, guint64, pixels);
   work->links = GCV_ARENA_NEW (arena, guint32, pixels);
   work->root_numbers = GCV_ARENA_NEW (arena, guint32, pixels);
-  /* A full round at least halves the regions, and the first is always full. */
-  work->sums[0] = GCV_ARENA_NEW (arena, GcvShadeSum, by_edge && !has_min_size ? 0 : pixels / 2 + 1);
-  work->sums[1] = GCV_ARENA_NEW (arena, GcvShadeSum,
-      has_min_size  ? pixels / 2 + 1
-          : by_edge ? 0
-                    : pixels / 4 + 1);
+  /* A full round at least halves the regions. */
+  for (gint i = 0; i < 2; i++)
+    work->sums[i] = GCV_ARENA_NEW (arena, GcvShadeSum,
+        has_min_size  ? pixels
+            : by_edge ? 0
+                      : (pixels / 2 >> i) + 1);
   work->edge_ends = GCV_ARENA_NEW (arena, guint32, 2 * edges);
   work->edge_weights = GCV_ARENA_NEW (arena, guint32, by_edge ? edges : 0);
   work->parents = GCV_ARENA_NEW (arena, guint32, (gsize) 2 * pixels);

@@ -113,13 +113,15 @@ static void
 test_joint_upsampling (const Variant *variant)
 {
   g_autoptr (Rig) rig = guided_rig (variant, "sigma-space=30");
-  g_autoptr (GstSample) picture = two_tones ("GRAY8", 20, 10, 10, 40, 200);
+  g_autoptr (GstSample) tones = two_tones ("GRAY8", 20, 20, 10, 40, 200);
+  g_autoptr (GstSample) picture = sample_with_caps (tones, "pixel-aspect-ratio=2/1");
   g_autoptr (GstSample) guide = two_tones ("RGBA", 80, 40, 41, 0, 255);
 
   rig_push (rig, "guide", guide, 0);
   g_autoptr (GstSample) result = rig_process (rig, picture);
   g_autoptr (GstSample) expected = two_tones ("GRAY8", 80, 40, 41, 40, 200);
   assert_same_picture (result, expected, 10);
+  g_assert_cmpint (sample_info (result).par_n, ==, 1);
 }
 
 static void

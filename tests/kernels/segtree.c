@@ -160,7 +160,7 @@ test_cuda_large (void)
 static void
 test_cuts (void)
 {
-  for (gint index = 0; index < 300; index++) {
+  for (gint index = 0; index < 1000; index++) {
     g_autoptr (GRand) random = case_random (index);
     const Case c = random_case (random, 70);
     const guint pixels = c.width * c.height;
@@ -176,7 +176,8 @@ test_cuts (void)
 
     g_assert_cmpuint (summary->level_regions[summary->n_levels - 1], ==, 1);
     g_assert_cmpuint (summary->n_regions, <=, asked);
-    if (c.params.min_size <= 1)
+    if (c.params.min_size <= 1
+        || (c.params.level < 0 && (guint64) asked * c.params.min_size * 10 <= pixels))
       g_assert_cmpuint (summary->n_regions, ==, asked);
     for (guint i = 0; i < summary->n_regions; i++) {
       g_assert_cmpuint (regions[i].area, >=, CLAMP ((guint) c.params.min_size, 1, pixels));

@@ -36,7 +36,10 @@ sample_with_caps (GstSample *sample, const gchar *fields)
 {
   g_autofree gchar *before = gst_caps_to_string (gst_sample_get_caps (sample));
   g_autofree gchar *after = g_strconcat (before, ",", fields, NULL);
+
+  g_type_ensure (GST_TYPE_VIDEO_MULTIVIEW_FLAGSET);
   g_autoptr (GstCaps) caps = gst_caps_from_string (after);
+  g_assert_nonnull (caps);
 
   return gst_sample_new (gst_sample_get_buffer (sample), caps, NULL, NULL);
 }
