@@ -78,12 +78,11 @@ choose_neighbours (const Partition *p, guint64 size_limit)
 
   measure_regions (p);
   memset (s->choices, 0xff, p->count * sizeof *s->choices);
-  for (guint32 i = 0; i < p->pixels; i++) {
-    if (i % width + 1 < width)
-      consider_pixels (p, i, i + 1);
-    if (i + width < p->pixels)
-      consider_pixels (p, i, i + width);
-  }
+  for (guint32 first = 0; first < p->pixels; first += width)
+    for (guint32 i = first + 1; i < first + width; i++)
+      consider_pixels (p, i - 1, i);
+  for (guint32 i = width; i < p->pixels; i++)
+    consider_pixels (p, i - width, i);
 
   for (guint32 region = 0; region < p->count; region++)
     s->links[region] = s->choices[region] != GCV_NO_CHOICE && s->sums[region].area < size_limit
