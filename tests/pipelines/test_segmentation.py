@@ -1,62 +1,16 @@
 """The segmentation tree against known answers, SciPy and the human segmentations of BSDS500."""
 
-import ctypes
-import os
-from pathlib import Path
-
 import numpy as np
 import pytest
 from launching import launch, read_png
 from scipy import ndimage, sparse
 from scipy.sparse import csgraph
+from segtree_api import hierarchy
 
-CPU, EDGE = 2, 1
 KNOWN_ANSWERS = {
     "castle": [581680, 147028, 31414, 6355, 1435, 330, 83, 23, 5, 1],
     "segtree-sample": [338341, 79482, 16693, 3469, 748, 150, 34, 7, 3, 1],
 }
-
-
-class Plane(ctypes.Structure):
-    _fields_ = [("data", ctypes.c_void_p), ("pitch", ctypes.c_size_t)]
-
-
-class Results(ctypes.Structure):
-    _fields_ = [
-        ("struct_size", ctypes.c_uint),
-        ("summary", ctypes.c_void_p),
-        ("labels", Plane),
-        ("base_labels", Plane),
-        ("parents", ctypes.c_void_p),
-    ]
-
-
-def plane(array):
-    return Plane(array.ctypes.data, array.strides[0])
-
-
-def hierarchy(picture):
-    """The tree's weight and each level's labels, from the reference through the C API."""
-    library = ctypes.CDLL(str(Path(os.environ["GST_PLUGIN_PATH"].split(":")[0], "libgcv.so.0")))
-    library.gcv_segtree_new.restype = ctypes.c_void_p
-    height, width, channels = picture.shape
-    params = (ctypes.c_int * 3)(12, channels, EDGE)
-    tree = ctypes.c_void_p(library.gcv_segtree_new(CPU, width, height, params, None))
-    summary = np.zeros(1, [("weight", "u8"), ("cut", "u4"), ("levels", "u4"), ("counts", "u4", 32)])
-    cut, labels, parents = np.zeros((3, height, width), np.uint32)
-    results = Results(
-        ctypes.sizeof(Results), summary.ctypes.data, plane(cut), plane(labels), parents.ctypes.data
-    )
-    assert library.gcv_segtree_segment(
-        tree, plane(picture), Plane(), ctypes.byref(results), None, None
-    )
-    library.gcv_segtree_free(tree)
-
-    levels, parents = [labels], parents.ravel()
-    for count in summary["counts"][0, : summary["levels"][0] - 1]:
-        levels.append(parents[:count][levels[-1]])
-        parents = parents[count:]
-    return summary["weight"][0], levels
 
 
 def grid_edges(shape):
