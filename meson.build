@@ -12,6 +12,9 @@ gst_base = dependency('gstreamer-base-1.0', version: gst_version, include_type: 
 gst_video = dependency('gstreamer-video-1.0', version: gst_version, include_type: 'system')
 gst_analytics = dependency('gstreamer-analytics-1.0', version: '>= 1.26', required: false,
   include_type: 'system')
+gst_tag = dependency('gstreamer-tag-1.0', version: gst_version, include_type: 'system')
+json = dependency('json-glib-1.0', include_type: 'system')
+yaml = dependency('yaml-0.1', include_type: 'system')
 libm = cc.find_library('m')
 public_includes = include_directories('include')
 

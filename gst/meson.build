@@ -1,8 +1,23 @@
-library_sources = files(
+calibration_sources = files(
+  'calibration/calibration.c',
+  'calibration/document.c',
+  'calibration/formats.c',
+  'calibration/kalibr.c',
+  'calibration/kitti.c',
+  'calibration/middlebury.c',
+  'calibration/opencv.c',
+  'calibration/ros.c',
+  'calibration/syntax.c',
+  'calibration/zed.c',
+)
+
+library_sources = calibration_sources + files(
   'core/allocator.c',
   'core/core.c',
   'core/device.c',
+  'core/encoder.c',
   'core/engine_slot.c',
+  'core/failure.c',
   'core/fields.c',
   'core/filter.c',
   'core/frame.c',
@@ -12,15 +27,20 @@ library_sources = files(
   'core/outputs.c',
   'core/pair.c',
   'core/pair_stream.c',
+  'core/pair_timing.c',
   'core/pairing.c',
+  'core/settings.c',
   'elements/cudafast.c',
   'elements/cudapermuto.c',
   'elements/cudasegtree.c',
   'elements/cudasgm.c',
   'elements/elements.c',
   'elements/stereo_layout.c',
+  'elements/stereo_rig.c',
   'elements/stereo_scene.c',
   'elements/stereotestsrc.c',
+  'elements/visionjsonenc.c',
+  'elements/visionplyenc.c',
   'elements/visionrender.c',
   'metas/analytics.c',
   'metas/disparity.c',
@@ -31,7 +51,7 @@ library_sources = files(
 )
 
 libgcv = shared_library('gcv', library_sources,
-  dependencies: [engines, gst_base, gst_video, gst_cuda, gst_analytics],
+  dependencies: [engines, gst_base, gst_video, gst_tag, gst_cuda, gst_analytics, json, yaml],
   gnu_symbol_visibility: 'hidden',
   # GStreamer cannot unregister a type, so its code must stay loaded.
   link_args: '-Wl,-z,nodelete',

@@ -1,6 +1,8 @@
 device_sources = files('common/check.c', have_cuda ? 'common/device_cuda.c' : 'common/device_none.c')
 
-engine_sources = device_sources + files(
+rig_sources = files('rig/geometry.c', 'rig/lens.c', 'rig/rig.c')
+
+engine_sources = device_sources + rig_sources + files(
   'common/arena.c',
   'fast/fast.c',
   'fast/reference.c',
@@ -14,6 +16,9 @@ engine_sources = device_sources + files(
   'picture/keypoints.c',
   'picture/picture.c',
   'picture/render.c',
+  'picture/summary.c',
+  'rig/camera.c',
+  'rig/maps.c',
   'segtree/reference.c',
   'segtree/segtree.c',
   'segtree/workspace.c',
@@ -39,6 +44,7 @@ kernel_sources = [
   'segtree/results.cu',
   'segtree/rounds.cu',
   'picture/pixels.cu',
+  'rig/mask.cu',
 ]
 
 engine_includes = [public_includes, include_directories('.')]

@@ -1,7 +1,11 @@
 #!/usr/bin/env bash
 # Usage: stereo-files.sh LEFT RIGHT OUT.png [PROPERTY=VALUE...]
-# Writes the disparity of a rectified pair of pictures as a 16-bit PNG, in sixteenths of a pixel.
+# Writes the disparity of two pictures as a 16-bit PNG, in sixteenths of a pixel.
 set -euo pipefail
-gst-launch-1.0 -q cudasgm name=s output=disparity "${@:4}" ! pngenc ! fdsink fd=5 \
-  fdsrc fd=3 ! decodebin ! s.sink_left fdsrc fd=4 ! decodebin ! s.sink_right \
-  3<"${1:?the left picture}" 4<"${2:?the right picture}" 5>"${3:?the PNG to write}"
+# shellcheck source=pipelines/common.sh
+. "$(dirname "$(realpath "$0")")/common.sh"
+
+properties=(output=disparity "${@:4}")
+sink=(pngenc ! filesink "$(quoted "location=${3:?the PNG to write}")")
+match filesrc "$(quoted "location=$1")" ! decodebin ! s.sink_left \
+  filesrc "$(quoted "location=$2")" ! decodebin ! s.sink_right

@@ -1,6 +1,9 @@
 #!/usr/bin/env bash
 # Usage: stereo-video.sh SIDE_BY_SIDE.mp4 [PROPERTY=VALUE...]
-# Shows the disparity of an H.264 file, decoded and matched without leaving the GPU.
+# Matches an H.264 file, which is decoded and matched without leaving the GPU.
 set -euo pipefail
-gst-launch-1.0 filesrc location=/dev/fd/3 ! qtdemux ! h264parse ! nvh264dec ! \
-  cudasgm layout=side-by-side "${@:2}" ! videoconvert ! autovideosink 3<"${1:?the video file}"
+# shellcheck source=pipelines/common.sh
+. "$(dirname "$(realpath "$0")")/common.sh"
+
+properties=(layout=side-by-side "${@:2}")
+match filesrc "$(quoted "location=${1:?the video file}")" ! qtdemux ! h264parse ! nvh264dec ! s.sink_left

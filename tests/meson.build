@@ -16,6 +16,13 @@ foreach variant, variant_engines : engine_variants
   )
 endforeach
 
+executable('test-calibration',
+  'calibration/damage.c', 'calibration/formats.c', 'calibration/main.c', 'calibration/samples.c',
+  'support/testing.c', calibration_sources, rig_sources, device_sources,
+  include_directories: [test_includes, include_directories('../gst')],
+  dependencies: [gst_tag, yaml, cudart, libm],
+)
+
 # This reaches the engines through the shared library, and borrows only its private CUDA helpers.
 executable('test-elements',
   'elements/backend.c',
@@ -24,8 +31,11 @@ executable('test-elements',
   'elements/cudasegtree.c',
   'elements/cudasgm.c',
   'elements/disparity.c',
+  'elements/live.c',
   'elements/main.c',
   'elements/pairing.c',
+  'elements/rectify.c',
+  'elements/rtp.c',
   'elements/render.c',
   'elements/stereotestsrc.c',
   image_support, pipeline_support, device_sources,

@@ -44,9 +44,30 @@ get_property (GObject *object, guint offset, GValue *value, GParamSpec *spec)
   /* clang-format on */
 }
 
+static G_DEFINE_QUARK (GcvCore, core)
+
+static void
+dispatch_properties_changed (GObject *object, guint count, GParamSpec **specs)
+{
+  GcvCore *self = g_object_get_qdata (object, core_quark ());
+
+  gcv_settings_commit (&self->all_settings, self->element);
+  G_OBJECT_CLASS (g_type_class_peek (GST_TYPE_ELEMENT))
+      ->dispatch_properties_changed (object, count, specs);
+}
+
+void
+gcv_install_bit_depth (GstElementClass *klass, gsize offset)
+{
+  gcv_install_field (klass, offset,
+      g_param_spec_int ("bit-depth", "Bit depth",
+          "Low bits in use in 16-bit input, 8 to 16 (0: all)", 0, 16, 0, GCV_FIELD_PLAYING));
+}
+
 void
 gcv_core_class_init (GstElementClass *klass, gsize core_offset)
 {
+  G_OBJECT_CLASS (klass)->dispatch_properties_changed = dispatch_properties_changed;
   G_OBJECT_CLASS (klass)->get_property = get_property;
   gcv_install_field (klass, core_offset + offsetof (GcvCore, settings.backend),
       g_param_spec_enum ("backend", "Backend", "Where to run", backend_type (), GCV_BACKEND_AUTO,
@@ -55,9 +76,7 @@ gcv_core_class_init (GstElementClass *klass, gsize core_offset)
       g_param_spec_int ("cuda-device-id", "CUDA device ID",
           "The GPU to use (-1: the pipeline's, else the first)", -1, G_MAXINT, -1,
           GCV_FIELD_READY));
-  gcv_install_field (klass, core_offset + offsetof (GcvCore, settings.bit_depth),
-      g_param_spec_int ("bit-depth", "Bit depth",
-          "Low bits in use in 16-bit input, 8 to 16 (0: all)", 0, 16, 0, GCV_FIELD_PLAYING));
+  gcv_install_bit_depth (klass, core_offset + offsetof (GcvCore, settings.bit_depth));
   gcv_install_field (klass, core_offset + offsetof (GcvCore, stats),
       g_param_spec_boxed ("stats", "Statistics",
           "The backend, frames, drops, uploads and processing time of this run", GST_TYPE_STRUCTURE,
@@ -92,6 +111,14 @@ gcv_core_init (GcvCore *self, GstElement *element, GstPad *srcpad)
 {
   self->element = element;
   self->srcpad = srcpad;
+  GCV_SETTINGS_ADD (&self->all_settings, self);
+  g_object_set_qdata (G_OBJECT (element), core_quark (), self);
+}
+
+void
+gcv_core_activate_settings (GcvCore *self)
+{
+  gcv_settings_activate (&self->all_settings, self->element);
 }
 
 gboolean
@@ -99,7 +126,9 @@ gcv_core_start (GcvCore *self)
 {
   g_autoptr (GError) error = NULL;
 
-  GCV_ASSIGN_LOCKED (self->element, self->active, self->settings);
+  gcv_settings_commit (&self->all_settings, self->element);
+  gcv_core_activate_settings (self);
+  GCV_ASSIGN_LOCKED (self->element, self->output, self->active.output);
   self->failed = FALSE;
   self->frames_deferred = 0;
   if (!gcv_device_open (
@@ -122,7 +151,8 @@ gcv_core_stop (GcvCore *self)
         self->stats.frames, backends[self->stats.backend].value_nick,
         (gdouble) self->stats.fastest_time / GST_MSECOND);
   if (gcv_device_enter (&self->device, NULL)) {
-    gcv_engine_slot_clear (&self->engine);
+    for (gint i = 0; i < GCV_N_ENGINE_SLOTS; i++)
+      gcv_engine_slot_clear (&self->engines[i]);
     gcv_device_leave (&self->device);
   }
   gcv_outlet_set_caps (&self->outlet, NULL);
@@ -160,7 +190,7 @@ gcv_core_transform_caps (GcvCore *self, GstPadDirection direction, GstCaps *caps
   const GcvBackend backend = running ? self->device.backend : self->settings.backend;
   /* Upstream hears of a new output at once; downstream with the first frame that has it. */
   const GcvOutput output
-      = running && direction == GST_PAD_SINK ? self->active.output : self->settings.output;
+      = running && direction == GST_PAD_SINK ? self->output : self->settings.output;
   GST_OBJECT_UNLOCK (self->element);
 
   g_autoptr (GstCaps) result = direction == GST_PAD_SINK
@@ -182,18 +212,25 @@ gcv_core_choose_caps (GcvCore *self, GstCaps *input, GError **error)
   g_autoptr (GstCaps) ours = gcv_core_transform_caps (self, GST_PAD_SINK, complete, NULL);
   g_autoptr (GstCaps) theirs = gst_pad_peer_query_caps (self->srcpad, NULL);
   /* A view stays in its memory if it can. Anything else is made to downstream's liking. */
-  g_autoptr (GstCaps) common = self->active.output == GCV_OUTPUT_VIEW
+  g_autoptr (GstCaps) common = self->output == GCV_OUTPUT_VIEW
       ? gst_caps_intersect_full (ours, theirs, GST_CAPS_INTERSECT_FIRST)
       : gst_caps_intersect_full (theirs, ours, GST_CAPS_INTERSECT_FIRST);
 
   if (!gst_caps_is_empty (common))
     return gst_caps_fixate (g_steal_pointer (&common));
 
+  if (gst_caps_is_empty (ours)) {
+    gcv_fail (error, GCV_ERROR_INPUT,
+        "output=%s would be over %d pixels wide. Scale the views down, or choose another output",
+        gcv_output_name (self->output), GCV_MAX_SIZE);
+    return NULL;
+  }
+
   g_autofree gchar *offer = gst_structure_to_string (gst_caps_get_structure (ours, 0));
   gcv_fail (error, GCV_ERROR_INPUT,
       "Downstream does not take output=%s, which is %s Put videoconvert or videoscale in between, "
       "or choose another output",
-      gcv_output_name (self->active.output), offer);
+      gcv_output_name (self->output), offer);
   return NULL;
 }
 
@@ -205,24 +242,24 @@ ask_to_reconfigure (GstElement *element, GstPad *sinkpad, gpointer unused)
 }
 
 gboolean
-gcv_core_latch (GcvCore *self, GstCaps *input)
+gcv_core_update_output (GcvCore *self, GstCaps *input)
 {
-  const GcvOutput before = self->active.output;
+  const GcvOutput before = self->output;
 
-  GCV_ASSIGN_LOCKED (self->element, self->active, self->settings);
-  if (self->active.output != before && self->outlet.caps) {
+  GCV_ASSIGN_LOCKED (self->element, self->output, self->active.output);
+  if (self->output != before && self->outlet.caps) {
     g_autoptr (GstCaps) caps = gcv_core_choose_caps (self, input, NULL);
 
     /* A view needs upstream to supply a format that downstream takes, which takes some frames. */
     if (!caps && self->frames_deferred < MAX_FRAMES_DEFERRED) {
       if (self->frames_deferred++ == 0)
         gst_element_foreach_sink_pad (self->element, ask_to_reconfigure, NULL);
-      GCV_ASSIGN_LOCKED (self->element, self->active.output, before);
+      GCV_ASSIGN_LOCKED (self->element, self->output, before);
       return FALSE;
     }
   }
   self->frames_deferred = 0;
-  return self->active.output != before;
+  return self->output != before;
 }
 
 static void
@@ -246,18 +283,15 @@ run_job (
   const GstClockTime start = gst_util_get_timestamp ();
   GcvJob job;
 
-  if (self->active.bit_depth != 0
-      && !gcv_check_range ("bit-depth", self->active.bit_depth, 8, 16, error))
-    return FALSE;
   if (!gcv_job_begin (&job, &self->device, views->buffer, output, error))
     return FALSE;
   job.bit_depth = self->active.bit_depth;
-  job.engine = &self->engine;
+  job.engines = self->engines;
   job.target = &target;
 
   const gboolean queued = (!analyse || analyse (self->element, &job, views, error))
       && (output == views->buffer || self->paints_view
-          || gcv_output_draw (self->active.output, &job, views, &target, error));
+          || gcv_output_draw (self->output, &job, views, &target, error));
   if (!gcv_job_end (&job, queued ? error : NULL) || !queued)
     return FALSE;
 
@@ -287,7 +321,7 @@ gcv_core_process (
     warn_of_rendering (self, views[i].buffer);
   gcv_outlet_configure (&self->outlet, self->srcpad, &self->device);
 
-  if (self->active.output == GCV_OUTPUT_VIEW && !self->paints_view
+  if (self->output == GCV_OUTPUT_VIEW && !self->paints_view
       && gcv_outlet_can_pass (&self->outlet, views))
     *output = views->buffer = gst_buffer_make_writable (g_steal_pointer (&held));
   else
@@ -309,23 +343,5 @@ gcv_core_count_drop (GcvCore *self)
 GstFlowReturn
 gcv_core_fail (GcvCore *self, const GError *error)
 {
-  const struct {
-    GQuark domain;
-    gint code;
-  } kinds[] = {
-    [GCV_ERROR_SETTINGS] = { GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS },
-    [GCV_ERROR_INPUT] = { GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT },
-    [GCV_ERROR_NO_DEVICE] = { GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND },
-    [GCV_ERROR_NO_MEMORY] = { GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT },
-    [GCV_ERROR_CUDA] = { GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED },
-  };
-
-  /* Some frames may follow the one that ended the stream. */
-  if (!self->failed)
-    gst_element_message_full (self->element, GST_MESSAGE_ERROR, kinds[error->code].domain,
-        kinds[error->code].code, g_strconcat (error->message, ".", NULL), NULL, __FILE__,
-        GST_FUNCTION, __LINE__);
-  self->failed = TRUE;
-  /* On GST_FLOW_ERROR every source would add an "Internal data stream error" of its own. */
-  return GST_FLOW_EOS;
+  return gcv_post_failure (self->element, error, &self->failed);
 }

@@ -2,8 +2,10 @@
  * caps, the course of a frame, statistics and errors. GcvFilter and GcvPair each embed one. */
 #pragma once
 
+#include "core/failure.h"
 #include "core/fields.h"
 #include "core/outlet.h"
+#include "core/settings.h"
 
 typedef struct {
   GcvBackend backend;
@@ -23,13 +25,16 @@ typedef struct {
   GstElement *element;
   GstPad *srcpad;
 
-  /* Under the object lock. `active` holds the settings of the frame at hand. */
-  GcvCoreSettings settings, active;
+  /* The core's own settings, its base's and its element's. */
+  GcvSettings all_settings;
+  GcvCoreSettings settings, committed, active;
+  /* Under the object lock. The output lags behind its setting until downstream can take it. */
+  GcvOutput output;
   GcvStats stats;
 
   GcvDevice device;
   GcvOutlet outlet;
-  GcvEngineSlot engine;
+  GcvEngineSlot engines[GCV_N_ENGINE_SLOTS];
   /* Whether analysis fills job->target itself, at the size of the second view. */
   gboolean paints_view;
   /* Those that have left with the old output since a new one was set. */
@@ -45,10 +50,13 @@ typedef gboolean (*GcvAnalyseFunc) (
 void gcv_core_class_init (GstElementClass *klass, gsize core_offset);
 void gcv_core_class_set_outputs (
     GstElementClass *klass, gsize core_offset, guint outputs, GcvOutput initial);
+void gcv_install_bit_depth (GstElementClass *klass, gsize offset);
 void gcv_add_pad_template (GstElementClass *klass, const gchar *name, GstPadDirection direction,
     GstPadPresence presence, GType pad_type);
 
 void gcv_core_init (GcvCore *self, GstElement *element, GstPad *srcpad);
+/* Once before each frame. */
+void gcv_core_activate_settings (GcvCore *self);
 gboolean gcv_core_start (GcvCore *self);
 /* Also the last call before the element is freed. */
 void gcv_core_stop (GcvCore *self);
@@ -56,8 +64,8 @@ void gcv_core_stop (GcvCore *self);
 void gcv_core_set_context (GcvCore *self, GstContext *context);
 gboolean gcv_core_answer_context_query (GcvCore *self, GstQuery *query);
 
-/* Takes up the current settings, for a view of @input caps. Returns whether `output` changed. */
-gboolean gcv_core_latch (GcvCore *self, GstCaps *input);
+/* Takes up the active `output` if it can, for a view of @input caps. Returns whether it changed. */
+gboolean gcv_core_update_output (GcvCore *self, GstCaps *input);
 
 /* Carries the caps of a pad of @direction across the element. */
 GstCaps *gcv_core_transform_caps (

@@ -80,6 +80,15 @@ gcv_device_close (GcvDevice *self, GstElement *element)
   gst_clear_object (&context);
 }
 
+GcvDevice
+gcv_device_of (GstMemory *memory)
+{
+  if (!GCV_IS_ALLOCATOR (memory->allocator))
+    return (GcvDevice){ .backend = GCV_BACKEND_CPU };
+  return (GcvDevice){ GCV_BACKEND_CUDA, gcv_memory_context (memory), GCV_THREAD_STREAM,
+    GCV_ALLOCATOR (memory->allocator) };
+}
+
 gboolean
 gcv_device_enter (const GcvDevice *self, GError **error)
 {

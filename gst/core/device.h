@@ -16,6 +16,9 @@ gboolean gcv_device_open (
     GcvDevice *self, GstElement *element, GcvBackend wanted, gint device_id, GError **error);
 void gcv_device_close (GcvDevice *self, GstElement *element);
 
+/* The device that holds a plane of a meta. It borrows from @memory, and is not to be closed. */
+GcvDevice gcv_device_of (GstMemory *memory);
+
 /* Bracket calls into the engines. They do nothing for the CPU. */
 gboolean gcv_device_enter (const GcvDevice *self, GError **error);
 void gcv_device_leave (const GcvDevice *self);

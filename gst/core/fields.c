@@ -32,6 +32,12 @@ gcv_set_field (GObject *object, guint offset, const GValue *value, GParamSpec *s
     case G_TYPE_INT64:
       G_STRUCT_MEMBER (gint64, object, offset) = g_value_get_int64 (value);
       break;
+    case G_TYPE_STRING: {
+      const gchar *text = g_value_get_string (value);
+      G_STRUCT_MEMBER (const gchar *, object, offset)
+          = text && *text ? g_intern_string (text) : NULL;
+      break;
+    }
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, offset, spec);
   }
@@ -57,6 +63,9 @@ gcv_get_field (GObject *object, guint offset, GValue *value, GParamSpec *spec)
       break;
     case G_TYPE_INT64:
       g_value_set_int64 (value, G_STRUCT_MEMBER (gint64, object, offset));
+      break;
+    case G_TYPE_STRING:
+      g_value_set_static_string (value, G_STRUCT_MEMBER (const gchar *, object, offset));
       break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, offset, spec);

@@ -1,5 +1,6 @@
 /* Properties that are plain fields of an element, guarded by its object lock. A property's ID is
- * its field's offset in the instance, so one setter and one getter serve every class. */
+ * its field's offset in the instance, so one setter and one getter serve every class.
+ * Strings are interned, and NULL if empty, so that settings are copied and compared as they are. */
 #pragma once
 
 #include <gst/gst.h>

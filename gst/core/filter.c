@@ -80,7 +80,8 @@ set_caps (GstBaseTransform *transform, GstCaps *input, GstCaps *output)
 static void
 latch_settings (GcvFilter *self, GstCaps *input)
 {
-  if (gcv_core_latch (&self->core, input))
+  gcv_core_activate_settings (&self->core);
+  if (gcv_core_update_output (&self->core, input))
     gst_base_transform_reconfigure_src (&self->parent);
 }
 

@@ -15,13 +15,14 @@ gcv_caps_are_cuda (const GstCaps *caps)
 GcvFrame
 gcv_frame_whole (GstBuffer *buffer, GstCaps *caps, const GstVideoInfo *info)
 {
-  return (GcvFrame){ buffer, caps, info, { 0, 0, info->width, info->height } };
+  return (GcvFrame){ buffer, caps, info, { 0, 0, info->width, info->height }, NULL, 0 };
 }
 
 gboolean
 gcv_frame_is_whole (const GcvFrame *frame)
 {
-  return frame->region.w == frame->info->width && frame->region.h == frame->info->height;
+  return !frame->rig && frame->region.w == frame->info->width
+      && frame->region.h == frame->info->height;
 }
 
 gboolean
@@ -118,6 +119,8 @@ map_picture (const GcvFrame *frame, GcvJob *job, MapFunc map, GcvPicture *pictur
   const GstVideoFormatInfo *format = frame->info->finfo;
   const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (frame->buffer);
 
+  if (job->bit_depth != 0 && !gcv_check_range ("bit-depth", job->bit_depth, 8, 16, error))
+    return FALSE;
   if (crop && (crop->x > G_MAXUINT16 || crop->y > G_MAXUINT16))
     return gcv_fail (error, GCV_ERROR_INPUT, "The crop meta starts outside the frame, at %u, %u",
         crop->x, crop->y);
@@ -153,6 +156,22 @@ gcv_frame_read (const GcvFrame *frame, GcvJob *job, GcvPicture *picture, GError 
   return map_picture (frame, job, gcv_job_read, picture, error);
 }
 
+const GcvMaps *
+gcv_frame_get_maps (const GcvFrame *frame, GcvJob *job, GError **error)
+{
+  return GCV_JOB_SLOT (
+      job, GCV_SLOT_MAPS, maps, frame->region.w, frame->region.h, frame->rig, error);
+}
+
+gboolean
+gcv_frame_read_mapped (const GcvFrame *frame, GcvJob *job, GcvMappedPicture *mapped, GError **error)
+{
+  const GcvMaps *maps = frame->rig ? gcv_frame_get_maps (frame, job, error) : NULL;
+
+  mapped->map = maps ? gcv_maps_get (maps, frame->side) : NULL;
+  return (maps || !frame->rig) && gcv_frame_read (frame, job, &mapped->picture, error);
+}
+
 gboolean
 gcv_frame_write (const GcvFrame *frame, GcvJob *job, GcvPicture *picture, GError **error)
 {
@@ -171,13 +190,13 @@ gboolean
 gcv_frame_read_gray (
     const GcvFrame *frame, GcvJob *job, gint bit_depth, GcvPlane *gray, GError **error)
 {
-  GcvPicture picture = { 0 };
+  GcvMappedPicture from = { 0 };
 
-  if (!gcv_frame_read (frame, job, &picture, error))
+  if (!gcv_frame_read_mapped (frame, job, &from, error))
     return FALSE;
-  if (gcv_picture_as_gray (&picture, bit_depth, gray))
+  if (!from.map && gcv_picture_as_gray (&from.picture, bit_depth, gray))
     return TRUE;
-  return gcv_job_new_plane (
-             job, (gsize) picture.width * gcv_sample_size (bit_depth), picture.height, gray, error)
-      && gcv_picture_to_gray (job->backend, &picture, bit_depth, *gray, job->stream, error);
+  return gcv_job_new_plane (job, (gsize) frame->region.w * gcv_sample_size (bit_depth),
+             frame->region.h, gray, error)
+      && gcv_picture_to_gray (job->backend, &from, bit_depth, *gray, job->stream, error);
 }

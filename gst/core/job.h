@@ -11,7 +11,7 @@ typedef struct {
   GcvStream stream;
   /* The `bit-depth` property. */
   gint bit_depth;
-  GcvEngineSlot *engine;
+  GcvEngineSlot *engines;
   /* The buffer that will leave, for results to be attached to. */
   GstBuffer *output;
   const struct GcvFrame *target;

@@ -128,8 +128,8 @@ gcv_outlet_new_buffer (GcvOutlet *self, const GcvDevice *device, const GcvFrame 
 {
   const GstFlowReturn flow = self->pool ? acquire_cuda_buffer (self, buffer, error)
                                         : allocate_buffer (self, device, buffer, error);
-  const gboolean same_geometry
-      = view->info->width == self->info.width && view->info->height == self->info.height;
+  const gboolean same_geometry = !view->rig && view->info->width == self->info.width
+      && view->info->height == self->info.height;
   GstMetaTransformCopy whole = { FALSE, 0, -1 };
   gpointer state = NULL;
   GstMeta *meta = NULL;

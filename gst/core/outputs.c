@@ -37,6 +37,21 @@ find_disparity (GcvJob *job, GcvRendering *rendering, GError **error)
 }
 
 static gboolean
+find_depth (GcvJob *job, GcvRendering *rendering, GError **error)
+{
+  if (!find_disparity (job, rendering, error))
+    return FALSE;
+
+  const GcvCamera *camera
+      = gcv_disparity_meta_require_camera (gcv_buffer_get_disparity_meta (job->output), error);
+  if (!camera)
+    return FALSE;
+  rendering->depth_scale = 1000 * GCV_DISPARITY_SCALE * camera->focal_x * camera->baseline;
+  rendering->depth_offset = GCV_DISPARITY_SCALE * camera->disparity_offset;
+  return TRUE;
+}
+
+static gboolean
 find_keypoints (GcvJob *job, GcvRendering *rendering, GError **error)
 {
   const GcvKeypointMeta *meta = gcv_buffer_get_keypoint_meta (job->output);
@@ -80,28 +95,30 @@ static const struct {
   /* NULL for the input's own. */
   const gchar *formats;
   FindSources find_sources;
-  gboolean shows_view;
+  gint views_shown;
 } outputs[GCV_N_OUTPUTS] = {
-  [GCV_OUTPUT_VIEW] = { "view", "The input picture", NULL, NULL, TRUE },
+  [GCV_OUTPUT_VIEW] = { "view", "The input picture", NULL, NULL, 1 },
   [GCV_OUTPUT_HEATMAP]
-  = { "heatmap", "Disparity in colour, holes black", DRAWING, find_disparity, FALSE },
-  [GCV_OUTPUT_DISPARITY] = { "disparity", "Signed 16-bit sixteenths of a pixel, holes -32768",
-      GRAY16, find_disparity, FALSE },
+  = { "heatmap", "Disparity in colour, holes black", DRAWING, find_disparity, 0 },
+  [GCV_OUTPUT_DISPARITY]
+  = { "disparity", "Signed 16-bit sixteenths of a pixel, holes -32768", GRAY16, find_disparity, 0 },
   [GCV_OUTPUT_DISPARITY8]
-  = { "disparity8", "The search range as 8-bit grey, holes 0", GRAY8, find_disparity, FALSE },
+  = { "disparity8", "The search range as 8-bit grey, holes 0", GRAY8, find_disparity, 0 },
   [GCV_OUTPUT_CONFIDENCE]
-  = { "confidence", "Match confidence as 8-bit grey, holes 0", GRAY8, find_disparity, FALSE },
+  = { "confidence", "Match confidence as 8-bit grey, holes 0", GRAY8, find_disparity, 0 },
   [GCV_OUTPUT_CORNERS]
-  = { "corners", "The picture with a circle around each keypoint", DRAWING, find_keypoints, TRUE },
-  [GCV_OUTPUT_STRENGTH] = { "strength", "Each keypoint's strength as 8-bit grey, on black", GRAY8,
-      find_keypoints, FALSE },
-  [GCV_OUTPUT_LABELS] = { "labels", "16-bit region numbers", GRAY16, find_regions, FALSE },
-  [GCV_OUTPUT_REGIONS]
-  = { "regions", "Each region in its mean colour", DRAWING, find_regions, FALSE },
+  = { "corners", "The picture with a circle around each keypoint", DRAWING, find_keypoints, 1 },
+  [GCV_OUTPUT_STRENGTH]
+  = { "strength", "Each keypoint's strength as 8-bit grey, on black", GRAY8, find_keypoints, 0 },
+  [GCV_OUTPUT_LABELS] = { "labels", "16-bit region numbers", GRAY16, find_regions, 0 },
+  [GCV_OUTPUT_REGIONS] = { "regions", "Each region in its mean colour", DRAWING, find_regions, 0 },
   [GCV_OUTPUT_PALETTE]
-  = { "palette", "Each region in a colour of its own", DRAWING, find_regions, FALSE },
+  = { "palette", "Each region in a colour of its own", DRAWING, find_regions, 0 },
   [GCV_OUTPUT_BOUNDARIES]
-  = { "boundaries", "The picture with the regions' borders", DRAWING, find_regions, TRUE },
+  = { "boundaries", "The picture with the regions' borders", DRAWING, find_regions, 1 },
+  [GCV_OUTPUT_DEPTH]
+  = { "depth", "16-bit millimetres, 0 for a hole or past 65535", GRAY16, find_depth, 0 },
+  [GCV_OUTPUT_RECTIFIED] = { "rectified", "Both rectified views side by side", DRAWING, NULL, 2 },
 };
 
 GType
@@ -154,6 +171,14 @@ transform_caps (GcvOutput output, GstCaps *caps, gboolean downstream, gboolean m
 
     if (formats)
       gst_structure_remove_fields (structure, "format", "colorimetry", "chroma-site", NULL);
+    if (outputs[output].views_shown == 2) {
+      gint width = 0;
+
+      if (downstream && gst_structure_get_int (structure, "width", &width))
+        gst_structure_set (structure, "width", G_TYPE_INT, 2 * width, NULL);
+      else
+        gst_structure_remove_field (structure, "width");
+    }
     if (formats && downstream) {
       GValue list = G_VALUE_INIT;
 
@@ -180,17 +205,22 @@ gcv_input_caps (GcvOutput output, GstCaps *downstream)
 
 gboolean
 gcv_output_draw (
-    GcvOutput output, GcvJob *job, const GcvFrame *view, const GcvFrame *target, GError **error)
+    GcvOutput output, GcvJob *job, const GcvFrame *views, const GcvFrame *target, GError **error)
 {
+  const FindSources find_sources = outputs[output].find_sources;
   GcvRendering rendering = { .output = output };
 
-  if (!gcv_frame_write (target, job, &rendering.target, error)
-      || (outputs[output].shows_view && !gcv_frame_read (view, job, &rendering.view, error)))
+  if (!gcv_frame_write (target, job, &rendering.target, error))
     return FALSE;
+  for (gint i = 0; i < outputs[output].views_shown; i++)
+    if (!gcv_frame_read_mapped (&views[i], job, &rendering.views[i], error))
+      return FALSE;
   if (output == GCV_OUTPUT_VIEW)
-    return gcv_picture_copy (job->backend, &rendering.view, &rendering.target, job->stream, error);
+    return gcv_picture_copy (job->backend, rendering.views, &rendering.target, job->stream, error);
+  if (!find_sources)
+    return gcv_render (job->backend, &rendering, job->stream, error);
 
   gcv_meta_add (target->buffer, gcv_rendered_meta_get_info (), target->region.w, target->region.h);
-  return outputs[output].find_sources (job, &rendering, error)
+  return find_sources (job, &rendering, error)
       && gcv_render (job->backend, &rendering, job->stream, error);
 }

@@ -8,8 +8,9 @@
 #define GCV_OUTPUT_BIT(name) (1U << GCV_OUTPUT_##name)
 #define GCV_DISPARITY_OUTPUTS \
   (GCV_OUTPUT_BIT (VIEW) | GCV_OUTPUT_BIT (HEATMAP) | GCV_OUTPUT_BIT (DISPARITY) \
-      | GCV_OUTPUT_BIT (DISPARITY8) | GCV_OUTPUT_BIT (CONFIDENCE))
-#define GCV_ALL_OUTPUTS ((1U << GCV_N_OUTPUTS) - 1)
+      | GCV_OUTPUT_BIT (DISPARITY8) | GCV_OUTPUT_BIT (CONFIDENCE) | GCV_OUTPUT_BIT (DEPTH))
+/* Those that one picture and its metas suffice for. */
+#define GCV_META_OUTPUTS (((1U << GCV_N_OUTPUTS) - 1) & ~GCV_OUTPUT_BIT (RECTIFIED))
 
 GType gcv_output_register_enum (const gchar *type_name, guint offered);
 const gchar *gcv_output_name (GcvOutput output);
@@ -22,6 +23,6 @@ GstCaps *gcv_output_caps (GcvOutput output, GstCaps *input, gboolean may_use_cud
 /* What can come in if @downstream is to leave. */
 GstCaps *gcv_input_caps (GcvOutput output, GstCaps *downstream);
 
-/* Fills @target from @view and from the metas on @target's buffer. */
+/* Fills @target from @views and from the metas on @target's buffer. */
 gboolean gcv_output_draw (
-    GcvOutput output, GcvJob *job, const GcvFrame *view, const GcvFrame *target, GError **error);
+    GcvOutput output, GcvJob *job, const GcvFrame *views, const GcvFrame *target, GError **error);

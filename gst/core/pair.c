@@ -1,7 +1,6 @@
-/* GcvPair's pads, events, queries and states. Its frames are handled in pair_stream.c. */
-#include "core/pair.h"
-
+/* GcvPair's pads, events, queries and states. */
 #include "core/debug.h"
+#include "core/pair_private.h"
 
 #define PARENT_CLASS GST_AGGREGATOR_CLASS (gcv_pair_parent_class)
 
@@ -14,15 +13,24 @@ finalize_pad (GObject *object)
   G_OBJECT_CLASS (gcv_pair_pad_parent_class)->finalize (object);
 }
 
+static GstFlowReturn
+flush_pad (GstAggregatorPad *pad, GstAggregator *aggregator)
+{
+  GCV_PAIR_PAD (pad)->alone_since = GST_CLOCK_TIME_NONE;
+  return GST_FLOW_OK;
+}
+
 static void
 gcv_pair_pad_class_init (GcvPairPadClass *klass)
 {
+  GST_AGGREGATOR_PAD_CLASS (klass)->flush = flush_pad;
   G_OBJECT_CLASS (klass)->finalize = finalize_pad;
 }
 
 static void
 gcv_pair_pad_init (GcvPairPad *pad)
 {
+  pad->alone_since = GST_CLOCK_TIME_NONE;
 }
 
 G_DEFINE_ABSTRACT_TYPE (GcvPair, gcv_pair, GST_TYPE_AGGREGATOR)
@@ -59,8 +67,7 @@ release_pad (GstElement *element, GstPad *pad)
 static GstFlowReturn
 flush (GstAggregator *aggregator)
 {
-  gst_segment_init (&GCV_PAIR (aggregator)->segment, GST_FORMAT_UNDEFINED);
-  GCV_PAIR (aggregator)->deadline = 0;
+  gcv_pair_reset_timing (GCV_PAIR (aggregator));
   return GST_FLOW_OK;
 }
 
@@ -92,12 +99,23 @@ negotiate (GstAggregator *aggregator)
   return TRUE;
 }
 
+/* No pair can follow, but the base class would wait for the other pad before it told us. */
+static gboolean
+end_pad (GstElement *element, GstPad *pad, gpointer event)
+{
+  PARENT_CLASS->sink_event (
+      GST_AGGREGATOR (element), GST_AGGREGATOR_PAD (pad), gst_event_ref (event));
+  return TRUE;
+}
+
 static gboolean
 sink_event (GstAggregator *aggregator, GstAggregatorPad *aggregator_pad, GstEvent *event)
 {
   GcvPairPad *pad = GCV_PAIR_PAD (aggregator_pad);
   GstCaps *caps = NULL;
 
+  if (GST_EVENT_TYPE (event) == GST_EVENT_EOS)
+    gst_element_foreach_sink_pad (GST_ELEMENT (aggregator), end_pad, event);
   if (GST_EVENT_TYPE (event) != GST_EVENT_CAPS)
     return PARENT_CLASS->sink_event (aggregator, aggregator_pad, event);
 
@@ -107,6 +125,27 @@ sink_event (GstAggregator *aggregator, GstAggregatorPad *aggregator_pad, GstEven
   gst_event_unref (event);
   gcv_pair_await_first_pad (GCV_PAIR (aggregator));
   return valid;
+}
+
+/* Only for a source that is linked directly: a scaler in between would stretch a picture of another
+ * aspect to fit, and hide the mistake. */
+static GstCaps *
+prefer_size (GcvPair *self, GstPad *pad, GstCaps *caps)
+{
+  const GcvPairClass *klass = GCV_PAIR_GET_CLASS (self);
+  g_autoptr (GstPad) peer = gst_pad_get_peer (pad);
+  g_autoptr (GstElement) upstream = peer ? gst_pad_get_parent_element (peer) : NULL;
+  gint width = 0, height = 0;
+
+  if (!upstream || GST_IS_BIN (upstream)
+      || !GST_OBJECT_FLAG_IS_SET (upstream, GST_ELEMENT_FLAG_SOURCE) || !klass->get_preferred_size
+      || !klass->get_preferred_size (self, &width, &height))
+    return gst_caps_ref (caps);
+
+  g_autoptr (GstCaps) size = gst_caps_new_simple (
+      "video/x-raw", "width", G_TYPE_INT, width, "height", G_TYPE_INT, height, NULL);
+  return gst_caps_merge (
+      gst_caps_intersect_full (caps, size, GST_CAPS_INTERSECT_FIRST), gst_caps_ref (caps));
 }
 
 /* Downstream has a say in the first pad's format and rate. A view's size need not be its frame's.
@@ -136,7 +175,9 @@ answer_caps_query (GcvPair *self, GstAggregatorPad *pad, GstQuery *query)
     result = filter ? gst_caps_intersect_full (filter, supported, GST_CAPS_INTERSECT_FIRST)
                     : gst_caps_ref (supported);
   }
-  gst_query_set_caps_result (query, result);
+
+  g_autoptr (GstCaps) ranked = prefer_size (self, GST_PAD (pad), result);
+  gst_query_set_caps_result (query, ranked);
 }
 
 static gboolean
@@ -166,6 +207,20 @@ src_query (GstAggregator *aggregator, GstQuery *query)
     return gst_pad_peer_query (GST_PAD (self->first_pad), query);
   return gcv_core_answer_context_query (&self->core, query)
       || PARENT_CLASS->src_query (aggregator, query);
+}
+
+static gboolean
+src_event (GstAggregator *aggregator, GstEvent *event)
+{
+  GstClockTimeDiff lateness = 0;
+  GstClockTime time = 0;
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_QOS) {
+    gst_event_parse_qos (event, NULL, NULL, &lateness, &time);
+    GCV_ASSIGN_LOCKED (aggregator, GCV_PAIR (aggregator)->earliest,
+        GST_CLOCK_TIME_IS_VALID (time) ? time + lateness : 0);
+  }
+  return PARENT_CLASS->src_event (aggregator, event);
 }
 
 static void
@@ -211,11 +266,19 @@ gcv_pair_class_init (GcvPairClass *klass)
   aggregator_class->sink_event = sink_event;
   aggregator_class->sink_query = sink_query;
   aggregator_class->src_query = src_query;
+  aggregator_class->src_event = src_event;
+  aggregator_class->get_next_time = gcv_pair_get_next_time;
   aggregator_class->aggregate = gcv_pair_aggregate;
 
   gcv_add_pad_template (element_class, "src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_TYPE_AGGREGATOR_PAD);
   gcv_core_class_init (element_class, offsetof (GcvPair, core));
-  gcv_pairing_install_properties (klass, offsetof (GcvPair, pairing));
+  gcv_pairing_install_properties (klass, offsetof (GcvPair, settings.pairing));
+  GCV_INSTALL (klass, GcvPair, settings.stall_timeout, int64, "stall-timeout", "Stall timeout",
+      "Nanoseconds that a live frame waits for its partner before that stream counts as stalled "
+      "(0: for ever)",
+      0, G_MAXINT64 / 2, 500 * GST_MSECOND);
+  GCV_INSTALL (klass, GcvPair, settings.qos, boolean, "qos", "QoS",
+      "Skip frames that would reach the sink too late", TRUE);
 }
 
 void
@@ -240,4 +303,5 @@ static void
 gcv_pair_init (GcvPair *self)
 {
   gcv_core_init (&self->core, GST_ELEMENT (self), self->parent.srcpad);
+  GCV_SETTINGS_ADD (&self->core.all_settings, self);
 }

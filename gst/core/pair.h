@@ -10,17 +10,33 @@
 GType gcv_pair_get_type (void);
 
 typedef struct {
+  GcvPairing pairing;
+  gint64 stall_timeout;
+  gboolean qos;
+} GcvPairSettings;
+
+typedef struct {
   GstAggregator parent;
   GcvCore core;
   GstAggregatorPad *first_pad;
-  /* Under the object lock. */
+  GcvPairSettings settings, committed, active;
+  /* Under the object lock. Frames before `earliest` would reach the sink too late. */
   GstAggregatorPad *second_pad;
-  GcvPairing pairing;
+  GstClockTime earliest;
 
   /* The rest is the streaming thread's. These are what the output was negotiated for. */
   GstCaps *frame_caps, *view_caps;
   GstVideoRectangle view_region;
+  /* The segment that went out, the pad that it came from, and the last running time sent. */
   GstSegment segment;
+  gint leading;
+  GstClockTime last_sent;
+  GstClockTime pairing_latency;
+  /* Since the last pair: frames compared in vain and the last reason, and whether a pad is silent.
+   */
+  guint misses;
+  GcvVerdict last_miss;
+  gboolean stalled, warned_of_stall;
   /* When the wait for the second pad ends; 0 before it begins. */
   gint64 deadline;
 } GcvPair;
@@ -28,6 +44,8 @@ typedef struct {
 typedef struct {
   GstAggregatorClass parent_class;
   const gchar *first_pad_name;
+  /* Whether either pad's frames tell what the output will look like. */
+  gboolean pads_are_alike;
 
   /* Whether a frame of @info on the first pad takes a partner. If so and there is no second pad
    * yet, sets @error to what to say should none come. If not, sets it to refuse the frame. */
@@ -38,6 +56,8 @@ typedef struct {
   gboolean (*arrange) (GcvPair *pair, GcvFrame views[2], GError **error);
   /* Optional: amends the caps of the view that leaves, whose size is already set. */
   void (*describe_view) (GcvPair *pair, const GcvFrame *views, GstStructure *caps);
+  /* Optional: the frame size that a camera should choose, if any. Called from any thread. */
+  gboolean (*get_preferred_size) (GcvPair *pair, gint *width, gint *height);
   GcvAnalyseFunc analyse;
   /* Optional: forgets what it learnt of the streams. */
   void (*stop) (GcvPair *pair);
@@ -50,18 +70,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvPair, gst_object_unref)
 
 void gcv_pair_class_set_pads (GcvPairClass *klass, const gchar *first, const gchar *second);
 void gcv_pair_class_set_outputs (GcvPairClass *klass, guint outputs, GcvOutput initial);
-
-/* For pair.c and pair_stream.c alone. */
-#define GCV_TYPE_PAIR_PAD (gcv_pair_pad_get_type ())
-G_DECLARE_FINAL_TYPE (GcvPairPad, gcv_pair_pad, GCV, PAIR_PAD, GstAggregatorPad)
-
-struct _GcvPairPad {
-  GstAggregatorPad parent;
-  /* Those of the oldest waiting buffer; the pad's current caps may be newer. */
-  GstCaps *caps;
-  GstVideoInfo info;
-};
-
-/* Blocks until the first pad is linked, for a bounded time, and posts an error if it is not. */
-void gcv_pair_await_first_pad (GcvPair *self);
-GstFlowReturn gcv_pair_aggregate (GstAggregator *aggregator, gboolean timeout);

@@ -1,7 +1,7 @@
 /* GcvPair's streaming thread: from the frames waiting on its pads to a buffer pushed. */
 #include "common/check.h"
 #include "core/debug.h"
-#include "core/pair.h"
+#include "core/pair_private.h"
 
 /* decodebin requests its pad only once it has found the stream's type. */
 #define PAD_TIMEOUT (3 * G_TIME_SPAN_SECOND)
@@ -45,44 +45,61 @@ check_ending (GcvPair *self, GstFlowReturn flow)
 {
   g_autoptr (GError) error = NULL;
 
-  if (flow == GST_FLOW_EOS && self->core.stats.frames == 0 && self->core.stats.dropped > 0)
-    gcv_fail (&error, GCV_ERROR_INPUT,
-        "No two frames were close enough in time to pair. Raise max-skew, or set pairing=order");
-  else if (flow == GST_FLOW_NOT_LINKED && GST_PAD_IS_EOS (self->first_pad))
+  if (flow == GST_FLOW_EOS && self->core.stats.frames == 0 && self->misses > 0) {
+    g_autofree gchar *reason = gcv_pairing_explain (&self->active.pairing, self->last_miss);
+    gcv_fail (&error, GCV_ERROR_INPUT, "No two frames could be paired: %s", reason);
+  } else if (flow == GST_FLOW_NOT_LINKED && GST_PAD_IS_EOS (self->first_pad))
     gcv_fail (&error, GCV_ERROR_INPUT, "The source pad is not linked. Link it to a sink");
   return error ? gcv_core_fail (&self->core, error) : flow;
+}
+
+void
+gcv_heads_peek (GcvHeads *heads, GcvPair *self)
+{
+  *heads = (GcvHeads){ .pads = { gst_object_ref (self->first_pad) } };
+  GCV_ASSIGN_LOCKED (
+      self, heads->pads[1], self->second_pad ? gst_object_ref (self->second_pad) : NULL);
+  for (gint i = 0; i < 2 && heads->pads[i]; i++) {
+    GcvPairPad *pad = heads->pads[i];
+
+    heads->candidates[i] = (GcvCandidate){ gst_aggregator_pad_peek_buffer (&pad->parent),
+      &pad->parent.segment, &pad->info };
+  }
+}
+
+void
+gcv_heads_clear (GcvHeads *heads)
+{
+  for (gint i = 0; i < 2; i++) {
+    gst_clear_buffer (&heads->candidates[i].buffer);
+    gst_clear_object (&heads->pads[i]);
+  }
 }
 
 /* The base class queues gap events as empty buffers. */
 static gboolean
 is_gap (GstBuffer *buffer)
 {
-  return GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size (buffer) == 0;
+  return buffer && GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP)
+      && gst_buffer_get_size (buffer) == 0;
 }
 
-/* GST_FLOW_OK if a frame is waiting on @pad. */
-static GstFlowReturn
-peek_frame (GcvPair *self, GcvPairPad *pad, GcvCandidate *candidate)
+static void
+consume (GcvPairPad *pad)
 {
-  g_autoptr (GstBuffer) buffer = gst_aggregator_pad_peek_buffer (&pad->parent);
+  gst_aggregator_pad_drop_buffer (&pad->parent);
+  pad->alone_since = GST_CLOCK_TIME_NONE;
+}
 
-  if (!buffer)
-    return gst_aggregator_pad_is_eos (&pad->parent) ? GST_FLOW_EOS : GST_AGGREGATOR_FLOW_NEED_DATA;
-
-  if (is_gap (buffer)) {
-    /* Only a buffer makes the base class send a new segment, and a gap must not overtake that. */
-    if (&pad->parent == self->first_pad
-        && gst_segment_is_equal (&self->segment, &pad->parent.segment))
-      gst_pad_push_event (self->core.srcpad,
-          gst_event_new_gap (GST_BUFFER_PTS (buffer), GST_BUFFER_DURATION (buffer)));
-    gst_aggregator_pad_drop_buffer (&pad->parent);
-    return GST_AGGREGATOR_FLOW_NEED_DATA;
-  }
-  if (!pad->caps)
-    return GST_FLOW_NOT_NEGOTIATED;
-
-  *candidate = (GcvCandidate){ g_steal_pointer (&buffer), &pad->parent.segment, &pad->info };
-  return GST_FLOW_OK;
+static GstFlowReturn
+drop (GcvPair *self, GcvHeads *heads, gint index)
+{
+  GST_DEBUG_OBJECT (
+      heads->pads[index], "dropping %" GST_PTR_FORMAT, heads->candidates[index].buffer);
+  if (!is_gap (heads->candidates[index].buffer))
+    gcv_core_count_drop (&self->core);
+  consume (heads->pads[index]);
+  return GST_AGGREGATOR_FLOW_NEED_DATA;
 }
 
 /* Returns whether they differ from the last view's. */
@@ -111,7 +128,7 @@ negotiate_for (GcvPair *self, const GcvFrame *view, GError **error)
 {
   const gboolean view_changed = update_view_caps (self, view);
 
-  if (!gcv_core_latch (&self->core, self->view_caps) && !view_changed)
+  if (!gcv_core_update_output (&self->core, self->view_caps) && !view_changed)
     return TRUE;
 
   g_autoptr (GstCaps) caps = gcv_core_choose_caps (&self->core, self->view_caps, error);
@@ -124,28 +141,50 @@ negotiate_for (GcvPair *self, const GcvFrame *view, GError **error)
   return TRUE;
 }
 
-/* Takes the buffer that leaves out of @candidates, so that it is writable unless upstream shares
- * it. */
+/* Makes the views from the frames on these pads, and settles the output for them. A @second of -1
+ * stands for no partner. */
 static GstFlowReturn
-process (GcvPair *self, GcvPairPad *pads[2], GcvCandidate candidates[2])
+prepare (GcvPair *self, const GcvHeads *heads, gint first, gint second, GcvFrame views[2])
 {
-  const GcvPairClass *klass = GCV_PAIR_GET_CLASS (self);
   g_autoptr (GError) error = NULL;
-  GcvFrame views[2] = { { 0 } };
-  GstBuffer *output = NULL;
 
-  for (gint i = 0; i < 2 && candidates[i].buffer; i++) {
-    views[i] = gcv_frame_whole (candidates[i].buffer, pads[i]->caps, &pads[i]->info);
-    gst_aggregator_pad_drop_buffer (&pads[i]->parent);
+  for (gint i = 0; i < 2; i++) {
+    const gint index = i == 0 ? first : second;
+
+    views[i] = index < 0 ? (GcvFrame){ 0 }
+                         : gcv_frame_whole (heads->candidates[index].buffer,
+                             heads->pads[index]->caps, &heads->pads[index]->info);
   }
-  if (!klass->arrange (self, views, &error) || !negotiate_for (self, &views[0], &error))
-    return GST_PAD_IS_FLUSHING (self->core.srcpad) ? GST_FLOW_FLUSHING
-                                                   : gcv_core_fail (&self->core, error);
+  if (GCV_PAIR_GET_CLASS (self)->arrange (self, views, &error)
+      && negotiate_for (self, views, &error))
+    return GST_FLOW_OK;
+  return GST_PAD_IS_FLUSHING (self->core.srcpad) ? GST_FLOW_FLUSHING
+                                                 : gcv_core_fail (&self->core, error);
+}
 
-  GcvCandidate *leading = &candidates[views[0].info != candidates[0].info];
+/* Takes the buffer that leaves out of @heads, so that it is writable unless upstream shares it. */
+static GstFlowReturn
+process (GcvPair *self, GcvHeads *heads)
+{
+  GcvCandidate *candidates = heads->candidates;
+  GstBuffer *output = NULL;
+  GcvFrame views[2];
+  GstFlowReturn flow = prepare (self, heads, 0, candidates[1].buffer ? 1 : -1, views);
+
+  if (flow != GST_FLOW_OK)
+    return flow;
+  for (gint i = 0; i < 2 && candidates[i].buffer; i++)
+    consume (heads->pads[i]);
+  self->leading = candidates[1].buffer && views[0].info == candidates[1].info;
+
+  GcvCandidate *leading = &candidates[self->leading];
   const GstSegment segment = *leading->segment;
-  const GstFlowReturn flow = gcv_core_process (
-      &self->core, g_steal_pointer (&leading->buffer), views, klass->analyse, &output);
+  if (gcv_pair_is_late (self, leading))
+    return GST_AGGREGATOR_FLOW_NEED_DATA;
+
+  self->last_sent = gcv_candidate_running_time (leading);
+  flow = gcv_core_process (&self->core, g_steal_pointer (&leading->buffer), views,
+      GCV_PAIR_GET_CLASS (self)->analyse, &output);
   if (flow != GST_FLOW_OK)
     return flow;
 
@@ -156,53 +195,87 @@ process (GcvPair *self, GcvPairPad *pads[2], GcvCandidate candidates[2])
   gst_aggregator_selected_samples (&self->parent, GST_BUFFER_PTS (output), GST_BUFFER_DTS (output),
       GST_BUFFER_DURATION (output), NULL);
   /* The partner goes back to its pool before downstream can block. */
-  for (gint i = 0; i < 2; i++)
-    gst_clear_buffer (&candidates[i].buffer);
+  gcv_heads_clear (heads);
   return gst_aggregator_finish_buffer (&self->parent, output);
 }
 
+/* Turns a pad's oldest buffer into a gap. That needs caps, which a lone frame may have to settle.
+ */
 static GstFlowReturn
-pair_frames (GcvPair *self, GcvPairPad *pads[2], GcvCandidate candidates[2])
+give_up (GcvPair *self, GcvHeads *heads, gint index)
 {
+  const GcvPairClass *klass = GCV_PAIR_GET_CLASS (self);
+  const GcvPairPad *pad = heads->pads[index];
+  const gboolean paired = heads->pads[1] != NULL;
+  GstFlowReturn flow = GST_FLOW_OK;
   g_autoptr (GError) error = NULL;
-  GcvPairing pairing;
-  GstFlowReturn flow = peek_frame (self, pads[0], &candidates[0]);
+  GcvFrame views[2];
 
+  if (!self->core.outlet.caps && pad->caps && (klass->pads_are_alike || !paired)
+      && klass->needs_partner (self, &heads->pads[0]->info, paired, &error) == paired && !error)
+    flow = prepare (self, heads, index, paired ? index : -1, views);
   if (flow != GST_FLOW_OK)
     return flow;
-  if (!GCV_PAIR_GET_CLASS (self)->needs_partner (self, &pads[0]->info, pads[1] != NULL, &error))
-    return error ? gcv_core_fail (&self->core, error) : process (self, pads, candidates);
-  if (!pads[1])
-    return await_second_pad (self, error);
+  gcv_pair_send_gap (self, heads, index);
+  return drop (self, heads, index);
+}
+
+static GstFlowReturn
+pass_gap (GcvPair *self, GcvHeads *heads, gint index)
+{
+  GstBuffer *other = heads->candidates[!index].buffer;
+  const gboolean covers_other = other && !is_gap (other)
+      && gcv_pairing_gap_covers (&self->active.pairing, heads->candidates, index);
+
+  return give_up (self, heads, covers_other ? !index : index);
+}
+
+static GstFlowReturn
+pair_frames (GcvPair *self, GcvHeads *heads, gboolean timeout)
+{
+  const GcvCandidate *candidates = heads->candidates;
+  g_autoptr (GError) error = NULL;
+
+  for (gint i = 0; i < 2 && heads->pads[i]; i++)
+    if (!candidates[i].buffer && gst_aggregator_pad_is_eos (&heads->pads[i]->parent))
+      return GST_FLOW_EOS;
+  for (gint i = 0; i < 2 && heads->pads[i]; i++) {
+    if (is_gap (candidates[i].buffer))
+      return pass_gap (self, heads, i);
+    if (candidates[i].buffer && !heads->pads[i]->caps)
+      return GST_FLOW_NOT_NEGOTIATED;
+  }
+
+  if (candidates[0].buffer
+      && !GCV_PAIR_GET_CLASS (self)->needs_partner (
+          self, candidates[0].info, heads->pads[1] != NULL, &error))
+    return error ? gcv_core_fail (&self->core, error) : process (self, heads);
+  if (!heads->pads[1])
+    return error ? await_second_pad (self, error) : GST_AGGREGATOR_FLOW_NEED_DATA;
 
   self->deadline = 0;
-  flow = peek_frame (self, pads[1], &candidates[1]);
-  if (flow != GST_FLOW_OK)
-    return flow;
+  if (!candidates[0].buffer || !candidates[1].buffer) {
+    const gint waiting = candidates[1].buffer != NULL;
 
-  GCV_ASSIGN_LOCKED (self, pairing, self->pairing);
-  const gint unpaired = gcv_pairing_judge (&pairing, candidates);
-  if (unpaired == GCV_PAIRED)
-    return process (self, pads, candidates);
+    return timeout && candidates[waiting].buffer && gcv_pair_note_stall (self, heads, waiting)
+        ? give_up (self, heads, waiting)
+        : GST_AGGREGATOR_FLOW_NEED_DATA;
+  }
 
-  GST_DEBUG_OBJECT (pads[unpaired], "no partner for %" GST_PTR_FORMAT, candidates[unpaired].buffer);
-  gst_aggregator_pad_drop_buffer (&pads[unpaired]->parent);
-  gcv_core_count_drop (&self->core);
-  return GST_AGGREGATOR_FLOW_NEED_DATA;
+  const GcvVerdict verdict = gcv_pairing_judge (&self->active.pairing, candidates);
+  gcv_pair_note_verdict (self, verdict);
+  return verdict.unpaired == GCV_PAIRED ? process (self, heads)
+                                        : drop (self, heads, verdict.unpaired);
 }
 
 GstFlowReturn
 gcv_pair_aggregate (GstAggregator *aggregator, gboolean timeout)
 {
   GcvPair *self = GCV_PAIR (aggregator);
-  GcvPairPad *pads[2] = { GCV_PAIR_PAD (self->first_pad), NULL };
-  GcvCandidate candidates[2] = { { 0 } };
+  g_auto (GcvHeads) heads;
 
-  GCV_ASSIGN_LOCKED (self, pads[1], self->second_pad ? gst_object_ref (self->second_pad) : NULL);
-
-  const GstFlowReturn flow = pair_frames (self, pads, candidates);
-  for (gint i = 0; i < 2; i++)
-    gst_clear_buffer (&candidates[i].buffer);
-  gst_clear_object (&pads[1]);
-  return check_ending (self, flow);
+  gcv_core_activate_settings (&self->core);
+  gcv_heads_peek (&heads, self);
+  gcv_pair_update_latency (self, &heads);
+  return check_ending (self, pair_frames (self, &heads, timeout));
 }

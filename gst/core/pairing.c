@@ -3,6 +3,7 @@
 #include "core/fields.h"
 
 #define SKEW_WITHOUT_RATE (5 * GST_MSECOND)
+#define MAX_SKEW_LATENCY (100 * GST_MSECOND)
 
 static GType
 mode_type (void)
@@ -10,6 +11,8 @@ mode_type (void)
   static const GEnumValue modes[] = {
     { GCV_PAIRING_TIME, "By running time; untimed frames by order", "time" },
     { GCV_PAIRING_ORDER, "In the order of arrival", "order" },
+    { GCV_PAIRING_OFFSET, "By the frame numbers in the buffers' offsets", "offset" },
+    { GCV_PAIRING_REFERENCE_TIMESTAMP, "By reference timestamp metas", "reference-timestamp" },
     { 0, NULL, NULL },
   };
   static gsize type;
@@ -64,15 +67,121 @@ skew_from_rates (const GcvCandidate candidates[2])
   return skew == G_MAXINT64 ? (gint64) SKEW_WITHOUT_RATE : skew;
 }
 
-gint
+static gint64
+allowed_skew (const GcvPairing *self, const GcvCandidate candidates[2])
+{
+  if (self->mode == GCV_PAIRING_OFFSET)
+    return 0;
+  return self->max_skew < 0 ? skew_from_rates (candidates) : self->max_skew;
+}
+
+GstClockTime
+gcv_candidate_running_time (const GcvCandidate *candidate)
+{
+  gint64 time = 0;
+
+  return running_time (candidate, &time) && time >= 0 ? (GstClockTime) time : GST_CLOCK_TIME_NONE;
+}
+
+/* Finds two timestamps of one clock. Returns the index of a frame that has none, or GCV_PAIRED. */
+static gint
+reference_times (const GcvCandidate candidates[2], gint64 times[2])
+{
+  gpointer state = NULL;
+  const GstReferenceTimestampMeta *first = NULL;
+
+  while ((first = (GstReferenceTimestampMeta *) gst_buffer_iterate_meta_filtered (
+              candidates[0].buffer, &state, GST_REFERENCE_TIMESTAMP_META_API_TYPE))) {
+    const GstReferenceTimestampMeta *second
+        = gst_buffer_get_reference_timestamp_meta (candidates[1].buffer, first->reference);
+
+    if (second) {
+      times[0] = (gint64) first->timestamp;
+      times[1] = (gint64) second->timestamp;
+      return GCV_PAIRED;
+    }
+  }
+  return gst_buffer_get_reference_timestamp_meta (candidates[0].buffer, NULL) != NULL;
+}
+
+static GcvVerdict
+compare (const GcvPairing *self, const GcvCandidate candidates[2], const gint64 keys[2])
+{
+  const gint64 skew = allowed_skew (self, candidates);
+  const gint64 lead = (gint64) ((guint64) keys[0] - keys[1] - self->second_offset);
+
+  return (GcvVerdict){ lead >= -skew && lead <= skew ? GCV_PAIRED : lead > 0, TRUE, lead };
+}
+
+GcvVerdict
 gcv_pairing_judge (const GcvPairing *self, const GcvCandidate candidates[2])
 {
-  gint64 first = 0, second = 0;
+  GcvVerdict verdict = { .unpaired = GCV_PAIRED };
+  gint64 keys[2] = { 0 };
 
-  if (self->mode == GCV_PAIRING_ORDER || !running_time (&candidates[0], &first)
-      || !running_time (&candidates[1], &second))
-    return GCV_PAIRED;
-  if (ABS (first - second) <= (self->max_skew < 0 ? skew_from_rates (candidates) : self->max_skew))
-    return GCV_PAIRED;
-  return first < second ? 0 : 1;
+  switch (self->mode) {
+    case GCV_PAIRING_ORDER:
+      return verdict;
+    case GCV_PAIRING_TIME:
+      if (!running_time (&candidates[0], &keys[0]) || !running_time (&candidates[1], &keys[1]))
+        return verdict;
+      break;
+    case GCV_PAIRING_OFFSET:
+      for (gint i = 0; i < 2; i++) {
+        keys[i] = (gint64) GST_BUFFER_OFFSET (candidates[i].buffer);
+        if (!GST_BUFFER_OFFSET_IS_VALID (candidates[i].buffer))
+          verdict.unpaired = i;
+      }
+      break;
+    case GCV_PAIRING_REFERENCE_TIMESTAMP:
+      verdict.unpaired = reference_times (candidates, keys);
+      break;
+  }
+  return verdict.unpaired == GCV_PAIRED ? compare (self, candidates, keys) : verdict;
+}
+
+gboolean
+gcv_pairing_gap_covers (const GcvPairing *self, const GcvCandidate candidates[2], gint index)
+{
+  const GstBuffer *gap = candidates[index].buffer;
+  gint64 times[2] = { 0 };
+
+  if (self->mode != GCV_PAIRING_TIME || !running_time (&candidates[0], &times[0])
+      || !running_time (&candidates[1], &times[1]))
+    return FALSE;
+  if (GST_BUFFER_DURATION_IS_VALID (gap) && candidates[index].segment->rate > 0)
+    times[index]
+        += (gint64) ((gdouble) GST_BUFFER_DURATION (gap) / candidates[index].segment->rate);
+  return compare (self, candidates, times).unpaired == !index;
+}
+
+GstClockTime
+gcv_pairing_latency (const GcvPairing *self, const GcvCandidate candidates[2])
+{
+  /* However wide the skew allowed, a running stream offers a partner within a frame. */
+  const gint64 half_frame = skew_from_rates (candidates);
+  const gint64 skew = self->mode == GCV_PAIRING_TIME && self->max_skew >= 0
+      ? MIN (self->max_skew, MAX (2 * half_frame, (gint64) MAX_SKEW_LATENCY))
+      : half_frame;
+
+  return (GstClockTime) skew + (self->mode == GCV_PAIRING_TIME ? ABS (self->second_offset) : 0);
+}
+
+gchar *
+gcv_pairing_explain (const GcvPairing *self, GcvVerdict verdict)
+{
+  if (!verdict.comparable)
+    return g_strdup (self->mode == GCV_PAIRING_OFFSET
+            ? "they have no frame numbers in their offsets. Set pairing=time, or pair before a "
+              "decoder drops the numbers"
+            : "they have no reference timestamps of one clock. Set add-reference-timestamp-meta on "
+              "the sources, or pairing=time");
+  if (self->mode == GCV_PAIRING_OFFSET)
+    return g_strdup_printf ("the first pad's numbers are %" G_GINT64_FORMAT
+                            " ahead. Add that to right-offset, or set pairing=time",
+        verdict.lead);
+  return g_strdup_printf (
+      "the first pad's times are %" G_GINT64_FORMAT
+      " ns ahead. Raise max-skew, add that to right-offset, or set pairing=order",
+      verdict.lead);
 }

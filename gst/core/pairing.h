@@ -6,12 +6,16 @@
 typedef enum {
   GCV_PAIRING_TIME,
   GCV_PAIRING_ORDER,
+  GCV_PAIRING_OFFSET,
+  GCV_PAIRING_REFERENCE_TIMESTAMP,
 } GcvPairingMode;
 
 typedef struct {
   GcvPairingMode mode;
   /* Nanoseconds. A negative skew follows from the frame rates. */
   gint64 max_skew;
+  /* Added to the second stream's times or numbers. */
+  gint64 second_offset;
 } GcvPairing;
 
 /* The oldest waiting frame of a stream. */
@@ -23,8 +27,28 @@ typedef struct {
 
 #define GCV_PAIRED (-1)
 
+typedef struct {
+  /* GCV_PAIRED, or the index of the candidate that can no longer get a partner. */
+  gint unpaired;
+  /* The first one's time or number less the second's, unless one has none. */
+  gboolean comparable;
+  gint64 lead;
+} GcvVerdict;
+
+/* GST_CLOCK_TIME_NONE if it has none. */
+GstClockTime gcv_candidate_running_time (const GcvCandidate *candidate);
+
 /* @offset is that of the GcvPairing in the instance. */
 void gcv_pairing_install_properties (gpointer klass, gsize offset);
 
-/* GCV_PAIRED, or the index of the candidate that can no longer get a partner. */
-gint gcv_pairing_judge (const GcvPairing *self, const GcvCandidate candidates[2]);
+GcvVerdict gcv_pairing_judge (const GcvPairing *self, const GcvCandidate candidates[2]);
+
+/* Whether the gap at @index lasts beyond any partner of the other candidate. */
+gboolean gcv_pairing_gap_covers (
+    const GcvPairing *self, const GcvCandidate candidates[2], gint index);
+
+/* How much later than a frame its partner can be. */
+GstClockTime gcv_pairing_latency (const GcvPairing *self, const GcvCandidate candidates[2]);
+
+/* The cause of a miss, and its remedy. */
+gchar *gcv_pairing_explain (const GcvPairing *self, GcvVerdict verdict);

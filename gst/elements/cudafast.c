@@ -19,8 +19,7 @@ G_DECLARE_FINAL_TYPE (GcvCudaFast, gcv_cuda_fast, GCV, CUDA_FAST, GcvFilter)
 
 struct _GcvCudaFast {
   GcvFilter parent;
-  /* Under the object lock. */
-  GcvFastParams params;
+  GcvFastParams settings, committed, active;
 };
 
 G_DEFINE_TYPE (GcvCudaFast, gcv_cuda_fast, GCV_TYPE_FILTER)
@@ -52,10 +51,9 @@ static gboolean
 analyse (GstElement *element, GcvJob *job, const GcvFrame *view, GError **error)
 {
   const gint width = view->region.w, height = view->region.h;
-  GcvFastParams params;
+  GcvFastParams params = GCV_CUDA_FAST (element)->active;
   GcvPlane gray;
 
-  GCV_ASSIGN_LOCKED (element, params, GCV_CUDA_FAST (element)->params);
   params.bit_depth = gcv_frame_bit_depth (view, job);
 
   GcvFast *fast = GCV_JOB_ENGINE (job, fast, width, height, &params, error);
@@ -96,7 +94,7 @@ gcv_cuda_fast_class_init (GcvCudaFastClass *klass)
   klass->parent_class.analyse = analyse;
 
 #define INSTALL(field, ...) \
-  GCV_INSTALL (klass, GcvCudaFast, params.field, __VA_ARGS__, initial.field)
+  GCV_INSTALL (klass, GcvCudaFast, settings.field, __VA_ARGS__, initial.field)
   INSTALL (threshold, int, "threshold", "Threshold",
       "By how much the arc must be brighter or darker than the centre, in 8-bit steps", 0, 255);
   INSTALL (arc_length, int, "arc-length", "Arc length",
@@ -120,5 +118,6 @@ gcv_cuda_fast_class_init (GcvCudaFastClass *klass)
 static void
 gcv_cuda_fast_init (GcvCudaFast *self)
 {
-  self->params = (GcvFastParams) GCV_FAST_PARAMS_INIT;
+  self->settings = (GcvFastParams) GCV_FAST_PARAMS_INIT;
+  GCV_SETTINGS_ADD (&self->parent.core.all_settings, self);
 }

@@ -30,8 +30,7 @@ typedef struct {
 
 struct _GcvCudaPermuto {
   GcvPair parent;
-  /* The first is under the object lock; the second is that of the frame at hand. */
-  Settings settings, active;
+  Settings settings, committed, active;
 };
 
 G_DEFINE_TYPE (GcvCudaPermuto, gcv_cuda_permuto, GCV_TYPE_PAIR)
@@ -73,22 +72,15 @@ refine_disparity (const Task *task, GError **error)
   const gint width = task->guide.width, height = task->guide.height;
   const GcvRefinerParams params = { sizeof params, gcv_guide_colors (&task->guide) };
   GcvDisparityMap before, after;
-  const GcvDisparityMeta *old
-      = gcv_disparity_meta_read (job, GCV_PLANE_DISPARITY, width, height, &before.disparity, error);
 
-  if (!old
+  if (!gcv_disparity_meta_read (job, GCV_PLANE_DISPARITY, width, height, &before.disparity, error)
       || !gcv_disparity_meta_read (
           job, GCV_PLANE_CONFIDENCE, width, height, &before.confidence, error))
     return 0;
 
-  /* The job keeps the old planes alive once the new meta has replaced theirs. */
-  const GcvDisparityMeta source = *old;
-  GcvDisparityMeta *meta
-      = gcv_meta_add (job->output, gcv_disparity_meta_get_info (), width, height);
-  meta->min_disparity = source.min_disparity;
-  meta->num_disparities = source.num_disparities;
-  meta->left_pts = source.left_pts;
-  meta->right_pts = source.right_pts;
+  /* The job keeps the old planes alive. */
+  GcvDisparityMeta *meta = gcv_buffer_get_disparity_meta (job->output);
+  gcv_meta_clear_planes (&meta->base);
 
   GcvRefiner *refiner = GCV_JOB_ENGINE (job, refiner, width, height, &params, error);
   if (!refiner
@@ -156,7 +148,6 @@ needs_partner (GcvPair *pair, const GstVideoInfo *info, gboolean has_guide_pad, 
 {
   GcvCudaPermuto *self = GCV_CUDA_PERMUTO (pair);
 
-  GCV_ASSIGN_LOCKED (self, self->active, self->settings);
   if (has_guide_pad || (!self->active.wait_guide && self->active.mode != GCV_LATTICE_MODE_CRF))
     return has_guide_pad;
   gcv_fail (error, GCV_ERROR_INPUT,
@@ -205,10 +196,9 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error
     .input = &views[0],
     .sigmas = { (gfloat) sigma_space, (gfloat) sigma_color } };
 
-  if (core->paints_view && core->active.output != GCV_OUTPUT_VIEW)
+  if (core->paints_view && core->output != GCV_OUTPUT_VIEW)
     return gcv_fail (error, GCV_ERROR_SETTINGS,
-        "output=%s needs mode=disparity. Set that, or output=view",
-        gcv_output_name (core->active.output));
+        "output=%s needs mode=disparity. Set that, or output=view", gcv_output_name (core->output));
   if (!gcv_check_real ("sigma-space", sigma_space, GCV_MIN_SIGMA_SPACE, GCV_MAX_SIZE, error)
       || !gcv_check_real ("sigma-color", sigma_color, GCV_MIN_SIGMA_COLOR, 1000, error)
       || !gcv_frame_read (&views[1], job, &task.guide, error))
@@ -279,4 +269,5 @@ gcv_cuda_permuto_class_init (GcvCudaPermutoClass *klass)
 static void
 gcv_cuda_permuto_init (GcvCudaPermuto *self)
 {
+  GCV_SETTINGS_ADD (&self->parent.core.all_settings, self);
 }

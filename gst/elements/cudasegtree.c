@@ -24,8 +24,7 @@ typedef struct {
 
 struct _GcvCudaSegtree {
   GcvFilter parent;
-  /* Under the object lock. */
-  Settings settings;
+  Settings settings, committed, active;
 };
 
 G_DEFINE_TYPE (GcvCudaSegtree, gcv_cuda_segtree, GCV_TYPE_FILTER)
@@ -57,10 +56,9 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *view, GError **error)
   GcvSegtreeResults results = { .struct_size = sizeof results };
   GcvPlane disparity = { 0 };
   GcvPicture picture;
-  Settings settings;
+  const Settings *settings = &GCV_CUDA_SEGTREE (element)->active;
 
-  GCV_ASSIGN_LOCKED (element, settings, GCV_CUDA_SEGTREE (element)->settings);
-  GcvSegtree *tree = GCV_JOB_ENGINE (job, segtree, width, height, &settings.params, error);
+  GcvSegtree *tree = GCV_JOB_ENGINE (job, segtree, width, height, &settings->params, error);
   if (!tree || !gcv_frame_read (view, job, &picture, error)
       || (gcv_buffer_get_disparity_meta (job->output)
           && !gcv_disparity_meta_read (job, GCV_PLANE_DISPARITY, width, height, &disparity, error)))
@@ -76,7 +74,7 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *view, GError **error)
   gcv_meta_truncate (&meta->base, GCV_PLANE_PARENTS,
       gcv_region_meta_parents_before (meta, meta->summary.n_levels - 1) * sizeof (guint32));
   gcv_meta_truncate (&meta->base, GCV_PLANE_REGIONS, meta->summary.n_regions * sizeof (GcvRegion));
-  return !settings.analytics_meta || gcv_analytics_add_regions (job, view, error);
+  return !settings->analytics_meta || gcv_analytics_add_regions (job, view, error);
 }
 
 static void
@@ -116,4 +114,5 @@ static void
 gcv_cuda_segtree_init (GcvCudaSegtree *self)
 {
   self->settings.params = (GcvSegtreeParams) GCV_SEGTREE_PARAMS_INIT;
+  GCV_SETTINGS_ADD (&self->parent.core.all_settings, self);
 }

@@ -1,8 +1,9 @@
 /**
  * SECTION:element-cudasgm
  *
- * Finds the disparity of a rectified stereo pair by semi-global matching, and attaches it as a
- * #GcvDisparityMeta. The views come on two pads, or packed in one frame.
+ * Finds the disparity of a stereo pair by semi-global matching, and attaches it as a
+ * #GcvDisparityMeta. The views come on two pads, or packed in one frame. Given the rig's
+ * `calibration`, it rectifies them first and can give depth.
  *
  * |[
  * gst-launch-1.0 cudasgm name=s ! videoconvert ! pngenc ! filesink location=out.png \
@@ -15,26 +16,27 @@
 #include "core/pair.h"
 #include "elements/elements.h"
 #include "elements/stereo_layout.h"
+#include "elements/stereo_rig.h"
 #include "metas/disparity.h"
 
 G_DECLARE_FINAL_TYPE (GcvCudaSgm, gcv_cuda_sgm, GCV, CUDA_SGM, GcvPair)
 
 typedef struct {
   GcvLayout layout;
-  gboolean swap_views;
+  GcvRigSettings rig;
   GcvSgmParams params;
 } Settings;
 
 struct _GcvCudaSgm {
   GcvPair parent;
-  /* Under the object lock. */
-  Settings settings;
+  Settings settings, committed, active;
+  GcvStereoRig rig;
 
-  /* Those of the frame at hand, with the layout decided. */
-  Settings active;
   /* What the first frame's caps said. */
   GcvLayout detected_layout;
   gboolean detected_right_first;
+  /* That of the frame at hand. */
+  GcvLayout layout;
 };
 
 G_DEFINE_TYPE (GcvCudaSgm, gcv_cuda_sgm, GCV_TYPE_PAIR)
@@ -45,41 +47,64 @@ needs_partner (GcvPair *pair, const GstVideoInfo *info, gboolean has_right_pad, 
 {
   GcvCudaSgm *self = GCV_CUDA_SGM (pair);
 
-  GCV_ASSIGN_LOCKED (self, self->active, self->settings);
+  self->layout = self->active.layout;
   if (self->active.layout == GCV_LAYOUT_AUTO) {
     if (self->detected_layout == GCV_LAYOUT_AUTO) {
       self->detected_layout = gcv_layout_from_info (info, error);
       self->detected_right_first = gcv_layout_is_right_first (info);
     }
-    self->active.layout = self->detected_layout;
-    self->active.swap_views ^= self->detected_right_first;
+    self->layout = self->detected_layout;
   }
 
-  if (self->active.layout == GCV_LAYOUT_SEPARATE && !has_right_pad)
+  if (self->layout == GCV_LAYOUT_SEPARATE && !has_right_pad)
     gcv_fail (error, GCV_ERROR_INPUT,
         "There is no right view: sink_right is not linked, and the frames are not known to be "
         "packed. Link the right camera to "
         "sink_right (through a queue, if its pad appears late), or set layout=side-by-side or "
         "layout=top-bottom");
-  else if (self->active.layout > GCV_LAYOUT_SEPARATE && has_right_pad)
+  else if (self->layout > GCV_LAYOUT_SEPARATE && has_right_pad)
     gcv_fail (error, GCV_ERROR_INPUT,
         "The frames on sink_left hold both views, but sink_right is in use too. Release it, or set "
         "layout=separate");
-  return self->active.layout == GCV_LAYOUT_SEPARATE;
+  return self->layout == GCV_LAYOUT_SEPARATE;
 }
 
 static gboolean
 arrange (GcvPair *pair, GcvFrame views[2], GError **error)
 {
-  const Settings *active = &GCV_CUDA_SGM (pair)->active;
+  GcvCudaSgm *self = GCV_CUDA_SGM (pair);
+  const gboolean right_first = self->active.layout == GCV_LAYOUT_AUTO && self->detected_right_first;
 
-  return gcv_layout_arrange (active->layout, active->swap_views, views, error);
+  if (!gcv_layout_arrange (
+          self->layout, self->active.rig.calibration.swap != right_first, views, error)
+      || !gcv_stereo_rig_update (&self->rig, GST_ELEMENT (self), &self->active.rig, views->region.w,
+          views->region.h, error))
+    return FALSE;
+  for (gint side = 0; side < 2 && self->rig.needs_maps; side++) {
+    views[side].rig = &self->rig.maps;
+    views[side].side = side;
+  }
+  return TRUE;
 }
 
 static void
 describe_view (GcvPair *pair, const GcvFrame *view, GstStructure *caps)
 {
   gcv_layout_describe_view (view, caps);
+}
+
+static gboolean
+get_preferred_size (GcvPair *pair, gint *width, gint *height)
+{
+  Settings settings;
+
+  GCV_ASSIGN_LOCKED (pair, settings, GCV_CUDA_SGM (pair)->committed);
+  if (!settings.rig.calibration.path
+      || !gcv_calibration_get_size (&settings.rig.calibration, width, height))
+    return FALSE;
+  *width *= settings.layout == GCV_LAYOUT_SIDE_BY_SIDE ? 2 : 1;
+  *height *= settings.layout == GCV_LAYOUT_TOP_BOTTOM ? 2 : 1;
+  return TRUE;
 }
 
 static gboolean
@@ -103,15 +128,20 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error
   meta->num_disparities = params->num_disparities;
   meta->left_pts = GST_BUFFER_PTS (views[0].buffer);
   meta->right_pts = GST_BUFFER_PTS (views[1].buffer);
+  meta->camera = self->rig.camera;
 
   return gcv_disparity_meta_new_planes (meta, job, &disparity, &confidence, error)
-      && gcv_sgm_match (sgm, left, right, disparity, confidence, job->stream, error);
+      && gcv_sgm_match (sgm, left, right, disparity, confidence, job->stream, error)
+      && (!views->rig
+          || gcv_maps_mask (
+              gcv_frame_get_maps (views, job, NULL), disparity, confidence, job->stream, error));
 }
 
 static void
 stop (GcvPair *pair)
 {
   GCV_CUDA_SGM (pair)->detected_layout = GCV_LAYOUT_AUTO;
+  GCV_CUDA_SGM (pair)->rig.width = 0;
 }
 
 static void
@@ -130,8 +160,8 @@ install_properties (GcvCudaSgmClass *klass)
 
   INSTALL (layout, enum, "layout", "Layout", "Where the two views are", gcv_layout_get_type (),
       GCV_LAYOUT_AUTO);
-  INSTALL (swap_views, boolean, "swap-views", "Swap views",
-      "Exchange the left and the right camera", FALSE);
+  INSTALL (rig.calibration.swap, boolean, "swap-views", "Swap views",
+      "Exchange the left and the right camera, their calibrations with them", FALSE);
   INSTALL (params.num_disparities, int, "num-disparities", "Number of disparities",
       "How many disparities to search", 1, 512, initial.num_disparities);
   INSTALL (params.min_disparity, int, "min-disparity", "Minimum disparity",
@@ -174,12 +204,22 @@ gcv_cuda_sgm_class_init (GcvCudaSgmClass *klass)
       "Filter/Analyzer/Video/Hardware", "Finds stereo disparity by semi-global matching",
       GCV_AUTHOR);
   gcv_pair_class_set_pads (pair_class, "sink_left", "sink_right");
-  gcv_pair_class_set_outputs (pair_class, GCV_DISPARITY_OUTPUTS, GCV_OUTPUT_HEATMAP);
+  gcv_pair_class_set_outputs (
+      pair_class, GCV_DISPARITY_OUTPUTS | GCV_OUTPUT_BIT (RECTIFIED), GCV_OUTPUT_HEATMAP);
   install_properties (klass);
+  gcv_stereo_rig_install_properties (klass, offsetof (GcvCudaSgm, settings.rig));
+  GCV_INSTALL (klass, GcvPair, settings.pairing.second_offset, int64, "right-offset",
+      "Right offset",
+      "Added to the times on sink_right before pairing, in nanoseconds; with pairing=offset, to "
+      "its frame numbers",
+      G_MININT64 + 1, G_MAXINT64, 0);
+
+  pair_class->pads_are_alike = TRUE;
 
   pair_class->needs_partner = needs_partner;
   pair_class->arrange = arrange;
   pair_class->describe_view = describe_view;
+  pair_class->get_preferred_size = get_preferred_size;
   pair_class->analyse = analyse;
   pair_class->stop = stop;
 }
@@ -188,4 +228,5 @@ static void
 gcv_cuda_sgm_init (GcvCudaSgm *self)
 {
   self->settings.params = (GcvSgmParams) GCV_SGM_PARAMS_INIT;
+  GCV_SETTINGS_ADD (&self->parent.core.all_settings, self);
 }

@@ -12,5 +12,6 @@ gcv_register_elements (GstPlugin *plugin)
   return GST_ELEMENT_REGISTER (cudafast, plugin) && GST_ELEMENT_REGISTER (cudapermuto, plugin)
       && GST_ELEMENT_REGISTER (cudasegtree, plugin) && GST_ELEMENT_REGISTER (cudasgm, plugin)
       && GST_ELEMENT_REGISTER (stereotestsrc, plugin)
+      && GST_ELEMENT_REGISTER (visionjsonenc, plugin) && GST_ELEMENT_REGISTER (visionplyenc, plugin)
       && GST_ELEMENT_REGISTER (visionrender, plugin);
 }

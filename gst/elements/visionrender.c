@@ -27,7 +27,7 @@ gcv_vision_render_class_init (GcvVisionRenderClass *klass)
 {
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Vision result renderer",
       "Filter/Video/Hardware", "Draws the results in cudavision metas", GCV_AUTHOR);
-  gcv_filter_class_set_outputs (&klass->parent_class, GCV_ALL_OUTPUTS, GCV_OUTPUT_HEATMAP);
+  gcv_filter_class_set_outputs (&klass->parent_class, GCV_META_OUTPUTS, GCV_OUTPUT_HEATMAP);
 }
 
 static void

@@ -1,5 +1,7 @@
 #include "metas/disparity.h"
 
+#include "common/check.h"
+
 GCV_DEFINE_RESULT_META (GcvDisparityMeta, disparity)
 
 void
@@ -18,6 +20,25 @@ gcv_disparity_meta_get_timestamps (
   g_return_if_fail (meta && left && right);
   *left = meta->left_pts;
   *right = meta->right_pts;
+}
+
+const GcvCamera *
+gcv_disparity_meta_get_camera (const GcvDisparityMeta *meta)
+{
+  g_return_val_if_fail (meta, NULL);
+  return meta->camera.baseline > 0 ? &meta->camera : NULL;
+}
+
+const GcvCamera *
+gcv_disparity_meta_require_camera (const GcvDisparityMeta *meta, GError **error)
+{
+  const GcvCamera *camera = gcv_disparity_meta_get_camera (meta);
+
+  if (!camera)
+    gcv_fail (error, GCV_ERROR_SETTINGS,
+        "Distances need the rig's geometry. Set calibration on cudasgm, or for rectified input "
+        "focal-length and baseline");
+  return camera;
 }
 
 GstMemory *
@@ -53,4 +74,27 @@ gcv_disparity_meta_new_planes (
              &meta->base, GCV_PLANE_DISPARITY, job, sizeof (gint16), disparity, error)
       && gcv_meta_new_plane (
           &meta->base, GCV_PLANE_CONFIDENCE, job, sizeof (guint8), confidence, error);
+}
+
+gboolean
+gcv_disparity_meta_summarise (
+    const GcvDisparityMeta *meta, GstBuffer *buffer, GcvDisparitySummary *summary, GError **error)
+{
+  const gint width = meta->base.width, height = meta->base.height;
+  const GcvDevice device = gcv_device_of (meta->base.planes[GCV_PLANE_DISPARITY]);
+  GcvPlane plane;
+  GcvJob job;
+
+  if (!gcv_job_begin (&job, &device, buffer, buffer, error))
+    return FALSE;
+
+  GcvDisparitySummary *columns = gcv_job_new_readback (&job, width * sizeof *columns, error);
+  const gboolean done = columns
+      && gcv_disparity_meta_read (&job, GCV_PLANE_DISPARITY, width, height, &plane, error)
+      && gcv_summarise_columns (job.backend, plane, width, height, columns, job.stream, error)
+      && gcv_job_wait (&job, error);
+
+  if (done)
+    *summary = gcv_summary_merge (columns, width);
+  return gcv_job_end (&job, done ? error : NULL) && done;
 }

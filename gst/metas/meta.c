@@ -11,11 +11,17 @@ init_meta (GstMeta *meta, gpointer params, GstBuffer *buffer)
   return TRUE;
 }
 
+void
+gcv_meta_clear_planes (GcvMeta *meta)
+{
+  for (gint i = 0; i < GCV_META_MAX_PLANES; i++)
+    g_clear_pointer (&meta->planes[i], gst_memory_unref);
+}
+
 static void
 free_meta (GstMeta *meta, GstBuffer *buffer)
 {
-  for (gint i = 0; i < GCV_META_MAX_PLANES; i++)
-    g_clear_pointer (&((GcvMeta *) meta)->planes[i], gst_memory_unref);
+  gcv_meta_clear_planes ((GcvMeta *) meta);
 }
 
 /* Whatever happens to the picture, the meta goes on describing the frame that it was made from. */

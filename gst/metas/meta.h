@@ -45,6 +45,9 @@ const GstMetaInfo *gcv_meta_register (const gchar *name, gsize size);
 /* Adds a zeroed meta in place of any older one of its kind. */
 gpointer gcv_meta_add (GstBuffer *buffer, const GstMetaInfo *info, gint width, gint height);
 
+/* Lets go of its planes, so that it can be given new ones. */
+void gcv_meta_clear_planes (GcvMeta *meta);
+
 /* Takes a reference, and makes @plane read-only from its next mapping on. */
 void gcv_meta_set_plane (GcvMeta *meta, gint index, GstMemory *plane);
 

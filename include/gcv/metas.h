@@ -5,6 +5,7 @@
  * between rows, and stay on the device until gst_memory_map() reads them. */
 #pragma once
 
+#include <gcv/camera.h>
 #include <gcv/fast.h>
 #include <gcv/segtree.h>
 #include <gcv/sgm.h>
@@ -44,6 +45,12 @@ GCV_API void gcv_disparity_meta_get_range (
  */
 GCV_API void gcv_disparity_meta_get_timestamps (
     const GcvDisparityMeta *meta, GstClockTime *left, GstClockTime *right);
+
+/**
+ * gcv_disparity_meta_get_camera:
+ * Returns: (transfer none) (nullable): the rectified left camera, if cudasgm had a calibration
+ */
+GCV_API const GcvCamera *gcv_disparity_meta_get_camera (const GcvDisparityMeta *meta);
 
 /**
  * gcv_disparity_meta_get_disparity:

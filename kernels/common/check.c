@@ -4,7 +4,7 @@
 
 #include "common/device.h"
 
-G_DEFINE_QUARK (gcv - error - quark, gcv_error)
+G_DEFINE_QUARK (GcvError, gcv_error)
 
 gboolean
 gcv_fail (GError **error, GcvError code, const gchar *format, ...)

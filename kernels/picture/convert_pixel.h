@@ -2,10 +2,10 @@
 #pragma once
 
 #include "common/for_each.h"
-#include "picture/pixels.h"
+#include "picture/warp.h"
 
 typedef struct {
-  GcvPicture picture;
+  GcvMappedPicture from;
   gint bit_depth;
   GcvPlane gray;
 } GcvGrayArgs;
@@ -13,14 +13,24 @@ typedef struct {
 GCV_INLINE void
 gcv_gray_pixel (const GcvGrayArgs *args, gint x, gint y)
 {
-  gcv_set_gray (
-      args->gray, args->bit_depth, x, y, gcv_read_gray_as (&args->picture, args->bit_depth, x, y));
+  gcv_set_gray (args->gray, args->bit_depth, x, y,
+      gcv_read_gray_as (&args->from.picture, args->bit_depth, x, y));
 }
 
 GCV_DEFINE_FOR_EACH_PIXEL (gcv_gray_pixel, GcvGrayArgs)
 
+GCV_INLINE void
+gcv_warp_gray_pixel (const GcvGrayArgs *args, gint x, gint y)
+{
+  gcv_set_gray (
+      args->gray, args->bit_depth, x, y, gcv_warped_gray (&args->from, args->bit_depth, x, y));
+}
+
+GCV_DEFINE_FOR_EACH_PIXEL (gcv_warp_gray_pixel, GcvGrayArgs)
+
 typedef struct {
-  GcvPicture from, to;
+  GcvMappedPicture from;
+  GcvPicture to;
 } GcvCopyArgs;
 
 GCV_INLINE void
@@ -29,7 +39,7 @@ gcv_copy_pixel (const GcvCopyArgs *args, gint x, gint y)
   for (gint index = 0; index < args->to.n_channels; index++) {
     if (!gcv_starts_sample (&args->to.channels[index], x, y))
       continue;
-    const guint8 *from = gcv_sample_at (&args->from, index, x, y);
+    const guint8 *from = gcv_sample_at (&args->from.picture, index, x, y);
     guint8 *to = gcv_sample_at (&args->to, index, x, y);
 
     to[0] = from[0];
@@ -39,3 +49,19 @@ gcv_copy_pixel (const GcvCopyArgs *args, gint x, gint y)
 }
 
 GCV_DEFINE_FOR_EACH_PIXEL (gcv_copy_pixel, GcvCopyArgs)
+
+GCV_INLINE void
+gcv_warp_pixel (const GcvCopyArgs *args, gint x, gint y)
+{
+  const GcvPicture *to = &args->to;
+
+  if (to->n_channels == 1) {
+    gcv_write_gray (to, x, y, gcv_warped_gray (&args->from, args->from.picture.bit_depth, x, y));
+    return;
+  }
+  for (gint index = 0; index < to->n_channels; index++)
+    if (gcv_starts_sample (&to->channels[index], x, y))
+      *gcv_sample_at (to, index, x, y) = gcv_warped_sample (&args->from, index, x, y);
+}
+
+GCV_DEFINE_FOR_EACH_PIXEL (gcv_warp_pixel, GcvCopyArgs)

@@ -66,19 +66,21 @@ gcv_picture_as_gray (const GcvPicture *picture, gint bit_depth, GcvPlane *gray)
 }
 
 gboolean
-gcv_picture_to_gray (GcvBackend backend, const GcvPicture *picture, gint bit_depth, GcvPlane gray,
-    GcvStream stream, GError **error)
+gcv_picture_to_gray (GcvBackend backend, const GcvMappedPicture *from, gint bit_depth,
+    GcvPlane gray, GcvStream stream, GError **error)
 {
-  const GcvGrayArgs args = { *picture, bit_depth, gray };
+  const GcvGrayArgs args = { *from, bit_depth, gray };
 
-  return gcv_gray_pixel_everywhere (backend, &args, picture->width, picture->height, stream, error);
+  return (from->map ? gcv_warp_gray_pixel_everywhere : gcv_gray_pixel_everywhere) (
+      backend, &args, from->picture.width, from->picture.height, stream, error);
 }
 
 gboolean
-gcv_picture_copy (GcvBackend backend, const GcvPicture *from, const GcvPicture *to,
+gcv_picture_copy (GcvBackend backend, const GcvMappedPicture *from, const GcvPicture *to,
     GcvStream stream, GError **error)
 {
   const GcvCopyArgs args = { *from, *to };
 
-  return gcv_copy_pixel_everywhere (backend, &args, to->width, to->height, stream, error);
+  return (from->map ? gcv_warp_pixel_everywhere : gcv_copy_pixel_everywhere) (
+      backend, &args, to->width, to->height, stream, error);
 }

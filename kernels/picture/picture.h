@@ -37,6 +37,14 @@ typedef struct {
   GcvYuvMatrix yuv;
 } GcvPicture;
 
+typedef struct GcvMapEntry GcvMapEntry;
+
+/* A picture as it looks through a map of its size, or as it is if that is NULL. */
+typedef struct {
+  GcvPicture picture;
+  const GcvMapEntry *map;
+} GcvMappedPicture;
+
 void gcv_yuv_matrix_init (GcvYuvMatrix *matrix, gdouble kr, gdouble kb, gboolean full_range);
 
 /* Describes a caller's plane of 8-bit grey, RGB or RGBx, by its bytes per pixel. */
@@ -46,11 +54,11 @@ gboolean gcv_picture_wrap (
 /* Finds the picture's grey values where they already form a plane of that depth. */
 gboolean gcv_picture_as_gray (const GcvPicture *picture, gint bit_depth, GcvPlane *gray);
 
-gboolean gcv_picture_to_gray (GcvBackend backend, const GcvPicture *picture, gint bit_depth,
+gboolean gcv_picture_to_gray (GcvBackend backend, const GcvMappedPicture *from, gint bit_depth,
     GcvPlane gray, GcvStream stream, GError **error);
 
 /* Between pictures of one format and size. @to starts at (0, 0). */
-gboolean gcv_picture_copy (GcvBackend backend, const GcvPicture *from, const GcvPicture *to,
+gboolean gcv_picture_copy (GcvBackend backend, const GcvMappedPicture *from, const GcvPicture *to,
     GcvStream stream, GError **error);
 
 G_END_DECLS

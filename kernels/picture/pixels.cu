@@ -2,3 +2,4 @@
 #include "picture/convert_pixel.h"
 #include "picture/keypoints_item.h"
 #include "picture/render_pixel.h"
+#include "picture/summary_item.h"

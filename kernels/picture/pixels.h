@@ -83,6 +83,19 @@ gcv_read_stored (const GcvPicture *picture, gint x, gint y)
       *gcv_sample_at (picture, 2, x, y));
 }
 
+GCV_INLINE GcvColor
+gcv_stored_to_rgb (const GcvPicture *picture, GcvColor stored)
+{
+  if (picture->model != GCV_MODEL_YUV)
+    return stored;
+
+  const GcvYuvMatrix *yuv = &picture->yuv;
+  const GcvColor centred
+      = gcv_color (stored.c[0] - yuv->black, stored.c[1] - 128, stored.c[2] - 128);
+  return gcv_color (gcv_matrix_row (yuv->to_rgb[0], centred, 0),
+      gcv_matrix_row (yuv->to_rgb[1], centred, 0), gcv_matrix_row (yuv->to_rgb[2], centred, 0));
+}
+
 /* As 8-bit RGB. */
 GCV_INLINE GcvColor
 gcv_read_color (const GcvPicture *picture, gint x, gint y)
@@ -91,16 +104,7 @@ gcv_read_color (const GcvPicture *picture, gint x, gint y)
     const gint gray = gcv_read_gray_as (picture, 8, x, y);
     return gcv_color (gray, gray, gray);
   }
-
-  const GcvColor stored = gcv_read_stored (picture, x, y);
-  if (picture->model == GCV_MODEL_RGB)
-    return stored;
-
-  const GcvYuvMatrix *yuv = &picture->yuv;
-  const GcvColor centred
-      = gcv_color (stored.c[0] - yuv->black, stored.c[1] - 128, stored.c[2] - 128);
-  return gcv_color (gcv_matrix_row (yuv->to_rgb[0], centred, 0),
-      gcv_matrix_row (yuv->to_rgb[1], centred, 0), gcv_matrix_row (yuv->to_rgb[2], centred, 0));
+  return gcv_stored_to_rgb (picture, gcv_read_stored (picture, x, y));
 }
 
 GCV_INLINE void

@@ -20,6 +20,8 @@ typedef enum {
   GCV_OUTPUT_REGIONS,
   GCV_OUTPUT_PALETTE,
   GCV_OUTPUT_BOUNDARIES,
+  GCV_OUTPUT_DEPTH,
+  GCV_OUTPUT_RECTIFIED,
   GCV_N_OUTPUTS,
 } GcvOutput;
 
@@ -27,11 +29,14 @@ typedef struct {
   GcvOutput output;
   /* Starts at (0, 0). Grey for values; RGB or YUV for drawings. */
   GcvPicture target;
-  /* For outputs that draw on it. */
-  GcvPicture view;
+  /* For the outputs that show them. */
+  GcvMappedPicture views[2];
   /* The result plane that this output shows; for keypoints, their marks. */
   GcvPlane values;
   gint min_disparity, num_disparities;
+  /* Depth in millimetres is the scale over the sum of the offset and the disparity in sixteenths.
+   */
+  gdouble depth_scale, depth_offset;
   const GcvRegion *regions;
 } GcvRendering;
 

@@ -4,8 +4,8 @@
 #include <gcv/sgm.h>
 
 #include "common/for_each.h"
-#include "picture/pixels.h"
 #include "picture/render.h"
+#include "picture/warp.h"
 
 /* A disparity's place in the search range, from 0 to @steps - 1. */
 GCV_INLINE gint
@@ -61,6 +61,11 @@ gcv_rendered_color (const GcvRendering *self, gint x, gint y)
   if (self->output == GCV_OUTPUT_HEATMAP)
     return gcv_heat_color (self, GCV_ROW (const gint16, self->values, y)[x]);
 
+  if (self->output == GCV_OUTPUT_RECTIFIED) {
+    const gint width = self->views->picture.width;
+    return gcv_mapped_color (&self->views[x >= width], x % width, y);
+  }
+
   const guint32 number = gcv_number_at (self, x, y);
   switch (self->output) {
     case GCV_OUTPUT_REGIONS:
@@ -71,10 +76,23 @@ gcv_rendered_color (const GcvRendering *self, gint x, gint y)
     case GCV_OUTPUT_BOUNDARIES:
       if (gcv_number_at (self, x + 1, y) != number || gcv_number_at (self, x, y + 1) != number)
         return gcv_color (255, 255, 0);
-      return gcv_read_color (&self->view, x, y);
+      return gcv_read_color (&self->views->picture, x, y);
     default:
-      return number > 0 ? gcv_level_color (number - 1) : gcv_read_color (&self->view, x, y);
+      return number > 0 ? gcv_level_color (number - 1)
+                        : gcv_read_color (&self->views->picture, x, y);
   }
+}
+
+GCV_INLINE gint
+gcv_millimetres (const GcvRendering *self, gint disparity)
+{
+  const gdouble divisor = disparity + self->depth_offset;
+
+  if (disparity == GCV_DISPARITY_HOLE || divisor <= 0)
+    return 0;
+
+  const gdouble rounded = self->depth_scale / divisor + 0.5;
+  return rounded < G_MAXUINT16 + 1 ? (gint) rounded : 0;
 }
 
 GCV_INLINE gint
@@ -86,6 +104,8 @@ gcv_rendered_value (const GcvRendering *self, gint x, gint y)
     case GCV_OUTPUT_DISPARITY8:
       /* A hole lies below every range. */
       return gcv_place_in_range (self, GCV_ROW (const gint16, self->values, y)[x], 256);
+    case GCV_OUTPUT_DEPTH:
+      return gcv_millimetres (self, GCV_ROW (const gint16, self->values, y)[x]);
     case GCV_OUTPUT_STRENGTH:
     case GCV_OUTPUT_LABELS:
       return (gint) gcv_number_at (self, x, y);

@@ -12,8 +12,11 @@ main (int argc, char **argv)
   add_cudapermuto_tests ();
   add_cudasegtree_tests ();
   add_cudasgm_tests ();
+  add_live_tests ();
   add_pairing_tests ();
+  add_rectify_tests ();
   add_render_tests ();
+  add_rtp_tests ();
   add_stereotestsrc_tests ();
   return g_test_run ();
 }

@@ -1,17 +1,27 @@
+import json
+import os
 import shlex
 import subprocess
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 HOLE = -32768
+ROOT = Path(__file__).parents[2]
+SAMPLES = ROOT / "tests" / "data" / "calibration"
 
 
-def launch(description, **paths):
+def launch(description, env=None, **paths):
     """Runs a pipeline in which {name} stands for a path."""
     words = [word.format(**paths) for word in shlex.split(description)]
     return subprocess.run(
-        ["gst-launch-1.0", *words], check=True, capture_output=True, text=True, timeout=300
+        ["gst-launch-1.0", *words],
+        check=True,
+        capture_output=True,
+        text=True,
+        timeout=300,
+        env=os.environ | (env or {}),
     )
 
 
@@ -36,3 +46,28 @@ def match_files(left, right, out, properties, decoder="pngdec", then=""):
         out=out,
     )
     return read_png(out).astype(np.uint16).view(np.int16)
+
+
+def read_lines(path):
+    """The objects of a JSON lines file, which must be strict JSON."""
+
+    def refuse(constant):
+        raise ValueError(constant)
+
+    return [json.loads(line, parse_constant=refuse) for line in path.read_text().splitlines()]
+
+
+def run_rig(left, right, folder, properties, env=None):
+    """The picture and the JSON line that cudasgm makes of two PNG files."""
+    launch(
+        f"cudasgm name=s {properties} ! tee name=t "
+        "t. ! queue ! pngenc ! filesink location={folder}/out.png "
+        "t. ! queue ! visionjsonenc ! filesink location={folder}/out.json "
+        "filesrc location={left} ! pngdec ! s.sink_left "
+        "filesrc location={right} ! pngdec ! s.sink_right",
+        env=env,
+        left=left,
+        right=right,
+        folder=folder,
+    )
+    return read_png(folder / "out.png"), read_lines(folder / "out.json")[0]

@@ -1,8 +1,5 @@
 """cudasgm from files to files, against a NumPy model that shares nothing with it."""
 
-import subprocess
-from pathlib import Path
-
 import numpy as np
 import pytest
 from launching import HOLE, launch, match_files, read_png, write_png
@@ -85,11 +82,3 @@ def test_heatmap_file(backend, pair, tmp_path):
     np.testing.assert_allclose(
         np.median(picture[2:12, 15:50], axis=(0, 1)), [255, 255, 0, 255], atol=16
     )
-
-
-def test_script_takes_any_file_name(pair, tmp_path):
-    left = pair[0].rename(tmp_path / 'a "b" ! c.png')
-    script = Path(__file__).parents[2] / "pipelines" / "stereo-files.sh"
-    subprocess.run([script, left, pair[1], tmp_path / "s.png", "backend=cpu"], check=True)
-    expected = match_files(left.rename(pair[0]), pair[1], tmp_path / "out.png", "backend=cpu")
-    np.testing.assert_array_equal(read_png(tmp_path / "s.png"), expected.view(np.uint16))

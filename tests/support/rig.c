@@ -56,7 +56,7 @@ share_context (GstBus *bus, GstMessage *message, gpointer data)
 }
 
 Rig *
-rig_new (const gchar *format, ...)
+rig_new_stopped (const gchar *format, ...)
 {
   Rig *rig = NULL;
   va_list args;
@@ -68,6 +68,12 @@ rig_new (const gchar *format, ...)
   assert_ok (rig = gst_parse_launch (description, &error));
   gst_bus_enable_sync_message_emission (GST_ELEMENT_BUS (rig));
   g_signal_connect (GST_ELEMENT_BUS (rig), "sync-message", G_CALLBACK (share_context), NULL);
+  return rig;
+}
+
+Rig *
+rig_play (Rig *rig)
+{
   gst_element_set_state (rig, GST_STATE_PLAYING);
   return rig;
 }

@@ -35,7 +35,9 @@ void add_variants (const gchar *path, void (*test) (const Variant *variant));
 
 typedef GstElement Rig;
 
-Rig *rig_new (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
+Rig *rig_new_stopped (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
+Rig *rig_play (Rig *rig);
+#define rig_new(...) rig_play (rig_new_stopped (__VA_ARGS__))
 void rig_free (Rig *rig);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)
 

@@ -1,0 +1,274 @@
+#include "calibration/calibration.h"
+
+#include <math.h>
+
+#include "calibration/formats.h"
+#include "common/check.h"
+
+/* In metres. A wider rig is more likely one whose unit was forgotten. */
+#define MAX_LIKELY_BASELINE 1.5
+#define MIN_BASELINE 1e-6
+#define MAX_VERGENCE (G_PI / 3)
+
+/* Those whose keys others share come last. */
+static const GcvFormat *const formats[] = { &gcv_zed_format, &gcv_kitti_format, &gcv_euroc_format,
+  &gcv_ros_format, &gcv_opencv_format, &gcv_middlebury_format, &gcv_kalibr_format };
+
+typedef struct {
+  const GcvCalibrationSettings *settings;
+  const GcvFormat *format;
+  GcvReading reading;
+  GPtrArray *warnings;
+  GcvDocument *documents[2];
+} Load;
+
+static void
+clear_load (Load *load)
+{
+  for (gint i = 0; i < 2; i++)
+    g_clear_pointer (&load->documents[i], gcv_document_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Load, clear_load)
+
+#define WARN(load, ...) g_ptr_array_add ((load)->warnings, g_strdup_printf (__VA_ARGS__))
+
+static gboolean
+parse_two_numbers (const gchar *text, const gchar *pattern, gint *first, gint *second)
+{
+  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+
+  if (!g_regex_match (regex, text, 0, &match))
+    return FALSE;
+  for (gint i = 0; i < 2; i++) {
+    g_autofree gchar *digits = g_match_info_fetch (match, i + 1);
+    *(i == 0 ? first : second) = (gint) g_ascii_strtoll (digits, NULL, 10);
+  }
+  return TRUE;
+}
+
+static gboolean
+parse_choices (const GcvCalibrationSettings *settings, GcvReading *reading, GError **error)
+{
+  if (settings->size
+      && !parse_two_numbers (settings->size, "^ *([1-9]\\d{0,4}) *x *([1-9]\\d{0,4}) *$",
+          &reading->width, &reading->height))
+    return gcv_fail (error, GCV_ERROR_SETTINGS,
+        "calibration-size is \"%s\", but must be one view's size, such as 1280x720",
+        settings->size);
+  if (settings->cameras
+      && (!parse_two_numbers (settings->cameras, "^ *(?:cam)?(\\d{1,3}) *, *(?:cam)?(\\d{1,3}) *$",
+              &reading->numbers[0], &reading->numbers[1])
+          || reading->numbers[0] == reading->numbers[1]))
+    return gcv_fail (error, GCV_ERROR_SETTINGS,
+        "calibration-cameras is \"%s\", but must be two cameras' numbers, such as 2,3",
+        settings->cameras);
+  return TRUE;
+}
+
+/* Metres, or 0 with @error set. */
+static gdouble
+parse_unit (const gchar *text, GError **error)
+{
+  static const struct {
+    const gchar *name;
+    gdouble metres;
+  } units[] = { { "", 1 }, { "m", 1 }, { "cm", 0.01 }, { "mm", 0.001 }, { "in", 0.0254 } };
+  g_autofree gchar *stripped = g_strstrip (g_strdup (text));
+  gchar *name = NULL;
+  const gdouble count = g_ascii_isalpha (*stripped) ? 1 : g_ascii_strtod (stripped, &name);
+
+  name = name ? g_strchug (name) : stripped;
+  for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
+    if (g_str_equal (name, units[i].name) && count > 1e-9 && count < 1e9)
+      return count * units[i].metres;
+  return gcv_fail (error, GCV_ERROR_SETTINGS,
+      "calibration-unit is \"%s\", but must be m, cm, mm, in, or a length such as 24.5mm", text);
+}
+
+static const GcvFormat *
+recognise (const GcvNode *file, GError **error)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (gcv_node_find (file, formats[i]->signature))
+      return formats[i];
+  gcv_node_fail (file, error,
+      "is cut off or of no known kind. Give a stereo calibration from OpenCV, ROS, Kalibr, EuRoC, "
+      "KITTI, Middlebury or ZED");
+  return NULL;
+}
+
+static gboolean
+read_files (Load *load, GError **error)
+{
+  const GcvNode **files = load->reading.files;
+  const GcvFormat *format = load->format = recognise (files[0], error);
+  const GcvFormat *second = format ? recognise (files[1], error) : NULL;
+  const gint count = files[0] == files[1] ? 1 : 2;
+
+  if (!second)
+    return FALSE;
+  if (count < format->least_files)
+    return gcv_node_fail (files[0], error,
+        "describes one camera, as %s does. Give the right camera's file as calibration-extra",
+        format->name);
+  if (count > format->most_files)
+    return gcv_node_fail (files[0], error,
+        "is from %s, which needs no second file. Unset calibration-extra", format->name);
+  if (second != format)
+    return gcv_node_fail (files[1], error,
+        "is from %s, but the first is from %s. Give two files of one calibration", second->name,
+        format->name);
+  if (load->settings->cameras && !format->numbers_cameras)
+    return gcv_node_fail (files[0], error,
+        "is from %s, which does not number its cameras. Unset calibration-cameras", format->name);
+  return format->read (&load->reading, error);
+}
+
+static gboolean
+convert_to_metres (Load *load, GError **error)
+{
+  const gchar *given = load->settings->unit;
+  GcvRigCamera *cameras = load->reading.cameras;
+  gdouble unit = given ? parse_unit (given, error) : 1;
+  const gdouble baseline = gcv_vector_length (gcv_rig_relative_pose (cameras).translation);
+
+  if (unit == 0)
+    return FALSE;
+  if (load->format->unit > 0 && given && unit != load->format->unit)
+    WARN (load, "calibration-unit is ignored, because %s files have a unit of their own",
+        load->format->name);
+  if (load->format->unit > 0)
+    unit = load->format->unit;
+  else if (!given && baseline > MAX_LIKELY_BASELINE)
+    WARN (load,
+        "The calibration file %s states no unit, and in metres its baseline is %.4g m. If that is "
+        "wrong, set calibration-unit",
+        load->settings->path, baseline);
+
+  for (gint side = 0; side < 2; side++)
+    cameras[side].pose.translation = gcv_vector_scale (cameras[side].pose.translation, unit);
+  return TRUE;
+}
+
+static gboolean
+fit_to_frame (Load *load, gint width, gint height, GError **error)
+{
+  GcvReading *reading = &load->reading;
+  const GcvRigCamera *first = reading->cameras;
+  const gboolean size_given = load->settings->size != NULL;
+
+  if (first->width == 0 && !size_given)
+    WARN (load,
+        "The calibration file %s states no picture size, and is taken to have the views' %dx%d. "
+        "Set calibration-size to the size that it was made at",
+        load->settings->path, width, height);
+  else if (reading->guessed_size)
+    WARN (load,
+        "The calibration file %s has no mode of %dx%d, so that of %dx%d is scaled. Set "
+        "calibration-size to the size that the camera captures",
+        load->settings->path, reading->width, reading->height, first->width, first->height);
+  else if (first->width != 0 && size_given
+      && (first->width != reading->width || first->height != reading->height))
+    WARN (load, "calibration-size is ignored, because %s states its size: %dx%d",
+        load->settings->path, first->width, first->height);
+
+  for (gint side = 0; side < 2; side++) {
+    GcvRigCamera *camera = &reading->cameras[side];
+
+    if (camera->width == 0) {
+      camera->width = reading->width;
+      camera->height = reading->height;
+    }
+    if (!gcv_same_aspect (camera->width, camera->height, width, height))
+      return gcv_node_fail (reading->files[side], error,
+          "is for %dx%d pictures, but each view is %dx%d, another aspect. Capture at the "
+          "calibrated size or a scaling of it, or calibrate at this one",
+          camera->width, camera->height, width, height);
+    gcv_rig_camera_resize (camera, width, height);
+  }
+  return TRUE;
+}
+
+static gboolean
+check_placement (const Load *load, GError **error)
+{
+  const GcvNode *file = load->reading.files[1];
+  const GcvPose relative = gcv_rig_relative_pose (load->reading.cameras);
+  const GcvVector shift = relative.translation;
+
+  if (gcv_vector_length (shift) < MIN_BASELINE)
+    return gcv_node_fail (file, error,
+        "gives a zero baseline. Calibrate the two cameras together as a stereo pair%s",
+        load->format->least_files == 2 ? ", and give each one's own file" : "");
+  if (fabs (shift.y) > fabs (shift.x) && fabs (shift.y) >= fabs (shift.z))
+    return gcv_node_fail (file, error,
+        "describes a vertical rig, which is not supported. Turn both views with videoflip, and "
+        "calibrate on the turned pictures");
+  if (fabs (shift.z) > fabs (shift.x)
+      || relative.rotation.rows[0].x + relative.rotation.rows[1].y + relative.rotation.rows[2].z
+          < 1 + 2 * cos (MAX_VERGENCE))
+    return gcv_node_fail (file, error,
+        "describes cameras that are not side by side and turned the same way. Calibrate again%s",
+        load->format->numbers_cameras ? ", or correct calibration-cameras" : "");
+  if (shift.x < 0)
+    return TRUE;
+  return gcv_node_fail (file, error,
+      load->settings->swap
+          ? "has the left camera first, so the cameras are now swapped. Set swap-views=false; if "
+            "the pictures are the wrong way round, exchange their links"
+          : "has the cameras swapped: the first is on the right. Set swap-views=true");
+}
+
+static gboolean
+open_and_read (Load *load, gint width, gint height, GError **error)
+{
+  const gchar *paths[2] = { load->settings->path, load->settings->extra_path };
+
+  load->reading = (GcvReading){ .numbers = { 0, 1 }, .width = width, .height = height };
+  for (gint i = 0; i < 2 && paths[i]; i++) {
+    load->documents[i] = gcv_document_load (paths[i], error);
+    if (!load->documents[i])
+      return FALSE;
+    load->reading.files[i] = load->reading.files[1] = load->documents[i]->root;
+  }
+  return parse_choices (load->settings, &load->reading, error) && read_files (load, error);
+}
+
+gboolean
+gcv_calibration_get_size (const GcvCalibrationSettings *settings, gint *width, gint *height)
+{
+  g_auto (Load) load = { .settings = settings };
+  const GcvRigCamera *camera = load.reading.cameras;
+
+  /* Every format with several sizes has this one, or one near it. */
+  if (!open_and_read (&load, 1280, 720, NULL))
+    return FALSE;
+  *width = camera->width > 0 ? camera->width : load.reading.width;
+  *height = camera->width > 0 ? camera->height : load.reading.height;
+  return camera->width > 0 || settings->size;
+}
+
+gboolean
+gcv_calibration_load (const GcvCalibrationSettings *settings, gint width, gint height,
+    GcvRectification *result, GPtrArray *warnings, GError **error)
+{
+  g_auto (Load) load = { .settings = settings, .warnings = warnings };
+  GcvRigCamera *cameras = load.reading.cameras;
+
+  if (!open_and_read (&load, width, height, error) || !convert_to_metres (&load, error)
+      || !fit_to_frame (&load, width, height, error))
+    return FALSE;
+
+  if (settings->swap) {
+    const GcvRigCamera other = cameras[0];
+    cameras[0] = cameras[1];
+    cameras[1] = other;
+  }
+  if (!check_placement (&load, error))
+    return FALSE;
+  return gcv_rig_rectify (cameras, settings->alpha, result)
+      || gcv_node_fail (load.reading.files[0], error,
+          "leaves no picture that both cameras see. Check calibration-size, or calibrate again");
+}

@@ -1,0 +1,50 @@
+/* A calibration file as a tree of keys, whichever syntax it is written in. */
+#pragma once
+
+#include <glib.h>
+
+#define GCV_MAX_FILE_SIZE (1 << 20)
+#define GCV_MAX_NESTING 32
+
+typedef struct GcvDocument GcvDocument;
+
+typedef struct GcvNode {
+  GcvDocument *document;
+  struct GcvNode *parent;
+  gchar *key;
+  /* The scalars under the key, apart by spaces. */
+  GString *text;
+  /* By key, in any case. */
+  GTree *children;
+  gboolean repeated;
+} GcvNode;
+
+struct GcvDocument {
+  gchar *path;
+  GcvNode *root;
+  GPtrArray *nodes;
+};
+
+GcvDocument *gcv_document_load (const gchar *path, GError **error);
+void gcv_document_free (GcvDocument *document);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvDocument, gcv_document_free)
+
+/* @keys are alternatives, apart by '|'. */
+const GcvNode *gcv_node_find (const GcvNode *parent, const gchar *keys);
+/* The same, but a key that is missing or repeated is an error. */
+const GcvNode *gcv_node_require (const GcvNode *parent, const gchar *keys, GError **error);
+
+/* Reads a scalar, a list, or a matrix with `data`. Returns how many numbers, or 0 with @error set.
+ */
+gint gcv_node_read_list (const GcvNode *parent, const gchar *keys, gdouble *values, gint least,
+    gint most, GError **error);
+gboolean gcv_node_read (
+    const GcvNode *parent, const gchar *keys, gdouble *values, gint count, GError **error);
+
+/* Sets @error to a sentence whose subject is the file, or a key in it, and returns FALSE. */
+gboolean gcv_node_fail (const GcvNode *node, GError **error, const gchar *format, ...)
+    G_GNUC_PRINTF (3, 4);
+
+/* For the syntaxes alone. */
+GcvNode *gcv_node_add (GcvNode *parent, const gchar *key);
+gboolean gcv_parse_text (GcvNode *root, const gchar *text, GError **error);

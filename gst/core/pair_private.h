@@ -1,0 +1,45 @@
+/* What the files of GcvPair share. */
+#pragma once
+
+#include "core/pair.h"
+
+#define GCV_TYPE_PAIR_PAD (gcv_pair_pad_get_type ())
+G_DECLARE_FINAL_TYPE (GcvPairPad, gcv_pair_pad, GCV, PAIR_PAD, GstAggregatorPad)
+
+struct _GcvPairPad {
+  GstAggregatorPad parent;
+  /* Those of the oldest waiting buffer; the pad's current caps may be newer. */
+  GstCaps *caps;
+  GstVideoInfo info;
+  /* The running time since which that buffer has been alone. */
+  GstClockTime alone_since;
+};
+
+/* The sink pads, and the oldest buffer on each. The second pad and any buffer may be NULL. */
+typedef struct {
+  GcvPairPad *pads[2];
+  GcvCandidate candidates[2];
+} GcvHeads;
+
+/* pair_stream.c */
+void gcv_heads_peek (GcvHeads *heads, GcvPair *self);
+void gcv_heads_clear (GcvHeads *heads);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GcvHeads, gcv_heads_clear)
+
+/* Blocks until the first pad is linked, for a bounded time, and posts an error if it is not. */
+void gcv_pair_await_first_pad (GcvPair *self);
+GstFlowReturn gcv_pair_aggregate (GstAggregator *aggregator, gboolean timeout);
+
+/* pair_timing.c */
+void gcv_pair_reset_timing (GcvPair *self);
+void gcv_pair_update_latency (GcvPair *self, const GcvHeads *heads);
+GstClockTime gcv_pair_get_next_time (GstAggregator *aggregator);
+
+/* Notes that the pad beside @waiting has been silent for too long. FALSE if it has an excuse. */
+gboolean gcv_pair_note_stall (GcvPair *self, const GcvHeads *heads, gint waiting);
+void gcv_pair_note_verdict (GcvPair *self, GcvVerdict verdict);
+
+/* Tells downstream that nothing comes for the time of a pad's oldest buffer. */
+void gcv_pair_send_gap (GcvPair *self, const GcvHeads *heads, gint index);
+/* Whether @frame, which is about to leave, is late. If so, posts that it is dropped. */
+gboolean gcv_pair_is_late (GcvPair *self, const GcvCandidate *frame);

@@ -1,0 +1,30 @@
+/* cudasgm's knowledge of its cameras: from calibration files, from properties, or none. */
+#pragma once
+
+#include <gst/gst.h>
+
+#include "calibration/calibration.h"
+#include "rig/maps.h"
+
+typedef struct {
+  GcvCalibrationSettings calibration;
+  gdouble focal_length, baseline, disparity_offset;
+} GcvRigSettings;
+
+typedef struct {
+  /* What the rest was made for; a width of 0 for nothing. */
+  GcvRigSettings settings;
+  gint width, height;
+
+  /* A baseline of 0 if unknown. */
+  GcvCamera camera;
+  gboolean needs_maps;
+  GcvMapsParams maps;
+} GcvStereoRig;
+
+/* @offset is that of the GcvRigSettings in the instance. */
+void gcv_stereo_rig_install_properties (gpointer klass, gsize offset);
+
+/* Reads the files again if the settings or the size changed, and tells the bus what came of it. */
+gboolean gcv_stereo_rig_update (GcvStereoRig *self, GstElement *element,
+    const GcvRigSettings *settings, gint width, gint height, GError **error);

@@ -1,0 +1,40 @@
+/* Vectors, rotations and rigid motions in three dimensions. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+  gdouble x, y, z;
+} GcvVector;
+
+typedef struct {
+  GcvVector rows[3];
+} GcvMatrix;
+
+/* Takes a point p to rotation * p + translation. */
+typedef struct {
+  GcvMatrix rotation;
+  GcvVector translation;
+} GcvPose;
+
+#define GCV_IDENTITY ((GcvMatrix){ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } })
+
+gdouble gcv_vector_length (GcvVector vector);
+GcvVector gcv_vector_scale (GcvVector vector, gdouble factor);
+
+/* The upper left of a matrix that is stored by rows of @columns. */
+GcvMatrix gcv_matrix_from_rows (const gdouble *values, gint columns);
+GcvMatrix gcv_matrix_transpose (GcvMatrix matrix);
+GcvMatrix gcv_matrix_multiply (GcvMatrix left, GcvMatrix right);
+GcvVector gcv_matrix_apply (GcvMatrix matrix, GcvVector vector);
+/* The length of its difference from the identity. */
+gdouble gcv_matrix_deviation (GcvMatrix matrix);
+
+/* To the precision of a file that gives a few decimals. */
+gboolean gcv_matrix_is_rotation (GcvMatrix matrix);
+/* Between a rotation and its axis, as long as the angle. That must be well under half a turn. */
+GcvMatrix gcv_rotation_from_vector (GcvVector vector);
+GcvVector gcv_rotation_to_vector (GcvMatrix rotation);
+
+GcvPose gcv_pose_invert (GcvPose pose);
+GcvPose gcv_pose_chain (GcvPose first, GcvPose then);

@@ -1,0 +1,1 @@
+#include "rig/mask_pixel.h"

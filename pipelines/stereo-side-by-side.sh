@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Usage: stereo-side-by-side.sh /dev/CAMERA WIDTHxHEIGHT@RATE [PROPERTY=VALUE...]
+# Matches one camera that packs both views, such as a ZED at 2560x720@30.
+set -euo pipefail
+# shellcheck source=pipelines/common.sh
+. "$(dirname "$(realpath "$0")")/common.sh"
+
+properties=(layout=side-by-side "${@:3}")
+caps=$(camera_caps "${2:?the mode of the whole frame}")
+match v4l2src "$(quoted "device=$1")" ! "$caps" ! decodebin ! queue ! s.sink_left

@@ -1,0 +1,99 @@
+"""The scripts in pipelines/."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from launching import ROOT, SAMPLES, launch, match_files, read_png, write_png
+
+AWKWARD_NAMES = ['a "b" ! c.png', "it's, $(x); y=\\z é", '"a\\" b"']
+
+
+def run_script(name, *arguments, sink="visionjsonenc ! fdsink"):
+    return subprocess.run(
+        [ROOT / "pipelines" / name, *arguments],
+        env=os.environ | {"GCV_SINK": sink},
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+
+def lines_of(run):
+    assert run.returncode == 0, run.stderr
+    return [json.loads(line) for line in run.stdout.splitlines()]
+
+
+@pytest.mark.parametrize("name", AWKWARD_NAMES)
+def test_files_of_any_name(tmp_path, name):
+    noise = write_png(
+        tmp_path / "n.png", np.random.default_rng(1).integers(0, 256, (47, 84), np.uint8)
+    )
+    picture, rig, out = (tmp_path / f"{kind} {name}" for kind in ("picture", "rig", "out"))
+    shutil.copy(noise, picture)
+    shutil.copy(SAMPLES / "kalibr.yaml", rig)
+    lines_of(
+        run_script("stereo-files.sh", picture, noise, out, "backend=cpu", f"calibration={rig}")
+    )
+    expected = match_files(
+        noise, noise, tmp_path / "e.png", f"backend=cpu calibration={SAMPLES}/kalibr.yaml"
+    )
+    np.testing.assert_array_equal(read_png(out), expected.view(np.uint16))
+
+
+def test_name_that_cannot_be_quoted():
+    assert "ends in a backslash" in run_script("stereo-recorded.sh", "a\\", "b").stderr
+
+
+def test_recordings(tmp_path):
+    for view in ("left", "right"):
+        launch(
+            f"stereotestsrc layout={view} num-buffers=6 ! "
+            "video/x-raw,width=96,height=48,framerate=10/1 ! "
+            "videoconvert ! jpegenc ! matroskamux ! filesink location={out}",
+            out=tmp_path / view,
+        )
+    run = run_script(
+        "stereo-recorded.sh",
+        tmp_path / "left",
+        tmp_path / "right",
+        "backend=cpu",
+        "right-offset=200000000",
+    )
+    pairs = [(line["time"], line["disparity"]["right_pts"] / 1e9) for line in lines_of(run)]
+    assert pairs == [(0.2, 0), (0.3, 0.1), (0.4, 0.2), (0.5, 0.3)]
+
+
+@pytest.mark.parametrize(("name", "cameras"), [("stereo-usb.sh", 2), ("stereo-side-by-side.sh", 1)])
+def test_camera_scripts_reach_their_devices(tmp_path, name, cameras):
+    if subprocess.run(["gst-inspect-1.0", "--exists", "v4l2src"]).returncode:
+        pytest.skip("there is no v4l2src")
+    devices = [tmp_path / "no camera"] * cameras
+    assert (
+        f"Cannot identify device '{devices[0]}'"
+        in run_script(name, *devices, "640x480@30", "backend=cpu").stderr
+    )
+    assert "must look like" in run_script(name, *devices, "vga").stderr
+
+
+def test_rtsp():
+    server_file = Path(__file__).with_name("rtsp_server.py")
+    with subprocess.Popen(
+        [sys.executable, server_file], stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            port = server.stdout.readline().strip()
+            if not port:
+                pytest.skip("there is no RTSP server for Python")
+            urls = (f"rtsp://127.0.0.1:{port}/{view}" for view in ("left", "right"))
+            sink = "visionjsonenc ! identity eos-after=6 ! fdsink"
+            lines = lines_of(run_script("stereo-rtsp.sh", *urls, "backend=cpu", sink=sink))
+        finally:
+            server.kill()
+    assert len(lines) == 5
+    assert all(line["disparity"]["density"] > 0 for line in lines)
