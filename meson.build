@@ -2,7 +2,7 @@ project('gst-cudavision', 'c',
   version: '0.1.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 1.0',
-  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=release'],
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=release'],
 )
 
 cc = meson.get_compiler('c')
@@ -12,11 +12,15 @@ gst_base = dependency('gstreamer-base-1.0', version: gst_version, include_type: 
 gst_video = dependency('gstreamer-video-1.0', version: gst_version, include_type: 'system')
 gst_analytics = dependency('gstreamer-analytics-1.0', version: '>= 1.26', required: false,
   include_type: 'system')
+gst_allocators = dependency('gstreamer-allocators-1.0', version: gst_version, include_type: 'system')
 gst_tag = dependency('gstreamer-tag-1.0', version: gst_version, include_type: 'system')
 json = dependency('json-glib-1.0', include_type: 'system')
 yaml = dependency('yaml-0.1', include_type: 'system')
 libm = cc.find_library('m')
 public_includes = include_directories('include')
+introspected_headers = files('include/gcv/types.h', 'include/gcv/camera.h', 'include/gcv/fast.h',
+  'include/gcv/segtree.h', 'include/gcv/sgm.h', 'include/gcv/metas.h', 'include/gcv/elements.h')
+install_subdir('include/gcv', install_dir: get_option('includedir'))
 
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
 have_cuda = nvcc.found()
@@ -71,15 +75,21 @@ add_project_arguments(
   '-DGST_USE_UNSTABLE_API',
   '-Wno-unused-parameter',
   '-Wshadow',
-  '-Wmissing-prototypes',
-  language: 'c',
+  language: ['c', 'cpp'],
 )
+add_project_arguments('-Wmissing-prototypes', language: 'c')
 
 subdir('kernels')
 subdir('gst')
 if get_option('tests')
   subdir('tests')
 endif
+if get_option('tests') and have_cuda
+  subdir('pipelines')
+endif
+install_subdir('pipelines', install_dir: get_option('datadir') / 'gst-cudavision', exclude_files: 'meson.build')
+install_subdir('docs', install_dir: get_option('datadir') / 'doc' / 'gst-cudavision')
+install_data('README.md', 'COPYING', install_dir: get_option('datadir') / 'doc' / 'gst-cudavision')
 
 summary({
   'Backends': have_cuda ? 'CUDA and CPU' : 'CPU only: nvcc was not found, or cuda is disabled',

@@ -26,11 +26,13 @@ library_sources = calibration_sources + files(
   'core/outlet.c',
   'core/outputs.c',
   'core/pair.c',
+  'core/pair_pad.c',
   'core/pair_stream.c',
   'core/pair_timing.c',
   'core/pairing.c',
   'core/settings.c',
   'elements/cudafast.c',
+  'elements/cudaframecompare.c',
   'elements/cudapermuto.c',
   'elements/cudasegtree.c',
   'elements/cudasgm.c',
@@ -43,18 +45,24 @@ library_sources = calibration_sources + files(
   'elements/visionplyenc.c',
   'elements/visionrender.c',
   'metas/analytics.c',
+  'metas/compare.c',
   'metas/disparity.c',
   'metas/keypoints.c',
   'metas/lattice.c',
   'metas/meta.c',
+  'metas/metas.c',
   'metas/regions.c',
+  'metas/serial.c',
 )
 
 libgcv = shared_library('gcv', library_sources,
-  dependencies: [engines, gst_base, gst_video, gst_tag, gst_cuda, gst_analytics, json, yaml],
+  dependencies: [engines, gst_base, gst_video, gst_allocators, gst_tag, gst_cuda, gst_analytics,
+    json, yaml],
   gnu_symbol_visibility: 'hidden',
   # GStreamer cannot unregister a type, so its code must stay loaded.
-  link_args: '-Wl,-z,nodelete',
+  link_args: ['-Wl,-z,nodelete', '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map'],
+  link_depends: 'exports.map',
+  version: meson.project_version(),
   soversion: 0,
   install: true,
 )
@@ -65,4 +73,26 @@ plugin = shared_module('gstcudavision', 'plugin.c',
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: get_option('libdir') / 'gstreamer-1.0',
+  install_rpath: '$ORIGIN/..',
 )
+
+import('pkgconfig').generate(
+  name: 'gcv',
+  description: 'The metas and engines of gst-cudavision',
+  requires: 'gstreamer-1.0',
+  libraries: ['-L${libdir}', '-lgcv'],
+)
+
+if find_program('g-ir-scanner', required: get_option('introspection')).found()
+  gir = import('gnome').generate_gir(libgcv,
+    sources: introspected_headers,
+    namespace: 'Gcv',
+    nsversion: '1.0',
+    includes: 'Gst-1.0',
+    header: 'gcv/metas.h',
+    export_packages: 'gcv',
+    include_directories: public_includes,
+    fatal_warnings: get_option('werror'),
+    install: true,
+  )
+endif

@@ -4,6 +4,8 @@ rig_sources = files('rig/geometry.c', 'rig/lens.c', 'rig/rig.c')
 
 engine_sources = device_sources + rig_sources + files(
   'common/arena.c',
+  'compare/compare.c',
+  'compare/history.c',
   'fast/fast.c',
   'fast/reference.c',
   'fast/workspace.c',
@@ -22,8 +24,10 @@ engine_sources = device_sources + rig_sources + files(
   'segtree/reference.c',
   'segtree/segtree.c',
   'segtree/workspace.c',
+  'sgm/config.c',
   'sgm/reference.c',
   'sgm/sgm.c',
+  'sgm/stages.c',
   'sgm/workspace.c',
 )
 
@@ -33,6 +37,8 @@ kernel_sources = [
   'sgm/census.cu',
   'sgm/filters.cu',
   'sgm/speckle.cu',
+  'sgm/stages.cu',
+  'compare/compare.cu',
   'fast/angles.cu',
   'fast/cull.cu',
   'fast/detect.cu',

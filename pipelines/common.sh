@@ -35,3 +35,8 @@ camera_caps() {
   local mode=width=${BASH_REMATCH[1]},height=${BASH_REMATCH[2]},framerate=${BASH_REMATCH[3]}/1
   echo "video/x-raw,$mode;image/jpeg,$mode"
 }
+
+match_files() {
+  match filesrc "$(quoted "location=$1")" ! decodebin ! videoconvert ! queue ! s.sink_left \
+    filesrc "$(quoted "location=$2")" ! decodebin ! videoconvert ! queue ! s.sink_right
+}

@@ -7,5 +7,4 @@ set -euo pipefail
 
 properties=(output=disparity "${@:4}")
 sink=(pngenc ! filesink "$(quoted "location=${3:?the PNG to write}")")
-match filesrc "$(quoted "location=$1")" ! decodebin ! s.sink_left \
-  filesrc "$(quoted "location=$2")" ! decodebin ! s.sink_right
+match_files "$1" "$2"

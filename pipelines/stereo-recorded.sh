@@ -6,5 +6,4 @@ set -euo pipefail
 . "$(dirname "$(realpath "$0")")/common.sh"
 
 properties=("${@:3}")
-match filesrc "$(quoted "location=${1:?the left video}")" ! decodebin ! videoconvert ! queue ! s.sink_left \
-  filesrc "$(quoted "location=${2:?the right video}")" ! decodebin ! videoconvert ! queue ! s.sink_right
+match_files "${1:?the left video}" "${2:?the right video}"

@@ -3,4 +3,4 @@
 tests_dir=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 build_dir=${GCV_BUILD_DIR:-$(dirname "$tests_dir")}
 export GST_PLUGIN_PATH=$build_dir/gst${GST_PLUGIN_PATH:+:$GST_PLUGIN_PATH}
-export G_TEST_SRCDIR=$tests_dir
+export G_TEST_SRCDIR=$tests_dir GCV_BUILD_DIR=$build_dir

@@ -1,3 +1,6 @@
+# std::lexicographical_compare is the comparer's oracle.
+add_languages('cpp', native: false)
+
 gst_app = dependency('gstreamer-app-1.0', include_type: 'system')
 gst_check = dependency('gstreamer-check-1.0', include_type: 'system')
 test_includes = [include_directories('.'), engine_includes]
@@ -9,7 +12,8 @@ pipeline_support = files('support/rig.c', 'support/samples.c')
 foreach variant, variant_engines : engine_variants
   executable(variant == 'default' ? 'test-kernels' : 'test-kernels-' + variant,
     'kernels/main.c', 'kernels/fast.c', 'kernels/lattice.c', 'kernels/segtree.c',
-    'kernels/sgm.c', image_support,
+    'kernels/compare.cc', 'kernels/graph.c', 'kernels/sgm.c', 'kernels/sgm_cases.c',
+    'kernels/sgm_stages.c', image_support,
     include_directories: test_includes,
     dependencies: variant_engines,
     build_by_default: variant == 'default',
@@ -27,25 +31,27 @@ executable('test-calibration',
 executable('test-elements',
   'elements/backend.c',
   'elements/cudafast.c',
+  'elements/cudaframecompare.c',
   'elements/cudapermuto.c',
   'elements/cudasegtree.c',
   'elements/cudasgm.c',
   'elements/disparity.c',
   'elements/live.c',
   'elements/main.c',
+  'elements/metas.c',
   'elements/pairing.c',
   'elements/rectify.c',
   'elements/rtp.c',
   'elements/render.c',
   'elements/stereotestsrc.c',
-  image_support, pipeline_support, device_sources,
+  'support/digest.c', image_support, pipeline_support, device_sources,
   include_directories: test_includes,
-  dependencies: [gcv, gst_app, gst_check, gst_analytics, cudart, libm],
+  dependencies: [gcv, gst_allocators, gst_app, gst_check, gst_analytics, cudart, libm],
 )
 
 if have_cuda
   executable('bench',
-    'bench/fast.c', 'bench/lattice.c', 'bench/main.c', 'bench/segtree.c', 'bench/sgm.c',
+    'bench/compare.c', 'bench/fast.c', 'bench/lattice.c', 'bench/main.c', 'bench/segtree.c', 'bench/sgm.c',
     image_support, pipeline_support,
     include_directories: test_includes,
     dependencies: [engines, gst_app, gst_video],

@@ -261,6 +261,11 @@ gcv_calibration_load (const GcvCalibrationSettings *settings, gint width, gint h
       || !fit_to_frame (&load, width, height, error))
     return FALSE;
 
+  if (load.reading.guessed_model)
+    WARN (&load,
+        "The calibration file %s has 4 distortion terms, which are read as a pinhole's. Add the "
+        "key fisheye_model to it: 1 if they are from cv::fisheye, else 0",
+        settings->path);
   if (settings->swap) {
     const GcvRigCamera other = cameras[0];
     cameras[0] = cameras[1];

@@ -15,6 +15,8 @@ typedef struct {
   GcvRigCamera cameras[2];
   /* Set if the file has several sizes, and the choice among them was a guess. */
   gboolean guessed_size;
+  /* Set if the lenses may be fisheyes, and the file does not say. */
+  gboolean guessed_model;
 } GcvReading;
 
 typedef struct {

@@ -49,6 +49,9 @@ read_intrinsics (GcvReading *reading, gint side, GError **error)
       || !gcv_read_distortion (file, keys[side].distortion, &camera->lens, error))
     return FALSE;
 
+  reading->guessed_model = !has (reading, FISHEYE) && !gcv_node_find (file, "distortion_model")
+      && gcv_node_read (file, keys[side].distortion, camera->lens.distortion, 4, NULL);
+
   if (has (reading, SIZE))
     return gcv_read_size (holder (reading, SIZE), SIZE, NULL, camera, error);
   return !has (reading, WIDTH)

@@ -24,5 +24,5 @@ read_ros (GcvReading *reading, GError **error)
       && read_camera (reading->files[1], &reading->cameras[1], error);
 }
 
-const GcvFormat gcv_ros_format = { "ROS camera_info",
-  "camera_matrix|camera_name|projection_matrix|binning_x", read_ros, 2, 2, 1, FALSE };
+const GcvFormat gcv_ros_format
+    = { "ROS camera_info", "camera_matrix|projection_matrix|binning_x", read_ros, 2, 2, 1, FALSE };

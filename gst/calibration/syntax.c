@@ -22,11 +22,11 @@ fail_too_deep (const GcvNode *root, GError **error)
 }
 
 static gchar *
-remove_matches (const gchar *text, const gchar *pattern)
+replace (const gchar *text, const gchar *pattern, const gchar *replacement)
 {
   g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
 
-  return g_regex_replace_literal (regex, text, -1, 0, "", 0, NULL);
+  return g_regex_replace_literal (regex, text, -1, 0, replacement, 0, NULL);
 }
 
 typedef struct {
@@ -95,8 +95,9 @@ read_alias (YamlReader *reader, const yaml_event_t *event)
 static gboolean
 parse_yaml (GcvNode *root, const gchar *original, GError **error)
 {
-  /* OpenCV's "%YAML:1.0" is no valid directive. */
-  g_autofree gchar *text = remove_matches (original, "^%.*");
+  /* OpenCV's dialect has the directive "%YAML:1.0", and allows stray tabs and "key:value". */
+  g_autofree gchar *plain = replace (original, "^%.*|^[ \t]++(?=#|\r|$)", "");
+  g_autofree gchar *text = replace (plain, "^ *+[\\w.]++\\K:(?=\\S)", ": ");
   g_autoptr (GTree) anchors = g_tree_new_full (compare_anchors, NULL, g_free, NULL);
   g_auto (yaml_parser_t) parser;
   YamlReader reader = { .root = root, .anchors = anchors };
@@ -215,7 +216,7 @@ gcv_parse_text (GcvNode *root, const gchar *text, GError **error)
     return parse_xml (root, text, error);
 
   /* A semicolon starts a comment too, except between the rows of a Middlebury matrix. */
-  g_autofree gchar *uncommented = remove_matches (text, "\\[[^][\n]*+\\](*SKIP)(*FAIL)|[#;].*");
+  g_autofree gchar *uncommented = replace (text, "\\[[^][\n]*+\\](*SKIP)(*FAIL)|[#;].*", "");
   if (g_regex_match_simple ("\\A\\s*+(\\[\\w++\\]|\\w++[ \t]*+=)", uncommented, G_REGEX_RAW, 0))
     return parse_key_file (root, uncommented, error);
   return parse_yaml (root, text, error);

@@ -327,7 +327,9 @@ gcv_core_process (
   else
     flow = gcv_outlet_new_buffer (&self->outlet, &self->device, views, output, &error);
 
-  if (flow == GST_FLOW_OK && !run_job (self, views, analyse, *output, &error))
+  if (flow == GST_FLOW_OK
+      && (!run_job (self, views, analyse, *output, &error)
+          || !gcv_outlet_share (&self->outlet, *output, &error)))
     gst_clear_buffer (output);
   return error ? gcv_core_fail (self, error) : flow;
 }

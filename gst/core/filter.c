@@ -90,6 +90,8 @@ sink_event (GstBaseTransform *transform, GstEvent *event)
 {
   GstCaps *caps = NULL;
 
+  if (GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT)
+    GCV_FILTER (transform)->starts_anew = TRUE;
   if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS) {
     gst_event_parse_caps (event, &caps);
     latch_settings (GCV_FILTER (transform), caps);
@@ -121,6 +123,17 @@ submit_input_buffer (GstBaseTransform *transform, gboolean discont, GstBuffer *b
   return flow;
 }
 
+static void
+replace_by_gap (GcvFilter *self, GstBuffer **output)
+{
+  g_autoptr (GstBuffer) buffer = g_steal_pointer (output);
+
+  gcv_core_count_drop (&self->core);
+  if (GST_BUFFER_PTS_IS_VALID (buffer))
+    gst_pad_push_event (self->core.srcpad,
+        gst_event_new_gap (GST_BUFFER_PTS (buffer), GST_BUFFER_DURATION (buffer)));
+}
+
 static GstFlowReturn
 generate_output (GstBaseTransform *transform, GstBuffer **output)
 {
@@ -134,8 +147,14 @@ generate_output (GstBaseTransform *transform, GstBuffer **output)
     return GST_FLOW_NOT_NEGOTIATED;
 
   GcvFrame views[2] = { gcv_frame_whole (input, self->input_caps, &self->input_info) };
-  return gcv_core_process (
-      &self->core, g_steal_pointer (&input), views, GCV_FILTER_GET_CLASS (self)->analyse, output);
+  const GcvFilterClass *klass = GCV_FILTER_GET_CLASS (self);
+  const GstFlowReturn flow
+      = gcv_core_process (&self->core, g_steal_pointer (&input), views, klass->analyse, output);
+
+  self->starts_anew = FALSE;
+  if (flow == GST_FLOW_OK && klass->review && !klass->review (self, *output))
+    replace_by_gap (self, output);
+  return flow;
 }
 
 static void

@@ -13,13 +13,16 @@ typedef struct {
   GcvCore core;
   GstCaps *input_caps;
   GstVideoInfo input_info;
+  /* Whether the frame at hand is the first of a segment. */
+  gboolean starts_anew;
 } GcvFilter;
 
 typedef struct {
   GstBaseTransformClass parent_class;
   /* Optional. */
   GcvAnalyseFunc analyse;
-
+  /* Optional: sees each finished buffer, and returns FALSE to send a gap in its place. */
+  gboolean (*review) (GcvFilter *filter, GstBuffer *output);
 } GcvFilterClass;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvFilter, gst_object_unref)

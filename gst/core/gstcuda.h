@@ -2,13 +2,10 @@
  * build without CUDA has no context, and no memory is CUDA memory there. */
 #pragma once
 
-#include <gcv/types.h>
-#include <gst/gst.h>
+#include <gcv/metas.h>
 
 typedef struct _GstCudaContext GstCudaContext;
 
-/* GST_MAP_CUDA. Our own memory takes it too. */
-#define GCV_MAP_DEVICE (GST_MAP_FLAG_LAST << 1)
 #define GCV_CUDA_MEMORY_FEATURE "memory:CUDAMemory"
 
 /* Keeps a *@context on the right device, else finds the application's or a neighbour's, else makes

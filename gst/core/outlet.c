@@ -1,5 +1,7 @@
 #include "core/outlet.h"
 
+#include <gst/allocators/allocators.h>
+
 #include "common/check.h"
 
 gboolean
@@ -8,6 +10,7 @@ gcv_outlet_set_caps (GcvOutlet *self, GstCaps *caps)
   if (self->pool)
     gst_buffer_pool_set_active (self->pool, FALSE);
   gst_clear_object (&self->pool);
+  gst_clear_object (&self->shared_memory);
   self->configured = FALSE;
   gst_caps_replace (&self->caps, caps);
   return !caps || gst_video_info_from_caps (&self->info, caps);
@@ -35,6 +38,19 @@ configure_pool (GstBufferPool *pool, GstCaps *caps)
   return size;
 }
 
+static GstAllocator *
+find_shared_memory (GstQuery *query)
+{
+  g_autoptr (GstAllocator) allocator = NULL;
+
+  if (gst_query_get_n_allocation_params (query) > 0)
+    gst_query_parse_nth_allocation_param (query, 0, &allocator, NULL);
+  if (!GST_IS_FD_ALLOCATOR (allocator)
+      || GST_OBJECT_FLAG_IS_SET (allocator, GST_ALLOCATOR_FLAG_CUSTOM_ALLOC))
+    return NULL;
+  return g_steal_pointer (&allocator);
+}
+
 void
 gcv_outlet_configure (GcvOutlet *self, GstPad *srcpad, const GcvDevice *device)
 {
@@ -52,8 +68,10 @@ gcv_outlet_configure (GcvOutlet *self, GstPad *srcpad, const GcvDevice *device)
       = gst_query_find_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
   if (device->allocator)
     gcv_allocator_trim (device->allocator, FALSE);
-  if (!cuda)
+  if (!cuda) {
+    self->shared_memory = find_shared_memory (query);
     return;
+  }
 
   /* Downstream's pool brings downstream's stream with it. */
   if (gst_query_get_n_allocation_pools (query) > 0)
@@ -143,6 +161,28 @@ gcv_outlet_new_buffer (GcvOutlet *self, const GcvDevice *device, const GcvFrame 
     if (meta->info->transform_func && meta_still_holds (meta->info->api, same_geometry))
       meta->info->transform_func (*buffer, meta, view->buffer, _gst_meta_transform_copy, &whole);
   return GST_FLOW_OK;
+}
+
+/* Before GStreamer 1.28, unixfdsink takes no other memory. */
+gboolean
+gcv_outlet_share (const GcvOutlet *self, GstBuffer *buffer, GError **error)
+{
+  if (!self->shared_memory || gst_is_fd_memory (gst_buffer_peek_memory (buffer, 0)))
+    return TRUE;
+
+  const gsize size = gst_buffer_get_size (buffer);
+  g_autoptr (GstMemory) memory = gst_allocator_alloc (self->shared_memory, size, NULL);
+  GstMapInfo map;
+
+  if (!memory || !gst_memory_map (memory, &map, GST_MAP_WRITE))
+    return gcv_fail (error, GCV_ERROR_NO_MEMORY,
+        "Downstream's allocator has no shared memory for a frame of %zu bytes", size);
+
+  const gsize copied = gst_buffer_extract (buffer, 0, map.data, size);
+  gst_memory_unmap (memory, &map);
+  gst_buffer_replace_all_memory (buffer, g_steal_pointer (&memory));
+  return copied == size
+      || gcv_fail (error, GCV_ERROR_NO_MEMORY, "The frame could not be copied from the device");
 }
 
 gboolean

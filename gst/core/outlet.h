@@ -11,6 +11,8 @@ typedef struct {
   gboolean takes_video_meta, takes_crop_meta;
   /* For CUDA memory. System memory comes from the device's allocator. */
   GstBufferPool *pool;
+  /* If downstream hands frames to another process. */
+  GstAllocator *shared_memory;
 } GcvOutlet;
 
 /* NULL caps clear it. */
@@ -24,6 +26,9 @@ gboolean gcv_outlet_can_pass (const GcvOutlet *self, const GcvFrame *view);
 /* An unfilled buffer with the timing of @view, and those of its metas that still hold. */
 GstFlowReturn gcv_outlet_new_buffer (GcvOutlet *self, const GcvDevice *device, const GcvFrame *view,
     GstBuffer **buffer, GError **error);
+
+/* Moves a finished buffer's picture into shared memory, if downstream asked for that. */
+gboolean gcv_outlet_share (const GcvOutlet *self, GstBuffer *buffer, GError **error);
 
 /* Answers upstream's allocation query. */
 gboolean gcv_propose_allocation (const GcvDevice *device, GstQuery *query);

@@ -4,43 +4,7 @@
 
 #define PARENT_CLASS GST_AGGREGATOR_CLASS (gcv_pair_parent_class)
 
-G_DEFINE_TYPE (GcvPairPad, gcv_pair_pad, GST_TYPE_AGGREGATOR_PAD)
-
-static void
-finalize_pad (GObject *object)
-{
-  gst_clear_caps (&GCV_PAIR_PAD (object)->caps);
-  G_OBJECT_CLASS (gcv_pair_pad_parent_class)->finalize (object);
-}
-
-static GstFlowReturn
-flush_pad (GstAggregatorPad *pad, GstAggregator *aggregator)
-{
-  GCV_PAIR_PAD (pad)->alone_since = GST_CLOCK_TIME_NONE;
-  return GST_FLOW_OK;
-}
-
-static void
-gcv_pair_pad_class_init (GcvPairPadClass *klass)
-{
-  GST_AGGREGATOR_PAD_CLASS (klass)->flush = flush_pad;
-  G_OBJECT_CLASS (klass)->finalize = finalize_pad;
-}
-
-static void
-gcv_pair_pad_init (GcvPairPad *pad)
-{
-  pad->alone_since = GST_CLOCK_TIME_NONE;
-}
-
 G_DEFINE_ABSTRACT_TYPE (GcvPair, gcv_pair, GST_TYPE_AGGREGATOR)
-
-static GstAggregatorPad *
-new_pad (GstPadTemplate *template)
-{
-  return g_object_new (GCV_TYPE_PAIR_PAD, "name", template->name_template, "direction",
-      GST_PAD_SINK, "template", template, NULL);
-}
 
 /* The base class would name it sink_0. */
 static GstAggregatorPad *
@@ -52,7 +16,7 @@ create_new_pad (
 
   GST_OBJECT_LOCK (self);
   if (!self->second_pad)
-    pad = self->second_pad = new_pad (template);
+    pad = self->second_pad = gcv_pair_pad_new (template);
   GST_OBJECT_UNLOCK (self);
   return pad;
 }
@@ -97,6 +61,14 @@ negotiate (GstAggregator *aggregator)
 {
   gst_clear_caps (&GCV_PAIR (aggregator)->frame_caps);
   return TRUE;
+}
+
+static GstFlowReturn
+sink_event_pre_queue (GstAggregator *aggregator, GstAggregatorPad *pad, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) == GST_EVENT_STREAM_START)
+    g_atomic_int_set (&GCV_PAIR (aggregator)->ended, FALSE);
+  return PARENT_CLASS->sink_event_pre_queue (aggregator, pad, event);
 }
 
 /* No pair can follow, but the base class would wait for the other pad before it told us. */
@@ -236,7 +208,7 @@ constructed (GObject *object)
   GcvPair *self = GCV_PAIR (object);
 
   G_OBJECT_CLASS (gcv_pair_parent_class)->constructed (object);
-  self->first_pad = new_pad (
+  self->first_pad = gcv_pair_pad_new (
       gst_element_get_pad_template (GST_ELEMENT (self), GCV_PAIR_GET_CLASS (self)->first_pad_name));
   gst_element_add_pad (GST_ELEMENT (self), GST_PAD (self->first_pad));
 }
@@ -263,6 +235,7 @@ gcv_pair_class_init (GcvPairClass *klass)
   aggregator_class->stop = stop;
   aggregator_class->flush = flush;
   aggregator_class->negotiate = negotiate;
+  aggregator_class->sink_event_pre_queue = sink_event_pre_queue;
   aggregator_class->sink_event = sink_event;
   aggregator_class->sink_query = sink_query;
   aggregator_class->src_query = src_query;

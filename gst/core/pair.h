@@ -23,6 +23,8 @@ typedef struct {
   /* Under the object lock. Frames before `earliest` would reach the sink too late. */
   GstAggregatorPad *second_pad;
   GstClockTime earliest;
+  /* Atomic. */
+  gboolean ended;
 
   /* The rest is the streaming thread's. These are what the output was negotiated for. */
   GstCaps *frame_caps, *view_caps;
@@ -32,11 +34,12 @@ typedef struct {
   gint leading;
   GstClockTime last_sent;
   GstClockTime pairing_latency;
-  /* Since the last pair: frames compared in vain and the last reason, and whether a pad is silent.
-   */
+  GcvPairingHistory history;
+  /* Since the last pair: frames compared in vain and the last reason, and which pad is silent. */
   guint misses;
   GcvVerdict last_miss;
   gboolean stalled, warned_of_stall;
+  gint silent;
   /* When the wait for the second pad ends; 0 before it begins. */
   gint64 deadline;
 } GcvPair;

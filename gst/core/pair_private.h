@@ -13,7 +13,10 @@ struct _GcvPairPad {
   GstVideoInfo info;
   /* The running time since which that buffer has been alone. */
   GstClockTime alone_since;
+  GstPadChainFunction base_chain;
 };
+
+GstAggregatorPad *gcv_pair_pad_new (GstPadTemplate *template);
 
 /* The sink pads, and the oldest buffer on each. The second pad and any buffer may be NULL. */
 typedef struct {
@@ -37,7 +40,7 @@ GstClockTime gcv_pair_get_next_time (GstAggregator *aggregator);
 
 /* Notes that the pad beside @waiting has been silent for too long. FALSE if it has an excuse. */
 gboolean gcv_pair_note_stall (GcvPair *self, const GcvHeads *heads, gint waiting);
-void gcv_pair_note_verdict (GcvPair *self, GcvVerdict verdict);
+void gcv_pair_note_verdict (GcvPair *self, const GcvHeads *heads, GcvVerdict verdict);
 
 /* Tells downstream that nothing comes for the time of a pad's oldest buffer. */
 void gcv_pair_send_gap (GcvPair *self, const GcvHeads *heads, gint index);

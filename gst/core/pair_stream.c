@@ -178,7 +178,7 @@ process (GcvPair *self, GcvHeads *heads)
   self->leading = candidates[1].buffer && views[0].info == candidates[1].info;
 
   GcvCandidate *leading = &candidates[self->leading];
-  const GstSegment segment = *leading->segment;
+  const GstSegment segment = heads->pads[self->leading]->parent.segment;
   if (gcv_pair_is_late (self, leading))
     return GST_AGGREGATOR_FLOW_NEED_DATA;
 
@@ -262,10 +262,18 @@ pair_frames (GcvPair *self, GcvHeads *heads, gboolean timeout)
         : GST_AGGREGATOR_FLOW_NEED_DATA;
   }
 
-  const GcvVerdict verdict = gcv_pairing_judge (&self->active.pairing, candidates);
-  gcv_pair_note_verdict (self, verdict);
+  const GcvVerdict verdict = gcv_pairing_judge (&self->active.pairing, &self->history, candidates);
+  gcv_pair_note_verdict (self, heads, verdict);
   return verdict.unpaired == GCV_PAIRED ? process (self, heads)
                                         : drop (self, heads, verdict.unpaired);
+}
+
+static gboolean
+drain (GstElement *element, GstPad *pad, gpointer unused)
+{
+  while (gst_aggregator_pad_drop_buffer (GST_AGGREGATOR_PAD (pad)))
+    continue;
+  return TRUE;
 }
 
 GstFlowReturn
@@ -277,5 +285,11 @@ gcv_pair_aggregate (GstAggregator *aggregator, gboolean timeout)
   gcv_core_activate_settings (&self->core);
   gcv_heads_peek (&heads, self);
   gcv_pair_update_latency (self, &heads);
-  return check_ending (self, pair_frames (self, &heads, timeout));
+
+  const GstFlowReturn flow = check_ending (self, pair_frames (self, &heads, timeout));
+  if (flow == GST_FLOW_EOS) {
+    g_atomic_int_set (&self->ended, TRUE);
+    gst_element_foreach_sink_pad (GST_ELEMENT (self), drain, NULL);
+  }
+  return flow;
 }

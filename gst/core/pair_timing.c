@@ -14,6 +14,8 @@ gcv_pair_reset_timing (GcvPair *self)
   self->last_sent = GST_CLOCK_TIME_NONE;
   self->deadline = 0;
   self->misses = 0;
+  self->history = (GcvPairingHistory){ 0 };
+  g_atomic_int_set (&self->ended, FALSE);
   self->stalled = self->warned_of_stall = FALSE;
   GCV_ASSIGN_LOCKED (self, self->earliest, 0);
 }
@@ -43,6 +45,9 @@ gcv_pair_get_next_time (GstAggregator *aggregator)
       || self->active.stall_timeout == 0)
     return GST_CLOCK_TIME_NONE;
 
+  if (waiting == self->silent)
+    self->stalled = FALSE;
+
   /* A frame may be old because downstream held us up, so the wait counts from when it began. */
   const GstClockTime since = heads.pads[waiting]->alone_since
       = MIN (heads.pads[waiting]->alone_since, now);
@@ -56,6 +61,7 @@ gboolean
 gcv_pair_note_stall (GcvPair *self, const GcvHeads *heads, gint waiting)
 {
   GCV_ASSIGN_LOCKED (self, self->stalled, GST_STATE (self) == GST_STATE_PLAYING);
+  self->silent = !waiting;
   heads->pads[waiting]->alone_since = GST_CLOCK_TIME_NONE;
   if (self->stalled && !self->warned_of_stall) {
     self->warned_of_stall = TRUE;
@@ -69,9 +75,11 @@ gcv_pair_note_stall (GcvPair *self, const GcvHeads *heads, gint waiting)
 }
 
 void
-gcv_pair_note_verdict (GcvPair *self, GcvVerdict verdict)
+gcv_pair_note_verdict (GcvPair *self, const GcvHeads *heads, GcvVerdict verdict)
 {
   self->stalled = FALSE;
+  for (gint i = 0; i < 2; i++)
+    heads->pads[i]->alone_since = GST_CLOCK_TIME_NONE;
   if (verdict.unpaired == GCV_PAIRED) {
     if (self->warned_of_stall)
       GST_ELEMENT_INFO (self, STREAM, FAILED, ("Both streams are running."), ("frames pair again"));

@@ -1,5 +1,7 @@
 #include "core/pairing.h"
 
+#include <math.h>
+
 #include "core/fields.h"
 
 #define SKEW_WITHOUT_RATE (5 * GST_MSECOND)
@@ -113,8 +115,43 @@ compare (const GcvPairing *self, const GcvCandidate candidates[2], const gint64 
   return (GcvVerdict){ lead >= -skew && lead <= skew ? GCV_PAIRED : lead > 0, TRUE, lead };
 }
 
+/* A wide skew would let the streams stay a frame out of step after a loss. So where two pairs in a
+ * row are off by over half the step between them, the earlier stream skips a frame. */
+static void
+seek_nearer (GcvPairingHistory *history, const gint64 keys[2], GcvVerdict *verdict)
+{
+  const gint earlier = verdict->lead > 0;
+  const gint64 half_step = (gint64) ((guint64) keys[earlier] - history->keys[earlier]) / 2;
+  const gint64 lasting_lead
+      = earlier ? MIN (verdict->lead, history->lead) : -MAX (verdict->lead, history->lead);
+
+  if (verdict->unpaired == GCV_PAIRED && half_step > 0 && lasting_lead > half_step + 1)
+    verdict->unpaired = earlier;
+  *history = (GcvPairingHistory){ { keys[0], keys[1] },
+    verdict->unpaired == GCV_PAIRED ? verdict->lead : 0 };
+}
+
+/* One frame may have waited, so the streams' lead is that of frames of one running time. */
+static void
+discount_waiting (const GcvPairing *self, const GcvCandidate candidates[2], GcvVerdict *verdict)
+{
+  gint64 times[2] = { 0 };
+
+  if (self->mode == GCV_PAIRING_TIME || !running_time (&candidates[0], &times[0])
+      || !running_time (&candidates[1], &times[1]))
+    return;
+
+  const GstVideoInfo *info = candidates->info;
+  const gint64 waited = times[0] - times[1];
+  const gint64 part = self->mode == GCV_PAIRING_OFFSET
+      ? llround ((gdouble) waited * info->fps_n / info->fps_d / GST_SECOND)
+      : waited;
+  verdict->lead = (gint64) ((guint64) verdict->lead - part);
+}
+
 GcvVerdict
-gcv_pairing_judge (const GcvPairing *self, const GcvCandidate candidates[2])
+gcv_pairing_judge (
+    const GcvPairing *self, GcvPairingHistory *history, const GcvCandidate candidates[2])
 {
   GcvVerdict verdict = { .unpaired = GCV_PAIRED };
   gint64 keys[2] = { 0 };
@@ -137,7 +174,14 @@ gcv_pairing_judge (const GcvPairing *self, const GcvCandidate candidates[2])
       verdict.unpaired = reference_times (candidates, keys);
       break;
   }
-  return verdict.unpaired == GCV_PAIRED ? compare (self, candidates, keys) : verdict;
+  if (verdict.unpaired != GCV_PAIRED)
+    return verdict;
+
+  verdict = compare (self, candidates, keys);
+  if (self->max_skew >= 0)
+    seek_nearer (history, keys, &verdict);
+  discount_waiting (self, candidates, &verdict);
+  return verdict;
 }
 
 gboolean
@@ -180,8 +224,10 @@ gcv_pairing_explain (const GcvPairing *self, GcvVerdict verdict)
     return g_strdup_printf ("the first pad's numbers are %" G_GINT64_FORMAT
                             " ahead. Add that to right-offset, or set pairing=time",
         verdict.lead);
-  return g_strdup_printf (
-      "the first pad's times are %" G_GINT64_FORMAT
-      " ns ahead. Raise max-skew, add that to right-offset, or set pairing=order",
+  if (self->mode == GCV_PAIRING_TIME)
+    return g_strdup ("their times are too far apart. Raise max-skew, correct right-offset, or set "
+                     "pairing=order");
+  return g_strdup_printf ("the first pad's reference clock is about %" G_GINT64_FORMAT
+                          " ns ahead. Synchronise the cameras' clocks, or set pairing=time",
       verdict.lead);
 }

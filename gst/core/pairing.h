@@ -30,10 +30,15 @@ typedef struct {
 typedef struct {
   /* GCV_PAIRED, or the index of the candidate that can no longer get a partner. */
   gint unpaired;
-  /* The first one's time or number less the second's, unless one has none. */
+  /* Unless one has no time or number: by how much the first stream's are ahead. */
   gboolean comparable;
   gint64 lead;
 } GcvVerdict;
+
+/* The times of the last pair, and its lead; 0 if frames were dropped since. */
+typedef struct {
+  gint64 keys[2], lead;
+} GcvPairingHistory;
 
 /* GST_CLOCK_TIME_NONE if it has none. */
 GstClockTime gcv_candidate_running_time (const GcvCandidate *candidate);
@@ -41,7 +46,8 @@ GstClockTime gcv_candidate_running_time (const GcvCandidate *candidate);
 /* @offset is that of the GcvPairing in the instance. */
 void gcv_pairing_install_properties (gpointer klass, gsize offset);
 
-GcvVerdict gcv_pairing_judge (const GcvPairing *self, const GcvCandidate candidates[2]);
+GcvVerdict gcv_pairing_judge (
+    const GcvPairing *self, GcvPairingHistory *history, const GcvCandidate candidates[2]);
 
 /* Whether the gap at @index lasts beyond any partner of the other candidate. */
 gboolean gcv_pairing_gap_covers (

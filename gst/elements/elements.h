@@ -5,6 +5,7 @@
 #define GCV_AUTHOR "The gst-cudavision authors"
 
 GST_ELEMENT_REGISTER_DECLARE (cudafast);
+GST_ELEMENT_REGISTER_DECLARE (cudaframecompare);
 GST_ELEMENT_REGISTER_DECLARE (cudapermuto);
 GST_ELEMENT_REGISTER_DECLARE (cudasegtree);
 GST_ELEMENT_REGISTER_DECLARE (cudasgm);

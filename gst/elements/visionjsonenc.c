@@ -12,6 +12,7 @@
 
 #include "core/encoder.h"
 #include "elements/elements.h"
+#include "metas/compare.h"
 #include "metas/disparity.h"
 #include "metas/keypoints.h"
 #include "metas/regions.h"
@@ -212,6 +213,16 @@ write_regions (Writer *writer, gconstpointer data, GError **error)
   return regions != NULL;
 }
 
+static void
+write_comparison (JsonObject *line, const GcvCompareMeta *meta)
+{
+  JsonObject *object = add_object (line, "comparison");
+
+  json_object_set_int_member (object, "order", meta->comparison.order);
+  json_object_set_int_member (object, "position", (gint64) meta->comparison.position);
+  json_object_set_int_member (object, "repeats", (gint64) meta->repeats);
+}
+
 /* Disparity comes first, since the others take its camera. */
 static const struct {
   GType (*api) (void);
@@ -253,6 +264,10 @@ encode (GcvEncoder *encoder, GcvJob *job, const GcvFrame *frame, GError **error)
             || !parts[i].write (&writer, meta, error)))
       return NULL;
   }
+
+  /* A camera is watched before its frames are unpacked or scaled, so this may have any size. */
+  if (gcv_buffer_get_compare_meta (frame->buffer))
+    write_comparison (writer.line, gcv_buffer_get_compare_meta (frame->buffer));
 
   g_autoptr (JsonGenerator) generator = json_generator_new ();
   json_generator_set_root (generator, root);

@@ -2,7 +2,20 @@
 
 #include "common/check.h"
 
-GCV_DEFINE_RESULT_META (GcvDisparityMeta, disparity)
+static gboolean
+is_sound (const GcvMeta *base, const GcvMetaContents *contents)
+{
+  const GcvDisparityMeta *meta = (const GcvDisparityMeta *) base;
+  const gsize pixels = (gsize) base->width * base->height;
+  const gint limit = G_MAXINT16 / GCV_DISPARITY_SCALE;
+
+  return gcv_meta_plane_holds (base, GCV_PLANE_DISPARITY, pixels, sizeof (gint16))
+      && gcv_meta_plane_holds (base, GCV_PLANE_CONFIDENCE, pixels, sizeof (guint8))
+      && meta->min_disparity >= -limit && meta->min_disparity <= limit && meta->num_disparities > 0
+      && meta->num_disparities <= limit;
+}
+
+GCV_DEFINE_RESULT_META (GcvDisparityMeta, disparity, is_sound)
 
 void
 gcv_disparity_meta_get_range (

@@ -1,6 +1,24 @@
 #include "metas/keypoints.h"
 
-GCV_DEFINE_RESULT_META (GcvKeypointMeta, keypoint)
+static gboolean
+is_sound (const GcvMeta *base, const GcvMetaContents *contents)
+{
+  const guint count = ((const GcvKeypointMeta *) base)->counts.listed;
+  const GcvKeypoint *keypoints = contents->planes[GCV_PLANE_KEYPOINTS];
+
+  if (!gcv_meta_plane_holds (base, GCV_PLANE_KEYPOINTS, count, sizeof *keypoints)
+      || (base->planes[GCV_PLANE_ANGLES]
+          && !gcv_meta_plane_holds (base, GCV_PLANE_ANGLES, count, sizeof (gfloat)))
+      || (base->planes[GCV_PLANE_KEYPOINT_DISPARITIES]
+          && !gcv_meta_plane_holds (base, GCV_PLANE_KEYPOINT_DISPARITIES, count, sizeof (gint16))))
+    return FALSE;
+  for (guint i = 0; i < count; i++)
+    if (keypoints[i].x >= base->width || keypoints[i].y >= base->height)
+      return FALSE;
+  return TRUE;
+}
+
+GCV_DEFINE_RESULT_META (GcvKeypointMeta, keypoint, is_sound)
 
 guint
 gcv_keypoint_meta_get_count (const GcvKeypointMeta *meta)

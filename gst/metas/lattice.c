@@ -1,6 +1,6 @@
 #include "metas/lattice.h"
 
-GCV_DEFINE_RESULT_META (GcvLatticeMeta, lattice)
+GCV_DEFINE_RESULT_META (GcvLatticeMeta, lattice, NULL)
 
 GcvLatticeMode
 gcv_lattice_meta_get_mode (const GcvLatticeMeta *meta)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/check.h"
+#include "metas/serial.h"
 
 static gboolean
 init_meta (GstMeta *meta, gpointer params, GstBuffer *buffer)
@@ -41,14 +42,30 @@ transform_meta (GstBuffer *to, GstMeta *meta, GstBuffer *from, GQuark type, gpoi
 }
 
 const GstMetaInfo *
-gcv_meta_register (const gchar *name, gsize size)
+gcv_meta_register (const gchar *name, gsize size, GcvMetaCheck is_sound)
 {
   /* Upstream's CUDA elements drop any meta that has a tag. */
   static const gchar *no_tags[] = { NULL };
   g_autofree gchar *api_name = g_strconcat (name, "API", NULL);
+  const GType api = gst_meta_api_type_register (api_name, no_tags);
 
-  return gst_meta_register (gst_meta_api_type_register (api_name, no_tags), name, size, init_meta,
-      free_meta, transform_meta);
+#if GST_CHECK_VERSION(1, 24, 0)
+  GstMetaInfo *info = gst_meta_info_new (api, name, size);
+
+  info->init_func = init_meta;
+  info->free_func = free_meta;
+  info->transform_func = transform_meta;
+  gcv_meta_make_serializable (info, is_sound);
+  return gst_meta_info_register (info);
+#else
+  return gst_meta_register (api, name, size, init_meta, free_meta, transform_meta);
+#endif
+}
+
+gboolean
+gcv_meta_plane_holds (const GcvMeta *meta, gint index, gsize count, gsize item_size)
+{
+  return meta->planes[index] && meta->planes[index]->size == count * item_size;
 }
 
 gpointer
@@ -122,4 +139,4 @@ gcv_meta_check (gconstpointer meta, const gchar *kind, const gchar *source, gint
   return TRUE;
 }
 
-GCV_DEFINE_META (GcvRenderedMeta, gcv_rendered_meta)
+GCV_DEFINE_META (GcvRenderedMeta, gcv_rendered_meta, NULL)

@@ -5,28 +5,40 @@
 
 #define GCV_META_MAX_PLANES 4
 
-/* Whatever a meta adds after this must be plain data. */
+/* Whatever a meta adds after this must be plain data. It is serialised as it lies, so fields may
+ * only be appended. */
 typedef struct {
   GstMeta meta;
   gint width, height;
   GstMemory *planes[GCV_META_MAX_PLANES];
 } GcvMeta;
 
-const GstMetaInfo *gcv_meta_register (const gchar *name, gsize size);
+/* The data of a meta's planes. */
+typedef struct {
+  gconstpointer planes[GCV_META_MAX_PLANES];
+} GcvMetaContents;
+
+/* Whether a meta from outside is one that its accessors and our kernels can trust. */
+typedef gboolean (*GcvMetaCheck) (const GcvMeta *meta, const GcvMetaContents *contents);
+
+gboolean gcv_meta_plane_holds (const GcvMeta *meta, gint index, gsize count, gsize item_size);
+
+/* @is_sound may be NULL. */
+const GstMetaInfo *gcv_meta_register (const gchar *name, gsize size, GcvMetaCheck is_sound);
 
 /* Defines `const GstMetaInfo *prefix_get_info (void)`. */
-#define GCV_DEFINE_META(Type, prefix) \
+#define GCV_DEFINE_META(Type, prefix, is_sound) \
   const GstMetaInfo *prefix##_get_info (void) \
   { \
     static const GstMetaInfo *info; \
     if (g_once_init_enter (&info)) \
-      g_once_init_leave (&info, gcv_meta_register (#Type, sizeof (Type))); \
+      g_once_init_leave (&info, gcv_meta_register (#Type, sizeof (Type), is_sound)); \
     return info; \
   }
 
 /* GCV_DEFINE_META, and the public functions that every result meta has. */
-#define GCV_DEFINE_RESULT_META(Type, kind) \
-  GCV_DEFINE_META (Type, gcv_##kind##_meta) \
+#define GCV_DEFINE_RESULT_META(Type, kind, is_sound) \
+  GCV_DEFINE_META (Type, gcv_##kind##_meta, is_sound) \
   GType gcv_##kind##_meta_api_get_type (void) \
   { \
     return gcv_##kind##_meta_get_info ()->api; \
@@ -68,3 +80,6 @@ gboolean gcv_meta_check (gconstpointer meta, const gchar *kind, const gchar *sou
 /* Marks a buffer whose picture we drew, and which is therefore no scene to analyse. */
 typedef GcvMeta GcvRenderedMeta;
 const GstMetaInfo *gcv_rendered_meta_get_info (void);
+
+/* @plugin may be NULL. */
+void gcv_metas_register_with (GstPlugin *plugin);

@@ -1,6 +1,37 @@
 #include "metas/regions.h"
 
-GCV_DEFINE_RESULT_META (GcvRegionMeta, region)
+static gboolean
+all_under (const guint32 *numbers, gsize count, guint32 limit)
+{
+  for (gsize i = 0; i < count; i++)
+    if (numbers[i] >= limit)
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+is_sound (const GcvMeta *base, const GcvMetaContents *contents)
+{
+  const GcvRegionMeta *meta = (const GcvRegionMeta *) base;
+  const GcvSegtreeSummary *summary = &meta->summary;
+  const gsize pixels = (gsize) base->width * base->height;
+  const guint32 *parents = contents->planes[GCV_PLANE_PARENTS];
+
+  if (summary->n_levels < 1 || summary->n_levels > GCV_SEGTREE_MAX_LEVELS
+      || !gcv_meta_plane_holds (base, GCV_PLANE_LABELS, pixels, sizeof (guint32))
+      || !gcv_meta_plane_holds (base, GCV_PLANE_BASE_LABELS, pixels, sizeof (guint32))
+      || !gcv_meta_plane_holds (base, GCV_PLANE_REGIONS, summary->n_regions, sizeof (GcvRegion))
+      || !gcv_meta_plane_holds (base, GCV_PLANE_PARENTS,
+          gcv_region_meta_parents_before (meta, summary->n_levels - 1), sizeof (guint32)))
+    return FALSE;
+  for (guint level = 0; level + 1 < summary->n_levels; parents += summary->level_regions[level++])
+    if (!all_under (parents, summary->level_regions[level], summary->level_regions[level + 1]))
+      return FALSE;
+  return all_under (contents->planes[GCV_PLANE_LABELS], pixels, summary->n_regions)
+      && all_under (contents->planes[GCV_PLANE_BASE_LABELS], pixels, summary->level_regions[0]);
+}
+
+GCV_DEFINE_RESULT_META (GcvRegionMeta, region, is_sound)
 
 guint
 gcv_region_meta_get_count (const GcvRegionMeta *meta)

@@ -32,7 +32,11 @@ typedef struct {
   gfloat appearance_weight;
 } GcvCrfParams;
 
-/** GCV_CRF_PARAMS_INIT: the defaults. Start every #GcvCrfParams from it. */
+/**
+ * GCV_CRF_PARAMS_INIT:
+ *
+ * The defaults. Start every #GcvCrfParams from it.
+ */
 #define GCV_CRF_PARAMS_INIT \
   { \
     sizeof (GcvCrfParams), 2, 5, 3, FALSE, 3, 3, 80, 13.0F / 255, 10 \

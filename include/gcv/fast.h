@@ -5,7 +5,11 @@
 
 G_BEGIN_DECLS
 
-/** GCV_FAST_MAX_LEVELS: the deepest pyramid. */
+/**
+ * GCV_FAST_MAX_LEVELS:
+ *
+ * The deepest pyramid.
+ */
 #define GCV_FAST_MAX_LEVELS 16
 
 /**
@@ -58,7 +62,11 @@ typedef struct {
   gdouble scale_factor;
 } GcvFastParams;
 
-/** GCV_FAST_PARAMS_INIT: the defaults. Start every #GcvFastParams from it. */
+/**
+ * GCV_FAST_PARAMS_INIT:
+ *
+ * The defaults. Start every #GcvFastParams from it.
+ */
 #define GCV_FAST_PARAMS_INIT \
   { \
     sizeof (GcvFastParams), 8, 20, 9, TRUE, 0, 0, 1, 1, FALSE, 2.0 \

@@ -5,9 +5,17 @@
 
 G_BEGIN_DECLS
 
-/** GCV_LATTICE_MAX_FEATURES: the most dimensions. */
+/**
+ * GCV_LATTICE_MAX_FEATURES:
+ *
+ * The most dimensions.
+ */
 #define GCV_LATTICE_MAX_FEATURES 16
-/** GCV_LATTICE_FEATURE_LIMIT: the largest magnitude of a feature. */
+/**
+ * GCV_LATTICE_FEATURE_LIMIT:
+ *
+ * The largest magnitude of a feature.
+ */
 #define GCV_LATTICE_FEATURE_LIMIT 100000
 
 /**
@@ -35,7 +43,11 @@ typedef struct {
   gboolean use_double;
 } GcvLatticeParams;
 
-/** GCV_LATTICE_PARAMS_INIT: the defaults. Start every #GcvLatticeParams from it. */
+/**
+ * GCV_LATTICE_PARAMS_INIT:
+ *
+ * The defaults. Start every #GcvLatticeParams from it.
+ */
 #define GCV_LATTICE_PARAMS_INIT \
   { \
     sizeof (GcvLatticeParams), 5, 4, FALSE \

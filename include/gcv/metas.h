@@ -13,12 +13,37 @@
 
 G_BEGIN_DECLS
 
+/**
+ * GCV_MAP_DEVICE:
+ *
+ * With %GST_MAP_READ, maps a plane that has a CUDA context as a device pointer, with no copy. The
+ * plane is complete, so any stream may read it. This equals `GST_MAP_CUDA`.
+ */
+#define GCV_MAP_DEVICE (GST_MAP_FLAG_LAST << 1)
+
+/**
+ * gcv_memory_get_cuda_context:
+ * @memory: a plane of a meta, or a picture from one of the elements
+ *
+ * Returns: (transfer none) (nullable): the `GstCudaContext` that holds it, or %NULL if only the
+ * host does
+ */
+GCV_API GstObject *gcv_memory_get_cuda_context (GstMemory *memory);
+
+/**
+ * gcv_register_metas:
+ *
+ * Lets a process that has made none of the elements receive serialised metas.
+ */
+GCV_API void gcv_register_metas (void);
+
 typedef struct _GcvDisparityMeta GcvDisparityMeta;
 
 GCV_API GType gcv_disparity_meta_api_get_type (void);
 
 /**
  * gcv_buffer_get_disparity_meta:
+ *
  * Returns: (transfer none) (nullable): the meta, valid while @buffer holds it
  */
 GCV_API GcvDisparityMeta *gcv_buffer_get_disparity_meta (GstBuffer *buffer);
@@ -48,18 +73,21 @@ GCV_API void gcv_disparity_meta_get_timestamps (
 
 /**
  * gcv_disparity_meta_get_camera:
+ *
  * Returns: (transfer none) (nullable): the rectified left camera, if cudasgm had a calibration
  */
 GCV_API const GcvCamera *gcv_disparity_meta_get_camera (const GcvDisparityMeta *meta);
 
 /**
  * gcv_disparity_meta_get_disparity:
+ *
  * Returns: (transfer none): a #gint16 per pixel: sixteenths of a pixel, or %GCV_DISPARITY_HOLE
  */
 GCV_API GstMemory *gcv_disparity_meta_get_disparity (const GcvDisparityMeta *meta);
 
 /**
  * gcv_disparity_meta_get_confidence:
+ *
  * Returns: (transfer none): a #guint8 per pixel: 0 for a hole, else 1 to 255
  */
 GCV_API GstMemory *gcv_disparity_meta_get_confidence (const GcvDisparityMeta *meta);
@@ -70,6 +98,7 @@ GCV_API GType gcv_keypoint_meta_api_get_type (void);
 
 /**
  * gcv_buffer_get_keypoint_meta:
+ *
  * Returns: (transfer none) (nullable): the meta, valid while @buffer holds it
  */
 GCV_API GcvKeypointMeta *gcv_buffer_get_keypoint_meta (GstBuffer *buffer);
@@ -83,24 +112,28 @@ GCV_API void gcv_keypoint_meta_get_size (const GcvKeypointMeta *meta, gint *widt
 
 /**
  * gcv_keypoint_meta_get_count:
+ *
  * Returns: the length of the list, and of each array beside it
  */
 GCV_API guint gcv_keypoint_meta_get_count (const GcvKeypointMeta *meta);
 
 /**
  * gcv_keypoint_meta_get_found:
+ *
  * Returns: the corners found, before `max-per-cell` and `max-corners` chose among them
  */
 GCV_API guint gcv_keypoint_meta_get_found (const GcvKeypointMeta *meta);
 
 /**
  * gcv_keypoint_meta_get_keypoints:
+ *
  * Returns: (transfer none): the #GcvKeypoint list, in level order and then raster order
  */
 GCV_API GstMemory *gcv_keypoint_meta_get_keypoints (const GcvKeypointMeta *meta);
 
 /**
  * gcv_keypoint_meta_get_angles:
+ *
  * Returns: (transfer none) (nullable): with `orientation`, a #gfloat per keypoint: degrees from the
  *   x axis towards the y axis
  */
@@ -108,6 +141,7 @@ GCV_API GstMemory *gcv_keypoint_meta_get_angles (const GcvKeypointMeta *meta);
 
 /**
  * gcv_keypoint_meta_get_disparities:
+ *
  * Returns: (transfer none) (nullable): if the frame came with a disparity meta, its #gint16 at each
  *   keypoint
  */
@@ -115,6 +149,7 @@ GCV_API GstMemory *gcv_keypoint_meta_get_disparities (const GcvKeypointMeta *met
 
 /**
  * GcvLatticeMode:
+ *
  * The values of cudapermuto's `mode`.
  */
 typedef enum {
@@ -129,6 +164,7 @@ GCV_API GType gcv_lattice_meta_api_get_type (void);
 
 /**
  * gcv_buffer_get_lattice_meta:
+ *
  * Returns: (transfer none) (nullable): the meta, valid while @buffer holds it
  */
 GCV_API GcvLatticeMeta *gcv_buffer_get_lattice_meta (GstBuffer *buffer);
@@ -144,6 +180,7 @@ GCV_API GcvLatticeMode gcv_lattice_meta_get_mode (const GcvLatticeMeta *meta);
 
 /**
  * gcv_lattice_meta_get_vertex_count:
+ *
  * Returns: the vertices of the lattice on position and colour, which time and memory follow
  */
 GCV_API guint gcv_lattice_meta_get_vertex_count (const GcvLatticeMeta *meta);
@@ -154,6 +191,7 @@ GCV_API GType gcv_region_meta_api_get_type (void);
 
 /**
  * gcv_buffer_get_region_meta:
+ *
  * Returns: (transfer none) (nullable): the meta, valid while @buffer holds it
  */
 GCV_API GcvRegionMeta *gcv_buffer_get_region_meta (GstBuffer *buffer);
@@ -167,18 +205,21 @@ GCV_API void gcv_region_meta_get_size (const GcvRegionMeta *meta, gint *width, g
 
 /**
  * gcv_region_meta_get_count:
+ *
  * Returns: the regions in the cut
  */
 GCV_API guint gcv_region_meta_get_count (const GcvRegionMeta *meta);
 
 /**
  * gcv_region_meta_get_regions:
+ *
  * Returns: (transfer none): a #GcvRegion for each region of the cut
  */
 GCV_API GstMemory *gcv_region_meta_get_regions (const GcvRegionMeta *meta);
 
 /**
  * gcv_region_meta_get_labels:
+ *
  * Returns: (transfer none): a #guint32 per pixel: its region in the cut
  */
 GCV_API GstMemory *gcv_region_meta_get_labels (const GcvRegionMeta *meta);
@@ -187,12 +228,14 @@ GCV_API guint gcv_region_meta_get_n_levels (const GcvRegionMeta *meta);
 
 /**
  * gcv_region_meta_get_level_count:
+ *
  * Returns: the regions in @level, or 0 past the last
  */
 GCV_API guint gcv_region_meta_get_level_count (const GcvRegionMeta *meta, guint level);
 
 /**
  * gcv_region_meta_ref_parents:
+ *
  * Returns: (transfer full) (nullable): a #guint32 for each region of @level: its number in the next
  *   level. %NULL from the last level on.
  */
@@ -200,9 +243,51 @@ GCV_API GstMemory *gcv_region_meta_ref_parents (const GcvRegionMeta *meta, guint
 
 /**
  * gcv_region_meta_ref_level_labels:
+ *
  * Returns: (transfer full) (nullable): a #guint32 per pixel: its region in @level. Above level 0 it
  *   is made on the host. %NULL past the last level.
  */
 GCV_API GstMemory *gcv_region_meta_ref_level_labels (const GcvRegionMeta *meta, guint level);
+
+typedef struct _GcvCompareMeta GcvCompareMeta;
+
+GCV_API GType gcv_compare_meta_api_get_type (void);
+
+/**
+ * gcv_buffer_get_compare_meta:
+ *
+ * Returns: (transfer none) (nullable): the meta, valid while @buffer holds it
+ */
+GCV_API GcvCompareMeta *gcv_buffer_get_compare_meta (GstBuffer *buffer);
+
+/**
+ * gcv_compare_meta_get_size:
+ * @width: (out):
+ * @height: (out):
+ */
+GCV_API void gcv_compare_meta_get_size (const GcvCompareMeta *meta, gint *width, gint *height);
+
+/**
+ * gcv_compare_meta_get_order:
+ *
+ * Returns: -1 if this frame's bytes are less than the last one's, 0 if equal, and 1 if they are
+ *   greater or there is no last frame
+ */
+GCV_API gint gcv_compare_meta_get_order (const GcvCompareMeta *meta);
+
+/**
+ * gcv_compare_meta_get_position:
+ *
+ * Returns: the first byte that differs, counted without padding between rows and planes; for equal
+ *   frames, their length
+ */
+GCV_API guint64 gcv_compare_meta_get_position (const GcvCompareMeta *meta);
+
+/**
+ * gcv_compare_meta_get_repeats:
+ *
+ * Returns: how many frames in a row, this one included, have equalled the one before
+ */
+GCV_API guint64 gcv_compare_meta_get_repeats (const GcvCompareMeta *meta);
 
 G_END_DECLS

@@ -1,11 +1,15 @@
-/* A picture's hierarchy of regions, by Borůvka's algorithm. */
+/* The hierarchy of regions of a picture or a graph, by Borůvka's algorithm. */
 #pragma once
 
 #include <gcv/types.h>
 
 G_BEGIN_DECLS
 
-/** GCV_SEGTREE_MAX_LEVELS: more than the largest picture can have. */
+/**
+ * GCV_SEGTREE_MAX_LEVELS:
+ *
+ * More than the largest picture can have.
+ */
 #define GCV_SEGTREE_MAX_LEVELS 32
 
 /**
@@ -38,7 +42,11 @@ typedef struct {
   gint min_size;
 } GcvSegtreeParams;
 
-/** GCV_SEGTREE_PARAMS_INIT: the defaults. Start every #GcvSegtreeParams from it. */
+/**
+ * GCV_SEGTREE_PARAMS_INIT:
+ *
+ * The defaults. Start every #GcvSegtreeParams from it.
+ */
 #define GCV_SEGTREE_PARAMS_INIT \
   { \
     sizeof (GcvSegtreeParams), 3, GCV_SEGTREE_METRIC_REGION, -1, 400, 0 \
@@ -72,7 +80,7 @@ typedef struct {
  * GcvSegtreeSummary:
  * @tree_weight: the sum of all merges' weights; with the edge metric, the minimum spanning tree's
  * @n_regions: in the cut
- * @n_levels: the last has one region
+ * @n_levels: the last of a picture has one region
  * @level_regions: in each level
  */
 typedef struct {
@@ -123,6 +131,47 @@ GCV_API gsize gcv_segtree_get_capacity (const GcvSegtree *tree);
  * With CUDA this only queues work on @stream. Calls on one segmenter must not overlap.
  */
 GCV_API gboolean gcv_segtree_segment (GcvSegtree *tree, GcvPlane picture, GcvPlane disparity,
+    const GcvSegtreeResults *results, GcvStream stream, GError **error);
+
+/**
+ * GcvGraph:
+ * @struct_size: sizeof (GcvGraph)
+ * @n_edges: at most the segmenter's `max_edges`. Loops and parallel edges are allowed.
+ * @ends: the two nodes of each edge in turn
+ * @weights: one for each edge
+ * @float_weights: the weights are #gfloat, not #guint32. The summary's `tree_weight` is then 0.
+ * @n_ignored: if not %NULL, receives how many edges were left out for a node that does not exist or
+ *   a weight that is NaN
+ */
+typedef struct {
+  guint struct_size;
+  guint n_edges;
+  const guint32 *ends;
+  gconstpointer weights;
+  gboolean float_weights;
+  guint32 *n_ignored;
+} GcvGraph;
+
+/**
+ * gcv_segtree_new_for_graph: (skip)
+ * @n_nodes: 1 to the square of %GCV_MAX_SIZE
+ * @max_edges: up to 2^30
+ * @params: `channels` and `metric` do not apply; `min_size` counts nodes
+ *
+ * Makes a segmenter for weighted graphs, on the same terms as gcv_sgm_new(). The weight between two
+ * regions is that of their lightest edge.
+ */
+GCV_API GcvSegtree *gcv_segtree_new_for_graph (GcvBackend backend, gint n_nodes, gint max_edges,
+    const GcvSegtreeParams *params, GError **error);
+
+/**
+ * gcv_segtree_segment_graph: (skip)
+ * @results: as for a picture with one row of nodes, but without `regions`. `parents` needs room for
+ *   `n_nodes * g_bit_storage (n_nodes)`.
+ *
+ * The last level has a region for each connected component, and no cut has fewer.
+ */
+GCV_API gboolean gcv_segtree_segment_graph (GcvSegtree *tree, const GcvGraph *graph,
     const GcvSegtreeResults *results, GcvStream stream, GError **error);
 
 GCV_API void gcv_segtree_free (GcvSegtree *tree);

@@ -5,11 +5,23 @@
 
 G_BEGIN_DECLS
 
-/** GCV_DISPARITY_SCALE: disparities are in sixteenths of a pixel. */
+/**
+ * GCV_DISPARITY_SCALE:
+ *
+ * Disparities are in sixteenths of a pixel.
+ */
 #define GCV_DISPARITY_SCALE 16
-/** GCV_DISPARITY_HOLE: the disparity of a pixel without a trusted match. */
+/**
+ * GCV_DISPARITY_HOLE:
+ *
+ * The disparity of a pixel without a trusted match.
+ */
 #define GCV_DISPARITY_HOLE (-32768)
-/** GCV_SGM_TUNED: in place of a penalty, the value tuned for the census. */
+/**
+ * GCV_SGM_TUNED:
+ *
+ * In place of a penalty, the value tuned for the census.
+ */
 #define GCV_SGM_TUNED (-1)
 
 /**
@@ -64,7 +76,11 @@ typedef struct {
   gint speckle_range;
 } GcvSgmParams;
 
-/** GCV_SGM_PARAMS_INIT: the defaults. Start every #GcvSgmParams from it. */
+/**
+ * GCV_SGM_PARAMS_INIT:
+ *
+ * The defaults. Start every #GcvSgmParams from it.
+ */
 #define GCV_SGM_PARAMS_INIT \
   { \
     sizeof (GcvSgmParams), 8, 128, 0, GCV_CENSUS_SPARSE, 4, GCV_SGM_TUNED, GCV_SGM_TUNED, \

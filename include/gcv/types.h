@@ -7,7 +7,11 @@ G_BEGIN_DECLS
 
 #define GCV_API __attribute__ ((visibility ("default")))
 
-/** GCV_MAX_SIZE: the largest width and height of a frame. */
+/**
+ * GCV_MAX_SIZE:
+ *
+ * The largest width and height of a frame.
+ */
 #define GCV_MAX_SIZE 8192
 
 /**
@@ -42,7 +46,11 @@ typedef enum {
 #define GCV_ERROR (gcv_error_quark ())
 GCV_API GQuark gcv_error_quark (void);
 
-/** GcvStream: a `cudaStream_t` or `CUstream`. The CPU backend ignores it. */
+/**
+ * GcvStream:
+ *
+ * A `cudaStream_t` or `CUstream`. The CPU backend ignores it.
+ */
 typedef struct CUstream_st *GcvStream;
 
 /**

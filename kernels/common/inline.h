@@ -64,6 +64,16 @@ gcv_nearest (gint position, gint from_length, gint to_length)
   return from_length == to_length ? position : (2 * position + 1) * to_length / (2 * from_length);
 }
 
+GCV_INLINE gint
+gcv_count_bits (guint64 word)
+{
+#ifdef __CUDA_ARCH__
+  return __popcll (word);
+#else
+  return __builtin_popcountll (word);
+#endif
+}
+
 /* A maximum that any number of device threads may take at once. */
 GCV_INLINE void
 gcv_raise (guint32 *place, guint32 value)

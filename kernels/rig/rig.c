@@ -8,6 +8,8 @@
 #define BISECTIONS 40
 /* In radians: what files that give a few decimals allow. */
 #define ALIGNMENT_TOLERANCE 0.002
+/* Of the picture's middle, as a share of its size. */
+#define MAX_SHIFT 0.2
 #define NEGLIGIBLE 1e-7
 
 void
@@ -123,6 +125,18 @@ frame_views (GcvWarp warps[2], gint width, gint height, gdouble alpha)
   return TRUE;
 }
 
+/* A tool's rectification may be for pictures of another size, which its file does not say. */
+static gboolean
+fits_frame (const GcvWarp *warp, gint width, gint height)
+{
+  const GcvVector ray = gcv_matrix_apply (
+      warp->to_rectified, gcv_pinhole_ray (&warp->lens.pinhole, width / 2.0, height / 2.0));
+  const GcvVector middle = gcv_pinhole_ray (&warp->rectified, width / 2.0, height / 2.0);
+
+  return fabs (ray.x / ray.z - middle.x) * warp->rectified.focal_x < MAX_SHIFT * width
+      && fabs (ray.y / ray.z - middle.y) * warp->rectified.focal_y < MAX_SHIFT * height;
+}
+
 gboolean
 gcv_rig_rectify (const GcvRigCamera cameras[2], gdouble alpha, GcvRectification *result)
 {
@@ -136,7 +150,9 @@ gcv_rig_rectify (const GcvRigCamera cameras[2], gdouble alpha, GcvRectification 
 
   for (gint i = 0; result->needs_warps && i < 2; i++)
     warps[i] = (GcvWarp){ cameras[i].lens, cameras[i].rectified, cameras[i].to_rectified };
-  if (result->needs_warps && (alpha >= 0 || !rows_agree (warps, relative, ALIGNMENT_TOLERANCE))) {
+  if (result->needs_warps
+      && (alpha >= 0 || !rows_agree (warps, relative, ALIGNMENT_TOLERANCE)
+          || !fits_frame (warps, cameras->width, cameras->height))) {
     align_cameras (warps, relative);
     if (!frame_views (warps, cameras->width, cameras->height, MAX (alpha, 0)))
       return FALSE;

@@ -101,7 +101,8 @@ find_last_rank (const GcvSegtreeWorkspace &work, unsigned count, unsigned wanted
   __shared__ unsigned local[256], found_digit, found_before;
   guint64 prefix = 0;
 
-  for (int shift = GCV_MERGE_RANK_BITS - 8; shift >= 0; shift -= 8) {
+  // A picture's weights leave the top byte empty.
+  for (int shift = GCV_MERGE_RANK_BITS - (work.config.is_graph ? 8 : 16); shift >= 0; shift -= 8) {
     unsigned *histogram = work.state->histograms[shift / 8];
     const bool has_digit = threadIdx.x < 256;
 

@@ -16,29 +16,16 @@ class Graph {
 public:
   unsigned count;
 
-  // Every pixel is a region, and has chosen.
-  __device__ Graph (const GcvSegtreeWorkspace &work, const GcvPicture &picture, bool needs_areas)
+  // Every pixel or node is a region, and has chosen.
+  __device__ Graph (const GcvSegtreeWorkspace &work, const GcvSegtreeFrame &frame, bool needs_areas)
       : count (work.config.width * work.config.height), work_ (work),
         by_edge_ (work.config.params.metric == GCV_SEGTREE_METRIC_EDGE),
         has_sums_ (needs_areas || !by_edge_)
   {
-    const unsigned width = work.config.width;
-
-    for_each (count, [&] (unsigned pixel) {
-      work.shades[pixel] = gcv_shade_at (&work.config, &picture, pixel % width, pixel / width);
-    });
-    sync_grid ();
-    for_each (count, [&] (unsigned pixel) {
-      const unsigned x = pixel % width;
-      const auto choice = [&] (bool exists, unsigned other) {
-        return exists
-            ? gcv_choice (gcv_shade_distance (work.shades[pixel], work.shades[other]), other)
-            : GCV_NO_CHOICE;
-      };
-      work.choices[pixel] = min (
-          min (choice (pixel >= width, pixel - width), choice (x > 0, pixel - 1)),
-          min (choice (x + 1 < width, pixel + 1), choice (pixel + width < count, pixel + width)));
-    });
+    if (work.config.is_graph)
+      read_graph (frame.graph);
+    else
+      read_picture (frame.picture);
     sync_grid ();
   }
 
@@ -67,7 +54,7 @@ public:
           [&] (unsigned region) { work_.shades[region] = gcv_mean_shade (next_sums[region]); });
       sync_grid ();
     }
-    if (rounds_ == 0)
+    if (rounds_ == 0 && !work_.config.is_graph)
       list_edges (map);
     else
       shrink_edges (map);
@@ -77,6 +64,46 @@ public:
   }
 
 private:
+  __device__ void read_picture (const GcvPicture &picture) const
+  {
+    const unsigned width = work_.config.width;
+
+    for_each (count, [&] (unsigned pixel) {
+      work_.shades[pixel] = gcv_shade_at (&work_.config, &picture, pixel % width, pixel / width);
+    });
+    sync_grid ();
+    for_each (count, [&] (unsigned pixel) {
+      const unsigned x = pixel % width;
+      const auto choice = [&] (bool exists, unsigned other) {
+        return exists
+            ? gcv_choice (gcv_shade_distance (work_.shades[pixel], work_.shades[other]), other)
+            : GCV_NO_CHOICE;
+      };
+      work_.choices[pixel] = min (
+          min (choice (pixel >= width, pixel - width), choice (x > 0, pixel - 1)),
+          min (choice (x + 1 < width, pixel + 1), choice (pixel + width < count, pixel + width)));
+    });
+  }
+
+  __device__ void read_graph (const GcvGraph &graph)
+  {
+    const unsigned end = min (2 * (first_pixel () + work_.warp_pixels), graph.n_edges);
+
+    for_each (count, [&] (unsigned node) { work_.choices[node] = GCV_NO_CHOICE; });
+    sync_grid ();
+    for (unsigned start = 2 * first_pixel (); start < end; start += warp_size) {
+      unsigned ends[2] = {}, weight = 0;
+
+      if (start + lane () < end && !gcv_read_edge (&graph, count, start + lane (), ends, &weight)) {
+        ends[1] = ends[0];
+        // Only the pass for the hierarchy counts them.
+        if (!has_sums_)
+          atomicAdd (&work_.state->ignored_edges, 1);
+      }
+      keep_edges ({ ends[0], ends[1] }, weight);
+    }
+  }
+
   __device__ void add_sums (const unsigned *map, GcvShadeSum *next_sums) const
   {
     for_each (gcv_round_up (count, warp_size), [&] (unsigned region) {

@@ -7,6 +7,7 @@
 typedef struct {
   const GcvSegtreeReference *scratch;
   const GcvSegtreeConfig *config;
+  const GcvGraph *graph;
   guint32 pixels, count;
   guint64 merged_weight;
 } Partition;
@@ -29,13 +30,14 @@ gcv_segtree_reference_layout (
 }
 
 static Partition
-single_pixels (const GcvSegtreeReference *scratch, const GcvSegtreeConfig *config)
+single_pixels (
+    const GcvSegtreeReference *scratch, const GcvSegtreeConfig *config, const GcvGraph *graph)
 {
   const guint32 pixels = config->width * config->height;
 
   for (guint32 i = 0; i < pixels; i++)
     scratch->labels[i] = i;
-  return (Partition){ scratch, config, pixels, pixels, 0 };
+  return (Partition){ scratch, config, graph, pixels, pixels, 0 };
 }
 
 static void
@@ -54,18 +56,54 @@ measure_regions (const Partition *p)
 }
 
 static void
+consider (const Partition *p, guint32 a, guint32 b, guint32 weight)
+{
+  guint64 *choices = p->scratch->choices;
+
+  if (a == b)
+    return;
+  choices[a] = MIN (choices[a], gcv_choice (weight, b));
+  choices[b] = MIN (choices[b], gcv_choice (weight, a));
+}
+
+static void
 consider_pixels (const Partition *p, guint32 first, guint32 second)
 {
   const GcvSegtreeReference *s = p->scratch;
   const guint32 a = s->labels[first], b = s->labels[second];
 
-  if (a == b)
-    return;
-  const guint32 weight = p->config->params.metric == GCV_SEGTREE_METRIC_EDGE
-      ? gcv_shade_distance (s->shades[first], s->shades[second])
-      : gcv_shade_distance (s->means[a], s->means[b]);
-  s->choices[a] = MIN (s->choices[a], gcv_choice (weight, b));
-  s->choices[b] = MIN (s->choices[b], gcv_choice (weight, a));
+  if (a != b)
+    consider (p, a, b,
+        p->config->params.metric == GCV_SEGTREE_METRIC_EDGE
+            ? gcv_shade_distance (s->shades[first], s->shades[second])
+            : gcv_shade_distance (s->means[a], s->means[b]));
+}
+
+static void
+consider_grid (const Partition *p)
+{
+  const guint32 width = p->config->width;
+
+  for (guint32 first = 0; first < p->pixels; first += width)
+    for (guint32 i = first + 1; i < first + width; i++)
+      consider_pixels (p, i - 1, i);
+  for (guint32 i = width; i < p->pixels; i++)
+    consider_pixels (p, i - width, i);
+}
+
+static void
+consider_graph (const Partition *p)
+{
+  guint32 ends[2], weight = 0, ignored = 0;
+
+  for (guint i = 0; i < p->graph->n_edges; i++) {
+    if (gcv_read_edge (p->graph, p->pixels, i, ends, &weight))
+      consider (p, p->scratch->labels[ends[0]], p->scratch->labels[ends[1]], weight);
+    else
+      ignored++;
+  }
+  if (p->graph->n_ignored)
+    *p->graph->n_ignored = ignored;
 }
 
 /* Links each region under @size_limit to the neighbour that it chooses. Returns how many merge. */
@@ -73,16 +111,11 @@ static guint32
 choose_neighbours (const Partition *p, guint64 size_limit)
 {
   const GcvSegtreeReference *s = p->scratch;
-  const guint32 width = p->config->width;
   guint32 merges = 0;
 
   measure_regions (p);
   memset (s->choices, 0xff, p->count * sizeof *s->choices);
-  for (guint32 first = 0; first < p->pixels; first += width)
-    for (guint32 i = first + 1; i < first + width; i++)
-      consider_pixels (p, i - 1, i);
-  for (guint32 i = width; i < p->pixels; i++)
-    consider_pixels (p, i - width, i);
+  (p->config->is_graph ? consider_graph : consider_grid) (p);
 
   for (guint32 region = 0; region < p->count; region++)
     s->links[region] = s->choices[region] != GCV_NO_CHOICE && s->sums[region].area < size_limit
@@ -159,10 +192,9 @@ build_hierarchy (Partition p, const GcvSegtreeResults *results)
   GcvSegtreeSummary summary = { 0 };
   gsize n_parents = 0;
 
-  do {
+  while (choose_neighbours (&p, G_MAXUINT64) > 0 || summary.n_levels == 0) {
     const guint32 before = p.count;
 
-    choose_neighbours (&p, G_MAXUINT64);
     merge_linked (&p);
     if (summary.n_levels == 0) {
       write_labels (&p, results->base_labels);
@@ -171,9 +203,9 @@ build_hierarchy (Partition p, const GcvSegtreeResults *results)
       n_parents += before;
     }
     summary.level_regions[summary.n_levels++] = p.count;
-  } while (p.count > 1);
+  }
 
-  summary.tree_weight = p.merged_weight;
+  summary.tree_weight = p.graph->float_weights ? 0 : p.merged_weight;
   *results->summary = summary;
 }
 
@@ -210,12 +242,16 @@ cut (Partition *p)
   if (params->min_size > 1)
     merge_small (p, FALSE);
   if (params->min_size > 1 && params->level < 0 && p->count < (guint32) params->regions) {
-    *p = single_pixels (p->scratch, p->config);
+    *p = single_pixels (p->scratch, p->config, p->graph);
     merge_small (p, TRUE);
   }
 
   while (params->level < 0 && p->count > (guint32) params->regions) {
-    if (choose_neighbours (p, G_MAXUINT64) > p->count - params->regions)
+    const guint32 merges = choose_neighbours (p, G_MAXUINT64);
+
+    if (merges == 0)
+      return;
+    if (merges > p->count - params->regions)
       keep_lightest_merges (p, p->count - params->regions);
     merge_linked (p);
   }
@@ -253,12 +289,12 @@ void
 gcv_segtree_reference_segment (
     const GcvSegtreeReference *self, const GcvSegtreeConfig *config, const GcvSegtreeFrame *frame)
 {
-  for (gint y = 0; y < config->height; y++)
+  for (gint y = 0; y < config->height && !config->is_graph; y++)
     for (gint x = 0; x < config->width; x++)
       self->shades[y * config->width + x] = gcv_shade_at (config, &frame->picture, x, y);
-  build_hierarchy (single_pixels (self, config), &frame->results);
+  build_hierarchy (single_pixels (self, config, &frame->graph), &frame->results);
 
-  Partition partition = single_pixels (self, config);
+  Partition partition = single_pixels (self, config, &frame->graph);
   cut (&partition);
   frame->results.summary->n_regions = partition.count;
   write_labels (&partition, frame->results.labels);

@@ -88,8 +88,8 @@ __launch_bounds__ (threads) write_labels (
 }
 
 __global__ void
-__launch_bounds__ (threads)
-    write_lists (const __grid_constant__ GcvSegtreeWorkspace work, const GcvSegtreeResults results)
+__launch_bounds__ (threads) write_lists (const __grid_constant__ GcvSegtreeWorkspace work,
+    const GcvSegtreeResults results, unsigned *n_ignored)
 {
   const GcvSegtreeSummary &summary = work.state->summary;
   const unsigned *parents = work.parents + work.config.width * work.config.height;
@@ -97,6 +97,8 @@ __launch_bounds__ (threads)
 
   for (unsigned level = 0; results.parents && level + 1 < summary.n_levels; level++)
     n_parents += summary.level_regions[level];
+  if (n_ignored && thread_x () == 0)
+    *n_ignored = work.state->ignored_edges;
   for_each (n_parents, [&] (unsigned i) { results.parents[i] = parents[i]; });
   for_each (results.regions ? summary.n_regions : 0,
       [&] (unsigned i) { results.regions[i] = gcv_region_from_sum (&work.region_sums[i]); });
@@ -119,5 +121,5 @@ gcv_segtree_launch_results (
   write_labels<<<grid_over (work->config.width, work->config.height,
                      dim3 (warp_size, threads / warp_size)),
       threads, 0, stream>>> (*work, *frame);
-  write_lists<<<work->blocks, threads, 0, stream>>> (*work, frame->results);
+  write_lists<<<work->blocks, threads, 0, stream>>> (*work, frame->results, frame->graph.n_ignored);
 }

@@ -54,12 +54,12 @@ record_cut (const GcvSegtreeWorkspace &work, unsigned regions, unsigned depth, b
 
 __global__ void
 __launch_bounds__ (threads, blocks_per_multiprocessor) build_hierarchy (
-    const __grid_constant__ GcvSegtreeWorkspace work, const __grid_constant__ GcvPicture picture)
+    const __grid_constant__ GcvSegtreeWorkspace work, const __grid_constant__ GcvSegtreeFrame frame)
 {
   const GcvSegtreeParams &params = work.config.params;
   GcvSegtreeSummary &summary = work.state->summary;
   const unsigned wanted = params.level < 0 && params.min_size <= 1 ? params.regions : 0;
-  Graph graph (work, picture, false);
+  Graph graph (work, frame, false);
   unsigned *map = work.parents;
   guint64 weight = 0;
 
@@ -67,6 +67,8 @@ __launch_bounds__ (threads, blocks_per_multiprocessor) build_hierarchy (
   for (int level = 0;; level++) {
     const unsigned next_count = full_round (work, graph, 0, map, weight);
 
+    if (level > 0 && next_count == graph.count)
+      break;
     if (is_leader ()) {
       summary.level_regions[level] = next_count;
       summary.n_levels = level + 1;
@@ -85,7 +87,7 @@ __launch_bounds__ (threads, blocks_per_multiprocessor) build_hierarchy (
     map += count;
   }
 
-  if (sum_runs (0, weight) && weight > 0)
+  if (sum_runs (0, weight) && weight > 0 && !frame.graph.float_weights)
     add_to (summary.tree_weight, weight);
 }
 
@@ -112,10 +114,10 @@ cautious_round (const GcvSegtreeWorkspace &work, const Graph &graph, unsigned ro
 
 // Leaves each pixel's region in cut_map, and returns how many there are.
 __device__ unsigned
-cut_from_pixels (const GcvSegtreeWorkspace &work, const GcvPicture &picture, bool cautious)
+cut_from_pixels (const GcvSegtreeWorkspace &work, const GcvSegtreeFrame &frame, bool cautious)
 {
   const GcvSegtreeParams &params = work.config.params;
-  Graph graph (work, picture, true);
+  Graph graph (work, frame, true);
   const unsigned pixels = graph.count, wanted = params.level < 0 ? params.regions : pixels;
   bool has_small = true;
   guint64 unused = 0;
@@ -127,6 +129,8 @@ cut_from_pixels (const GcvSegtreeWorkspace &work, const GcvPicture &picture, boo
         = full_round (work, graph, only_small ? params.min_size : 0, work.spare_map, unused);
 
     if (next_count == graph.count) {
+      if (!has_small)
+        break;
       has_small = false;
     } else if (only_small && cautious) {
       next_count = cautious_round (work, graph, round, work.spare_map);
@@ -146,13 +150,13 @@ cut_from_pixels (const GcvSegtreeWorkspace &work, const GcvPicture &picture, boo
 // Follows cut() of the reference.
 __global__ void
 __launch_bounds__ (threads, blocks_per_multiprocessor) cut_with_min_size (
-    const __grid_constant__ GcvSegtreeWorkspace work, const __grid_constant__ GcvPicture picture)
+    const __grid_constant__ GcvSegtreeWorkspace work, const __grid_constant__ GcvSegtreeFrame frame)
 {
   const GcvSegtreeParams &params = work.config.params;
-  unsigned count = cut_from_pixels (work, picture, false);
+  unsigned count = cut_from_pixels (work, frame, false);
 
   if (params.level < 0 && count < unsigned (params.regions))
-    count = cut_from_pixels (work, picture, true);
+    count = cut_from_pixels (work, frame, true);
   record_cut (work, count, 0, true);
 }
 
@@ -172,12 +176,12 @@ gcv_segtree_resident_blocks (GError **error)
 }
 
 void
-gcv_segtree_launch_rounds (const GcvSegtreeWorkspace *work, const GcvPicture *picture,
+gcv_segtree_launch_rounds (const GcvSegtreeWorkspace *work, const GcvSegtreeFrame *frame,
     gboolean hierarchy, GcvStream stream)
 {
   using namespace gcv::segtree;
   void *arguments[]
-      = { const_cast<GcvSegtreeWorkspace *> (work), const_cast<GcvPicture *> (picture) };
+      = { const_cast<GcvSegtreeWorkspace *> (work), const_cast<GcvSegtreeFrame *> (frame) };
 
   (void) cudaLaunchCooperativeKernel (
       hierarchy ? build_hierarchy : cut_with_min_size, work->blocks, threads, arguments, 0, stream);

@@ -23,12 +23,16 @@ typedef struct {
   /* The most regions in the cut. */
   gint capacity;
   GcvLabTables *tables;
+  /* A graph is one row of nodes under the edge metric. */
+  gboolean is_graph;
+  gint max_edges;
 } GcvSegtreeConfig;
 
 typedef struct {
   GcvPicture picture;
   GcvPlane disparity;
   GcvSegtreeResults results;
+  GcvGraph graph;
 } GcvSegtreeFrame;
 
 /* A colour in the metric's space. */
@@ -50,12 +54,26 @@ gcv_choice (guint32 weight, guint32 neighbour)
 }
 
 /* Orders the merges of a partial round, by weight and then by the number of the choosing region. */
-#define GCV_MERGE_RANK_BITS 56
+#define GCV_MERGE_RANK_BITS 64
 
 GCV_INLINE guint64
 gcv_merge_rank (guint64 choice, guint32 chooser)
 {
   return choice >> 32 << 26 | chooser;
+}
+
+/* FALSE for an edge to leave out. A float becomes a number that orders like it. */
+GCV_INLINE gboolean
+gcv_read_edge (
+    const GcvGraph *graph, guint32 n_nodes, gsize index, guint32 ends[2], guint32 *weight)
+{
+  const guint32 sign = 1U << 31, infinity = 0x7f800000U;
+  const guint32 bits = ((const guint32 *) graph->weights)[index], magnitude = bits & ~sign;
+
+  ends[0] = graph->ends[2 * index];
+  ends[1] = graph->ends[2 * index + 1];
+  *weight = !graph->float_weights ? bits : bits & sign ? sign - magnitude : sign + magnitude;
+  return ends[0] < n_nodes && ends[1] < n_nodes && (!graph->float_weights || magnitude <= infinity);
 }
 
 /* In a cautious round a region merges only if it is on the move and its choice is not, so that no

@@ -63,32 +63,57 @@ fill_tables (const GcvSegtree *tree, GError **error)
   return TRUE;
 }
 
-GcvSegtree *
-gcv_segtree_new (
-    GcvBackend backend, gint width, gint height, const GcvSegtreeParams *params, GError **error)
+static GcvSegtree *
+new_tree (
+    GcvBackend backend, GcvSegtreeConfig config, const GcvSegtreeParams *params, GError **error)
 {
-  GcvSegtreeConfig config = { .width = width, .height = height, .params = GCV_SEGTREE_PARAMS_INIT };
-
-  if (!gcv_read_params (&config.params, params, error) || !check_params (&config.params, error)
-      || !gcv_check_engine (backend, width, height, error))
+  config.params = (GcvSegtreeParams) GCV_SEGTREE_PARAMS_INIT;
+  if (!gcv_read_params (&config.params, params, error) || !check_params (&config.params, error))
     return NULL;
 
-  const gint pixels = width * height;
+  const gint pixels = config.width * config.height;
   g_autoptr (GcvSegtree) tree = g_new0 (GcvSegtree, 1);
 
-  config.capacity = config.params.level < 0 ? MIN (config.params.regions, pixels)
-                                            : MAX (pixels / 2 >> config.params.level, 1);
+  if (config.is_graph)
+    config.params.metric = GCV_SEGTREE_METRIC_EDGE;
+  else
+    config.capacity = config.params.level < 0 ? MIN (config.params.regions, pixels)
+                                              : MAX (pixels / 2 >> config.params.level, 1);
   tree->work.config = config;
   if (backend == GCV_BACKEND_CUDA) {
     const gint resident = GCV_CUDA_CALL (gcv_segtree_resident_blocks (error));
 
     if (resident == 0)
       return NULL;
-    tree->work.blocks = MIN (resident, gcv_div_up (pixels, 2 * GCV_SEGTREE_THREADS));
+    tree->work.blocks
+        = MIN (resident, gcv_div_up (MAX (pixels, config.max_edges / 2), 2 * GCV_SEGTREE_THREADS));
   }
   return gcv_arena_init (&tree->arena, backend, lay_out, tree, error) && fill_tables (tree, error)
       ? g_steal_pointer (&tree)
       : NULL;
+}
+
+GcvSegtree *
+gcv_segtree_new (
+    GcvBackend backend, gint width, gint height, const GcvSegtreeParams *params, GError **error)
+{
+  if (!gcv_check_engine (backend, width, height, error))
+    return NULL;
+  return new_tree (backend, (GcvSegtreeConfig){ .width = width, .height = height }, params, error);
+}
+
+GcvSegtree *
+gcv_segtree_new_for_graph (GcvBackend backend, gint n_nodes, gint max_edges,
+    const GcvSegtreeParams *params, GError **error)
+{
+  const GcvSegtreeConfig config
+      = { .width = n_nodes, .height = 1, .is_graph = TRUE, .max_edges = max_edges };
+
+  if (!gcv_check_range ("n_nodes", n_nodes, 1, GCV_MAX_SIZE * GCV_MAX_SIZE, error)
+      || !gcv_check_range ("max_edges", max_edges, 0, 1 << 30, error)
+      || !gcv_check_engine (backend, 1, 1, error))
+    return NULL;
+  return new_tree (backend, config, params, error);
 }
 
 gsize
@@ -115,19 +140,59 @@ check_frame (const GcvSegtreeFrame *frame, gint width, GError **error)
           || gcv_check_plane ("disparity", frame->disparity, width, sizeof (gint16), error));
 }
 
+static gboolean
+segment (GcvSegtree *tree, GcvSegtreeFrame *frame, const GcvSegtreeResults *results,
+    GcvStream stream, GError **error)
+{
+  const GcvSegtreeConfig *config = &tree->work.config;
+
+  frame->results.struct_size = sizeof *results;
+  if (!gcv_read_params (&frame->results, results, error)
+      || !check_frame (frame, config->width, error))
+    return FALSE;
+  if (config->is_graph != (frame->graph.struct_size > 0))
+    return gcv_fail (error, GCV_ERROR_INPUT, "The segmenter was made for %s",
+        config->is_graph ? "graphs" : "pictures");
+  if (config->is_graph && frame->results.regions)
+    return gcv_fail (
+        error, GCV_ERROR_INPUT, "A graph's regions have no statistics: leave them NULL");
+
+  if (tree->arena.backend == GCV_BACKEND_CUDA)
+    return GCV_CUDA_CALL (gcv_segtree_launch (&tree->work, frame, stream, error));
+  gcv_segtree_reference_segment (&tree->reference, config, frame);
+  return TRUE;
+}
+
 gboolean
 gcv_segtree_segment_picture (GcvSegtree *tree, const GcvPicture *picture, GcvPlane disparity,
     const GcvSegtreeResults *results, GcvStream stream, GError **error)
 {
-  GcvSegtreeFrame frame = { *picture, disparity, { .struct_size = sizeof *results } };
+  GcvSegtreeFrame frame = { .picture = *picture, .disparity = disparity };
 
-  if (!gcv_read_params (&frame.results, results, error)
-      || !check_frame (&frame, picture->width, error))
+  return segment (tree, &frame, results, stream, error);
+}
+
+gboolean
+gcv_segtree_segment_graph (GcvSegtree *tree, const GcvGraph *graph,
+    const GcvSegtreeResults *results, GcvStream stream, GError **error)
+{
+  g_return_val_if_fail (tree != NULL, FALSE);
+
+  const GcvSegtreeConfig *config = &tree->work.config;
+  GcvSegtreeFrame frame = { .graph.struct_size = sizeof *graph };
+  const GcvGraph *given = &frame.graph;
+
+  if (!gcv_read_params (&frame.graph, graph, error))
     return FALSE;
-  if (tree->arena.backend == GCV_BACKEND_CUDA)
-    return GCV_CUDA_CALL (gcv_segtree_launch (&tree->work, &frame, stream, error));
-  gcv_segtree_reference_segment (&tree->reference, &tree->work.config, &frame);
-  return TRUE;
+  if (config->is_graph && given->n_edges > (guint) config->max_edges)
+    return gcv_fail (error, GCV_ERROR_INPUT, "The graph has %u edges, but max_edges is %d",
+        given->n_edges, config->max_edges);
+  return (given->n_edges == 0
+             || (gcv_check_array ("ends", given->ends, sizeof (guint32), error)
+                 && gcv_check_array ("weights", given->weights, sizeof (guint32), error)))
+      && (!given->n_ignored
+          || gcv_check_array ("n_ignored", given->n_ignored, sizeof (guint32), error))
+      && segment (tree, &frame, results, stream, error);
 }
 
 gboolean

@@ -13,7 +13,8 @@ gcv_segtree_workspace_layout (GcvSegtreeWorkspace *work, GcvArena *arena)
   const gboolean by_edge = params->metric == GCV_SEGTREE_METRIC_EDGE,
                  has_min_size = params->min_size > 1;
 
-  work->warp_pixels = gcv_round_up (gcv_div_up (pixels, warps), WARP);
+  work->warp_pixels = gcv_round_up (
+      gcv_div_up (work->config.is_graph ? work->config.max_edges / 2 + 1 : pixels, warps), WARP);
   const gsize edges = (gsize) 2 * warps * work->warp_pixels;
 
   work->state = GCV_ARENA_NEW (arena, GcvSegtreeState, 1);
@@ -30,7 +31,9 @@ gcv_segtree_workspace_layout (GcvSegtreeWorkspace *work, GcvArena *arena)
                       : (pixels / 2 >> i) + 1);
   work->edge_ends = GCV_ARENA_NEW (arena, guint32, 2 * edges);
   work->edge_weights = GCV_ARENA_NEW (arena, guint32, by_edge ? edges : 0);
-  work->parents = GCV_ARENA_NEW (arena, guint32, (gsize) 2 * pixels);
+  /* Components that are finished stay in every later level. */
+  work->parents = GCV_ARENA_NEW (
+      arena, guint32, (gsize) pixels * (work->config.is_graph ? g_bit_storage (pixels) + 1 : 2));
   work->cut_map = GCV_ARENA_NEW (arena, guint32, pixels);
   work->spare_map = GCV_ARENA_NEW (arena, guint32, has_min_size ? pixels : 0);
   work->region_sums = GCV_ARENA_NEW (arena, GcvRegionSum, work->config.capacity);
@@ -47,9 +50,9 @@ gcv_segtree_launch (
               stream, work->region_sums, work->config.capacity * sizeof *work->region_sums, error)))
     return FALSE;
 
-  gcv_segtree_launch_rounds (work, &frame->picture, TRUE, stream);
+  gcv_segtree_launch_rounds (work, frame, TRUE, stream);
   if (work->config.params.min_size > 1)
-    gcv_segtree_launch_rounds (work, &frame->picture, FALSE, stream);
+    gcv_segtree_launch_rounds (work, frame, FALSE, stream);
   gcv_segtree_launch_results (work, frame, stream);
   return gcv_check_launches (error);
 }

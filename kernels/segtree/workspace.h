@@ -1,7 +1,7 @@
 /* The device memory of the CUDA segmenter, and its stages.
  *
  * All rounds run in one cooperative kernel, so no count is read back and no launch is spent on a
- * round that is not needed. The first round's graph is implicit in the picture. After it, each warp
+ * round that is not needed. A picture's graph is implicit in the first round. After it, each warp
  * keeps the edges that are left of its own stretch of pixels, and shrinks that list in place. */
 #pragma once
 
@@ -18,6 +18,7 @@ typedef struct {
   /* A pixel finds its region in the cut through this many levels, and then through `cut_map`. */
   guint32 cut_depth;
   gboolean has_cut_map;
+  guint32 ignored_edges;
   /* For each byte of the ranks of a partial round. */
   guint32 histograms[GCV_MERGE_RANK_BITS / 8][256];
 } GcvSegtreeState;
@@ -55,7 +56,7 @@ gboolean gcv_segtree_launch (const GcvSegtreeWorkspace *work, const GcvSegtreeFr
 
 /* The hierarchy and, without a minimum size, the cut. Or else, from the pixels again, the cut
  * alone. */
-void gcv_segtree_launch_rounds (const GcvSegtreeWorkspace *work, const GcvPicture *picture,
+void gcv_segtree_launch_rounds (const GcvSegtreeWorkspace *work, const GcvSegtreeFrame *frame,
     gboolean hierarchy, GcvStream stream);
 void gcv_segtree_launch_results (
     const GcvSegtreeWorkspace *work, const GcvSegtreeFrame *frame, GcvStream stream);

@@ -91,9 +91,7 @@ __launch_bounds__ (block_threads) filters_kernel (
     const short2 *centre = &patch[(row + 1) * patch_width + threadIdx.x + 1];
     const int value = config.params.median ? median_at (config, centre, x, y) : centre->x;
 
-    GCV_ROW (gint16, disparity, y)[x] = value;
-    if (confidence.data)
-      GCV_ROW (guint8, confidence, y)[x] = value == hole ? 0 : centre->y;
+    gcv_sgm_write_result (disparity, confidence, x, y, value, centre->y);
   }
 }
 

@@ -1,27 +1,12 @@
-/* SGM in plain C: the CPU backend, and the oracle for the kernels. */
+/* The stages whose pixels depend on each other, in plain C. With those of stage_pixel.h they are
+ * the CPU backend, and the oracle for the kernels. */
 #pragma once
 
-#include "common/arena.h"
-#include "sgm/rules.h"
+#include "sgm/stages.h"
 
 G_BEGIN_DECLS
 
-typedef struct {
-  GcvSgmConfig config;
-  guint64 *left_census, *right_census;
-  /* Indexed by row, column, disparity. */
-  guint8 *costs;
-  guint16 *sums;
-  /* One path's costs in two rows. */
-  guint16 *path_rows;
-  guint16 *right_winners;
-  gint16 *matches, *disparities;
-  guint8 *confidences, *visited;
-  gint *patch;
-} GcvSgmReference;
-
-/* A GcvArenaLayout for a GcvSgmReference whose config is set. */
-void gcv_sgm_reference_layout (GcvArena *arena, gpointer owner);
-void gcv_sgm_reference_match (const GcvSgmReference *self, const GcvSgmFrame *frame);
+void gcv_sgm_reference_path (const GcvSgmStep *self);
+void gcv_sgm_reference_speckle (const GcvSgmStep *self);
 
 G_END_DECLS

@@ -126,3 +126,13 @@ gcv_sgm_subpixel (const GcvSgmParams *params, guint below, guint best, guint abo
           / (2 * slope));
   return below > above ? offset : -offset;
 }
+
+/* @confidences may have no data. */
+GCV_INLINE void
+gcv_sgm_write_result (
+    GcvPlane disparities, GcvPlane confidences, gint x, gint y, gint disparity, gint confidence)
+{
+  GCV_ROW (gint16, disparities, y)[x] = (gint16) disparity;
+  if (confidences.data)
+    gcv_set_gray (confidences, 8, x, y, disparity == GCV_DISPARITY_HOLE ? 0 : confidence);
+}

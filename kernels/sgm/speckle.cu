@@ -133,9 +133,7 @@ erase_small (const __grid_constant__ GcvSgmWorkspace work, GcvPlane disparity, G
   const int root = find_root (work.patch_parents, y * work.config.width + x);
   if (root == large || work.patch_sizes[root] >= work.config.params.speckle_size)
     return;
-  GCV_ROW (gint16, disparity, y)[x] = GCV_DISPARITY_HOLE;
-  if (confidence.data)
-    GCV_ROW (guint8, confidence, y)[x] = 0;
+  gcv_sgm_write_result (disparity, confidence, x, y, GCV_DISPARITY_HOLE, 0);
 }
 
 } // namespace

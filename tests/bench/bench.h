@@ -19,6 +19,7 @@ Image *bench_load_gray (const gchar *path, const gchar *layout, gint width, gint
 /* The same in RGBA, as an image of bytes. */
 Image *bench_load_rgba (const gchar *path, gint width, gint height);
 
+void bench_compare (void);
 void bench_fast (void);
 void bench_lattice (void);
 void bench_segtree (void);

@@ -124,5 +124,6 @@ main (int argc, char **argv)
   bench_fast ();
   bench_lattice ();
   bench_segtree ();
+  bench_compare ();
   return EXIT_SUCCESS;
 }

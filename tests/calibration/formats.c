@@ -128,6 +128,39 @@ test_unit_warnings (void)
   }
 }
 
+/* As in ORB-SLAM's settings. */
+static void
+test_opencv_edited_by_hand (void)
+{
+  g_autoptr (GString) text = sample_text (OPENCV_YAML, 0);
+  g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
+  GcvRectification result;
+
+  g_string_replace (text, "fisheye_model: 0",
+      "camera_name: rig\n\t\n\t# size\nLEFT.width:672\nLEFT.height:376", 0);
+  g_string_replace (text, "data: [", "data:[", 0);
+  g_string_replace (text, "M1", "LEFT.K", 0);
+  g_string_replace (text, "D2", "RIGHT.D", 0);
+
+  const GcvCalibrationSettings settings = edited_settings (OPENCV_YAML, 0, text);
+  assert_ok (gcv_calibration_load (&settings, RIG_WIDTH, RIG_HEIGHT, &result, warnings, &error));
+  assert_same_rig (result, rectification_of (sample_settings (ROS)));
+  g_assert_cmpuint (warnings->len, ==, 1);
+  assert_says (warnings->pdata[0], "fisheye_model");
+}
+
+static void
+test_rectification_for_another_size (void)
+{
+  g_autoptr (GString) left = sample_text (ROS, 0);
+
+  g_assert_cmpuint (g_string_replace (left, ", 332.35", ", 664.35", 0), ==, 1);
+
+  GcvCalibrationSettings settings = edited_settings (ROS, 0, left);
+  settings.alpha = -1;
+  assert_same_rig (rectification_of (settings), rectification_of (sample_settings (ROS)));
+}
+
 typedef enum { CRLF, MARK, SPACES, COMMENTS, NO_LAST_NEWLINE, UTF16, N_HABITS } Habit;
 
 static void
@@ -172,6 +205,9 @@ add_format_tests (void)
 {
   g_test_add_func ("/calibration/formats-agree", test_formats_agree);
   g_test_add_func ("/calibration/swapped-files", test_swapped_files);
+  g_test_add_func ("/calibration/opencv-edited-by-hand", test_opencv_edited_by_hand);
+  g_test_add_func (
+      "/calibration/rectification-for-another-size", test_rectification_for_another_size);
   g_test_add_func ("/calibration/sizes", test_sizes);
   g_test_add_func ("/calibration/unit-warnings", test_unit_warnings);
   g_test_add_func ("/calibration/as-users-save-them", test_as_users_save_them);

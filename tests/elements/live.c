@@ -131,6 +131,20 @@ test_stalls (Live *live, gconstpointer unused)
   g_assert_cmpuint (rig_statistic (live->rig, "s", "dropped"), ==, 2 * 31);
 }
 
+/* A camera returns, but its frames come later than they are due, and before their partners. */
+static void
+test_slow_return (Live *live, gconstpointer unused)
+{
+  rig_push (live->rig, "left", live->frame, 0);
+  expect_gap (live, 0);
+  rig_push (live->rig, "right", live->frame, PERIOD);
+  while (!GST_CLOCK_TIME_IS_VALID (gst_test_clock_get_next_entry_time (live->clock)))
+    g_usleep (G_TIME_SPAN_MILLISECOND);
+  g_assert_cmpuint (gst_test_clock_get_next_entry_time (live->clock), >=,
+      gst_clock_get_time (GST_CLOCK (live->clock)) + 500 * GST_MSECOND);
+  expect_pair (live, PERIOD);
+}
+
 static void
 test_never_pairing (Live *live, gconstpointer unused)
 {
@@ -144,12 +158,13 @@ test_never_pairing (Live *live, gconstpointer unused)
 
 /* With the clock stopped, the element holds no more than its latency's worth. */
 static void
-test_queue_is_bounded (Live *live, gconstpointer unused)
+test_queue_is_bounded (Live *live, gconstpointer untimed)
 {
   guint64 waiting = 0;
 
   for (gint i = 0; i < 100; i++)
-    rig_push (live->rig, "left", live->frame, i * PERIOD);
+    rig_push (
+        live->rig, "left", live->frame, untimed ? GST_CLOCK_TIME_NONE : (GstClockTime) i * PERIOD);
   gst_test_clock_wait_for_next_pending_id (live->clock, NULL);
   g_usleep (100 * G_TIME_SPAN_MILLISECOND);
   g_object_get (rig_element (live->rig, "left"), "current-level-buffers", &waiting, NULL);
@@ -185,5 +200,8 @@ add_live_tests (void)
   g_test_add ("/live/stalls", Live, NULL, set_up, test_stalls, tear_down);
   g_test_add ("/live/never-pairing", Live, "max-skew=1000", set_up, test_never_pairing, tear_down);
   g_test_add ("/live/queue-is-bounded", Live, NULL, set_up, test_queue_is_bounded, tear_down);
+  g_test_add ("/live/untimed-queue-is-bounded", Live, "latency=1", set_up, test_queue_is_bounded,
+      tear_down);
+  g_test_add ("/live/slow-return", Live, NULL, set_up, test_slow_return, tear_down);
   g_test_add ("/live/upstream-gap", Live, NULL, set_up, test_upstream_gap, tear_down);
 }

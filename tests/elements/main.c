@@ -9,10 +9,12 @@ main (int argc, char **argv)
   gst_init (&argc, &argv);
   add_backend_tests ();
   add_cudafast_tests ();
+  add_cudaframecompare_tests ();
   add_cudapermuto_tests ();
   add_cudasegtree_tests ();
   add_cudasgm_tests ();
   add_live_tests ();
+  add_meta_tests ();
   add_pairing_tests ();
   add_rectify_tests ();
   add_render_tests ();

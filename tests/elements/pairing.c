@@ -26,6 +26,8 @@ static const Case cases[] = {
       { { 0, 500 }, { 40, 900 }, { END } }, 0 },
   { "swapped", "swap-views=true", "framerate=25/1", { 0, 40, END }, { 3, 43, END },
       { { 3, 0 }, { 43, 40 }, { END } }, 0 },
+  { "wide-skew", "max-skew=50000000", "framerate=25/1", { 0, 40, 80, 120, 160, END },
+      { 0, 80, 120, 160, END }, { { 0, 0 }, { 40, 80 }, { 120, 120 }, { 160, 160 }, { END } }, 1 },
   { "right-offset", "right-offset=-100000000", "framerate=25/1", { 0, 40, 80, END },
       { 101, 181, END }, { { 0, 101 }, { 80, 181 }, { END } }, 1 },
   { "offset", "pairing=offset", "framerate=25/1", { 1, 2, 4, END }, { 5002, 5003, 5004, END },
@@ -164,7 +166,7 @@ test_refusals (void)
   static const Refusal refusals[] = {
     { TWO_SOURCES "pairing=reference-timestamp", "no reference timestamps",
         "add-reference-timestamp-meta" },
-    { TWO_SOURCES "pairing=offset right-offset=10", "numbers are -8 ahead", "right-offset" },
+    { TWO_SOURCES "pairing=offset right-offset=10", "numbers are -10 ahead", "right-offset" },
   };
 
   assert_refusals (refusals, G_N_ELEMENTS (refusals));

@@ -2,10 +2,12 @@
 
 void add_backend_tests (void);
 void add_cudafast_tests (void);
+void add_cudaframecompare_tests (void);
 void add_cudapermuto_tests (void);
 void add_cudasegtree_tests (void);
 void add_cudasgm_tests (void);
 void add_live_tests (void);
+void add_meta_tests (void);
 void add_pairing_tests (void);
 void add_rectify_tests (void);
 void add_render_tests (void);

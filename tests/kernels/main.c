@@ -6,9 +6,12 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
+  add_compare_tests ();
   add_fast_tests ();
+  add_graph_tests ();
   add_lattice_tests ();
   add_segtree_tests ();
   add_sgm_tests ();
+  add_sgm_stage_tests ();
   return g_test_run ();
 }

@@ -1,6 +1,15 @@
 #pragma once
 
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+void add_compare_tests (void);
 void add_fast_tests (void);
+void add_graph_tests (void);
 void add_lattice_tests (void);
 void add_segtree_tests (void);
 void add_sgm_tests (void);
+void add_sgm_stage_tests (void);
+
+G_END_DECLS

@@ -9,6 +9,7 @@ from PIL import Image
 
 HOLE = -32768
 ROOT = Path(__file__).parents[2]
+BUILD = Path(os.environ.get("GCV_BUILD_DIR", ROOT))
 SAMPLES = ROOT / "tests" / "data" / "calibration"
 
 

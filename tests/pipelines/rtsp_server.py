@@ -1,4 +1,4 @@
-"""Serves the two views of the test scene on the loopback interface, and prints its port."""
+"""Serves two views on the loopback interface, and prints its port."""
 
 import gi
 
@@ -10,7 +10,7 @@ server = GstRtspServer.RTSPServer(address="127.0.0.1", service="0")
 for view in ("left", "right"):
     factory = GstRtspServer.RTSPMediaFactory()
     factory.set_launch(
-        f"( stereotestsrc is-live=true layout={view} ! "
+        "( videotestsrc is-live=true ! "
         "video/x-raw,width=96,height=48,framerate=10/1 ! "
         "videoconvert ! video/x-raw,format=I420 ! jpegenc ! rtpjpegpay name=pay0 )"
     )

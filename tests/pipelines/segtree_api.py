@@ -30,7 +30,7 @@ def plane(array):
 
 def build_hierarchy(picture):
     """The tree's weight and each level's labels, from the reference through the C API."""
-    library = ctypes.CDLL(str(Path(os.environ["GST_PLUGIN_PATH"].split(":")[0], "libgcv.so.0")))
+    library = ctypes.CDLL(str(Path(os.environ["GCV_BUILD_DIR"], "gst", "libgcv.so.0")))
     library.gcv_segtree_new.restype = ctypes.c_void_p
     height, width, channels = picture.shape
     params = (ctypes.c_int * 3)(12, channels, EDGE)

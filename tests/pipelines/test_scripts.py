@@ -84,7 +84,7 @@ def test_camera_scripts_reach_their_devices(tmp_path, name, cameras):
 def test_rtsp():
     server_file = Path(__file__).with_name("rtsp_server.py")
     with subprocess.Popen(
-        [sys.executable, server_file], stdout=subprocess.PIPE, text=True
+        [sys.executable, server_file], stdout=subprocess.PIPE, text=True, env={"PATH": os.defpath}
     ) as server:
         try:
             port = server.stdout.readline().strip()
@@ -97,3 +97,15 @@ def test_rtsp():
             server.kill()
     assert len(lines) == 5
     assert all(line["disparity"]["density"] > 0 for line in lines)
+
+
+def test_all_four(tmp_path):
+    right = np.random.default_rng(1).integers(0, 256, (60, 160), np.uint8)
+    views = (
+        write_png(tmp_path / "l.png", np.roll(right, 10, axis=1)),
+        write_png(tmp_path / "r.png", right),
+    )
+    (line,) = lines_of(run_script("all-four.sh", *views, "focal-length=500", "baseline=0.1"))
+    for items, count in ((line["keypoints"], 500), (line["regions"], 100)):
+        assert len(items) == count
+        assert np.median([item["distance"] for item in items]) == pytest.approx(5, rel=0.01)

@@ -23,6 +23,16 @@ image_new (gint width, gint height, gint sample_size, gint padding)
   return image;
 }
 
+Image *
+image_new_array (gconstpointer data, gsize size)
+{
+  Image *image = image_new (MAX ((gint) size, 1), 1, 1, 0);
+
+  if (data)
+    memcpy (image->host.data, data, size);
+  return image;
+}
+
 void
 image_free (Image *image)
 {

@@ -3,6 +3,8 @@
 
 #include "common/inline.h"
 
+G_BEGIN_DECLS
+
 typedef struct {
   gint width, height, sample_size;
   GcvPlane host, device;
@@ -10,6 +12,8 @@ typedef struct {
 
 /* Every byte starts as a pattern, so that stray and missing writes show. */
 Image *image_new (gint width, gint height, gint sample_size, gint padding);
+/* One row of bytes that holds a copy of @data, or the pattern if that is NULL. */
+Image *image_new_array (gconstpointer data, gsize size);
 void image_free (Image *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Image, image_free)
 
@@ -23,3 +27,5 @@ void image_fetch (const Image *image);
 
 /* Compares padding too, and fails with the first difference and @context. */
 void assert_images_equal (const Image *actual, const Image *expected, const gchar *context);
+
+G_END_DECLS

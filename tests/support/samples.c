@@ -32,6 +32,45 @@ sample_new_noise (GRand *random, const gchar *format, gint width, gint height, g
 }
 
 GstSample *
+sample_relaid (GRand *random, GstSample *sample, gint padding, gint margin)
+{
+  GstVideoInfo info = sample_info (sample);
+  g_autoptr (GstSample) canvas = sample_new_noise (
+      random, info.finfo->name, info.width + 2 * margin, info.height + 2 * margin, padding);
+  GstBuffer *buffer = gst_sample_get_buffer (canvas);
+  GstVideoInfo canvas_info = sample_info (canvas);
+  GstVideoFrame from, to;
+
+  g_assert_true (gst_video_frame_map (&from, &info, gst_sample_get_buffer (sample), GST_MAP_READ));
+  g_assert_true (gst_video_frame_map (
+      &to, &canvas_info, buffer, GST_MAP_WRITE | GST_VIDEO_FRAME_MAP_FLAG_NO_REF));
+  for (gint i = 0; i < (gint) info.finfo->n_components; i++) {
+    const gint step = GST_VIDEO_INFO_COMP_PSTRIDE (&info, i), x0 = margin >> info.finfo->w_sub[i],
+               y0 = margin >> info.finfo->h_sub[i];
+
+    for (gint y = 0; y < GST_VIDEO_INFO_COMP_HEIGHT (&info, i); y++)
+      for (gint x = 0; x < GST_VIDEO_INFO_COMP_WIDTH (&info, i); x++)
+        memcpy ((guint8 *) GST_VIDEO_FRAME_COMP_DATA (&to, i)
+                + (y0 + y) * GST_VIDEO_FRAME_COMP_STRIDE (&to, i) + (x0 + x) * step,
+            (guint8 *) GST_VIDEO_FRAME_COMP_DATA (&from, i)
+                + y * GST_VIDEO_FRAME_COMP_STRIDE (&from, i) + x * step,
+            info.finfo->depth[i] / 8);
+  }
+  gst_video_frame_unmap (&to);
+  gst_video_frame_unmap (&from);
+
+  if (margin > 0) {
+    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (buffer);
+
+    *crop = (GstVideoCropMeta){ crop->meta, margin, margin, info.width, info.height };
+    if (padding == 0)
+      gst_buffer_add_video_meta (
+          buffer, 0, info.finfo->format, canvas_info.width, canvas_info.height);
+  }
+  return gst_sample_new (buffer, gst_sample_get_caps (sample), NULL, NULL);
+}
+
+GstSample *
 sample_with_caps (GstSample *sample, const gchar *fields)
 {
   g_autofree gchar *before = gst_caps_to_string (gst_sample_get_caps (sample));

@@ -9,6 +9,10 @@
 GstSample *sample_new_noise (
     GRand *random, const gchar *format, gint width, gint height, gint padding);
 
+/* The same picture in a new buffer of noise: with @padding as above, and with @margin pixels on
+ * every side under a crop meta. */
+GstSample *sample_relaid (GRand *random, GstSample *sample, gint padding, gint margin);
+
 /* A copy of @sample whose caps also have @fields. */
 GstSample *sample_with_caps (GstSample *sample, const gchar *fields);
 

@@ -3,6 +3,8 @@
 
 #include <gcv/types.h>
 
+G_BEGIN_DECLS
+
 /* Without a GPU this skips the test, or fails it under GCV_REQUIRE_GPU=1. */
 gboolean require_gpu (void);
 
@@ -33,3 +35,5 @@ void assert_says (const gchar *message, const gchar *words);
     g_assert_true (succeeded_); \
   } \
   G_STMT_END
+
+G_END_DECLS

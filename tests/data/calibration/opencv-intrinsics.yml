@@ -1,5 +1,6 @@
 %YAML:1.0
 ---
+fisheye_model: 0
 M1: !!opencv-matrix
    rows: 3
    cols: 3

@@ -1,5 +1,6 @@
 <?xml version="1.0"?>
 <opencv_storage>
+<fisheye_model>0</fisheye_model>
 <image_width>672</image_width>
 <image_height>376</image_height>
 <K1 type_id="opencv-matrix">

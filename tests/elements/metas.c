@@ -1,0 +1,233 @@
+/* Metas on their way: through other elements, past their pipeline's end, and as bytes. */
+#include <gcv/metas.h>
+#include <glib/gstdio.h>
+#include <gst/allocators/allocators.h>
+#include <unistd.h>
+
+#include "elements/suites.h"
+#include "support/digest.h"
+#include "support/rig.h"
+#include "support/samples.h"
+
+static Rig *
+analysing_rig (const Variant *variant, const gchar *then)
+{
+  return rig_new_stopped ("stereotestsrc num-buffers=1 ! video/x-raw,width=96,height=32 ! "
+                          "videoconvert ! video/x-raw,format=NV12 %2$s ! "
+                          "cudasgm backend=%1$s num-disparities=16 focal-length=100 baseline=0.5 "
+                          "output=view ! cudapermuto backend=%1$s mode=disparity ! "
+                          "cudafast backend=%1$s orientation=true threshold=5 ! cudasegtree "
+                          "backend=%1$s regions=9 output=view ! cudaframecompare backend=%1$s %3$s",
+      variant->backend, variant->upload, then);
+}
+
+/* The sample outlives its pipeline. */
+static GstSample *
+analysed_frame (const Variant *variant, const gchar *then)
+{
+  g_autofree gchar *ending = g_strconcat (then, " !" SINK ("out"), NULL);
+  g_autoptr (Rig) rig = rig_play (analysing_rig (variant, ending));
+
+  return rig_pull (rig, "out");
+}
+
+static void
+test_survival (const Variant *variant)
+{
+  static const gchar *const in_system_memory[] = { "! queue",
+    "! tee name=t t. ! queue ! fakesink t. ! queue", "! videoconvert ! video/x-raw,format=RGB",
+    "! videoscale ! video/x-raw,width=20,height=50", NULL };
+  static const gchar *const in_cuda_memory[]
+      = { "! " IN_CUDA_MEMORY " ! queue", "! " IN_CUDA_MEMORY " ! cudadownload ! video/x-raw",
+          "! " IN_CUDA_MEMORY " ! cudaconvert ! " IN_CUDA_MEMORY ",format=RGBA", NULL };
+  g_autoptr (GstSample) expected = analysed_frame (variant, "");
+  g_autoptr (GstElementFactory) converter = gst_element_factory_find ("cudaconvert");
+
+  g_assert_cmpuint (
+      gcv_keypoint_meta_get_count (gcv_buffer_get_keypoint_meta (gst_sample_get_buffer (expected))),
+      >, 0);
+  for (const gchar *const *then = variant->cuda_memory ? in_cuda_memory : in_system_memory; *then;
+       then++) {
+    /* GStreamer 1.22 has none beside CUDA 13. */
+    if (strstr (*then, "cudaconvert") && !converter)
+      continue;
+
+    g_autoptr (GstSample) actual = analysed_frame (variant, *then);
+    assert_same_digest (
+        digest_metas, gst_sample_get_buffer (actual), gst_sample_get_buffer (expected));
+  }
+}
+
+#if GST_CHECK_VERSION(1, 24, 0)
+static GByteArray *
+serialise (GstBuffer *buffer)
+{
+  GByteArray *bytes = g_byte_array_new ();
+  gpointer state = NULL;
+
+  for (GstMeta *meta; (meta = gst_buffer_iterate_meta (buffer, &state));)
+    if (g_str_has_prefix (g_type_name (meta->info->type), "Gcv"))
+      g_assert_true (gst_meta_serialize_simple (meta, bytes));
+  return bytes;
+}
+
+static GstBuffer *
+deserialise (const guint8 *bytes, gsize size)
+{
+  GstBuffer *buffer = gst_buffer_new ();
+
+  for (guint32 done = 0, used = 1; done < size && used > 0; done += used)
+    gst_meta_deserialize (buffer, bytes + done, size - done, &used);
+  return buffer;
+}
+
+static void
+test_round_trip (const Variant *variant)
+{
+  g_autoptr (GstSample) sample = analysed_frame (variant, "");
+  g_autoptr (GByteArray) bytes = serialise (gst_sample_get_buffer (sample));
+  g_autoptr (GstBuffer) copy = deserialise (bytes->data, bytes->len);
+
+  assert_same_digest (digest_metas, copy, gst_sample_get_buffer (sample));
+}
+
+/* The file holds the metas of analysed_frame() on the CPU, in version 1 of the format. */
+static void
+test_stored_metas (void)
+{
+  g_autofree gchar *bytes = NULL;
+  gsize size = 0;
+
+  gcv_register_metas ();
+  assert_ok (g_file_get_contents (
+      g_test_get_filename (G_TEST_DIST, "data", "metas-1.bin", NULL), &bytes, &size, &error));
+
+  g_autoptr (GstBuffer) buffer = deserialise ((guint8 *) bytes, size);
+  g_autofree gchar *digest = digest_metas (buffer);
+  g_assert_cmpstr (digest, ==, " disparity 48x32 0+16 100 100 23.5 15.5 0.5 0 d45e8503 39dabb2f keypoints 114/114 4ae006ab 19ada677 c957bd50 regions 9 6 7b710c6f 5735fdb3 c890fb69 lattice 1 5399 compare 1 0 0
+ disparity 48x32 0+16 100 100 23.5 15.5 0.5 0 d45e8503 39dabb2f keypoints 114/114 4ae006ab 19ada677 c957bd50 regions 9 6 7b710c6f 5735fdb3 c890fb69 lattice 1 5399 compare 1 0 0");
+}
+
+/* Whatever is still accepted must be safe to read and to draw. */
+static void
+test_damaged_bytes (void)
+{
+  g_autoptr (GstSample) sample = analysed_frame (&cpu_variant, "");
+  gpointer state = NULL;
+  gint refused = 0;
+
+  for (GstMeta *meta; (meta = gst_buffer_iterate_meta (gst_sample_get_buffer (sample), &state));) {
+    g_autoptr (GByteArray) bytes = g_byte_array_new ();
+    const gint header = (gint) strlen (g_type_name (meta->info->type)) + 10;
+
+    for (gint index = 0; index < 300 && g_str_has_prefix (g_type_name (meta->info->type), "Gcv");
+         index++) {
+      g_autoptr (GRand) random = case_random (index);
+
+      gst_meta_serialize_simple (meta, g_byte_array_set_size (bytes, 0));
+      bytes->data[between (
+          random, header - 1, index % 2 ? MIN ((gint) bytes->len, 200) - 1 : (gint) bytes->len - 1)]
+          ^= between (random, 1, 255);
+
+      g_autoptr (GstBuffer) buffer = deserialise (bytes->data, bytes->len);
+      g_autofree gchar *digest = digest_metas (buffer);
+      const GcvRegionMeta *regions = gcv_buffer_get_region_meta (buffer);
+
+      refused += *digest == '\0';
+      if (regions) {
+        g_autofree guint32 *labels
+            = memory_dup (gcv_region_meta_get_labels (regions), sizeof *labels * 48 * 32);
+        for (gint i = 0; i < 48 * 32; i++)
+          g_assert_cmpuint (labels[i], <, gcv_region_meta_get_count (regions));
+      }
+    }
+  }
+  g_assert_cmpint (refused, >, 200);
+}
+#endif
+
+/* From this version unixfdsink can wait for its receiver. */
+#if GST_CHECK_VERSION(1, 28, 0)
+/* Stands in for upstream's shared memory, which conda-forge's build lacks. */
+typedef GstFdAllocator FileAllocator;
+typedef GstFdAllocatorClass FileAllocatorClass;
+GType file_allocator_get_type (void);
+G_DEFINE_TYPE (FileAllocator, file_allocator, GST_TYPE_FD_ALLOCATOR)
+
+static GstMemory *
+allocate_file (GstAllocator *allocator, gsize size, GstAllocationParams *params)
+{
+  g_autofree gchar *path = NULL;
+  const gint file = g_file_open_tmp (NULL, &path, NULL);
+
+  g_assert_cmpint (
+      lseek (file, (off_t) size - 1, SEEK_SET) + write (file, "", 1) + g_unlink (path), ==, size);
+  return gst_fd_allocator_alloc (allocator, file, size, GST_FD_MEMORY_FLAG_NONE);
+}
+
+static void
+file_allocator_class_init (FileAllocatorClass *klass)
+{
+  GST_ALLOCATOR_CLASS (klass)->alloc = allocate_file;
+}
+
+static void
+file_allocator_init (FileAllocator *self)
+{
+  GST_OBJECT_FLAG_UNSET (self, GST_ALLOCATOR_FLAG_CUSTOM_ALLOC);
+}
+
+static GstPadProbeReturn
+propose_files (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  g_autoptr (GstAllocator) allocator
+      = gst_object_ref_sink (g_object_new (file_allocator_get_type (), NULL));
+
+  if (GST_QUERY_TYPE (info->data) != GST_QUERY_ALLOCATION)
+    return GST_PAD_PROBE_OK;
+  gst_query_add_allocation_param (info->data, allocator, NULL);
+  return GST_PAD_PROBE_HANDLED;
+}
+
+static void
+test_another_process (const Variant *variant)
+{
+  g_autofree gchar *folder = g_dir_make_tmp (NULL, NULL);
+  g_autofree gchar *ending
+      = g_strdup_printf ("! video/x-raw ! unixfdsink name=out min-memory-size=-1 "
+                         "wait-for-connection=true socket-path=%s/socket",
+          folder);
+  g_autofree gchar *receiver = g_strdup_printf ("gst-launch-1.0 -q unixfdsrc socket-path=%s/socket "
+                                                "num-buffers=1 ! visionjsonenc ! fdsink sync=false",
+      folder);
+  g_autoptr (GstSample) line = analysed_frame (variant, "! visionjsonenc");
+  g_autofree gchar *expected = g_strndup (NULL, gst_buffer_get_size (gst_sample_get_buffer (line)));
+  g_autofree gchar *received = NULL;
+  Rig *sender = analysing_rig (variant, ending);
+
+  gst_buffer_extract (gst_sample_get_buffer (line), 0, expected,
+      gst_buffer_get_size (gst_sample_get_buffer (line)));
+  gst_pad_add_probe (rig_element (sender, "out")->sinkpads->data,
+      GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, propose_files, NULL, NULL);
+  gst_element_get_state (rig_play (sender), NULL, NULL, GST_CLOCK_TIME_NONE);
+  assert_ok (g_spawn_command_line_sync (receiver, &received, NULL, NULL, &error));
+  rig_free (sender);
+  g_rmdir (folder);
+  /* The receiver has its own times. */
+  g_assert_cmpstr (strstr (received, "\"width\""), ==, strstr (expected, "\"width\""));
+}
+#endif
+
+void
+add_meta_tests (void)
+{
+  add_variants ("/metas/survival", test_survival);
+#if GST_CHECK_VERSION(1, 28, 0)
+  add_variants ("/metas/another-process", test_another_process);
+#endif
+#if GST_CHECK_VERSION(1, 24, 0)
+  add_variants ("/metas/round-trip", test_round_trip);
+  g_test_add_func ("/metas/stored", test_stored_metas);
+  g_test_add_func ("/metas/damaged-bytes", test_damaged_bytes);
+#endif
+}
