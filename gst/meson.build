@@ -55,9 +55,10 @@ library_sources = calibration_sources + files(
   'metas/serial.c',
 )
 
+library_dependencies = [engines, gst_base, gst_video, gst_allocators, gst_tag, gst_cuda,
+  gst_analytics, json, yaml]
 libgcv = shared_library('gcv', library_sources,
-  dependencies: [engines, gst_base, gst_video, gst_allocators, gst_tag, gst_cuda, gst_analytics,
-    json, yaml],
+  dependencies: library_dependencies,
   gnu_symbol_visibility: 'hidden',
   # GStreamer cannot unregister a type, so its code must stay loaded.
   link_args: ['-Wl,-z,nodelete', '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map'],

@@ -7,6 +7,9 @@ test_includes = [include_directories('.'), engine_includes]
 
 image_support = files('support/image.c', 'support/testing.c')
 pipeline_support = files('support/rig.c', 'support/samples.c')
+if get_option('b_sanitize') == 'thread'
+  pipeline_support += files('support/tsan_glib.c')
+endif
 
 # One binary per build of the kernels. Those from older PTX are for GPU hosts alone.
 foreach variant, variant_engines : engine_variants
@@ -49,12 +52,36 @@ executable('test-elements',
   dependencies: [gcv, gst_allocators, gst_app, gst_check, gst_analytics, cudart, libm],
 )
 
+# This has the library's objects inside it, so that it can watch and fail their allocations.
+wrapped = []
+foreach function : ['g_try_malloc0'] + (have_cuda ? ['cudaMalloc', 'cudaFree', 'cudaHostAlloc', 'cudaFreeHost'] : [])
+  wrapped += '-Wl,--wrap=' + function
+endforeach
+executable('test-conformance',
+  'conformance/allocations.c',
+  'conformance/contexts.c',
+  'conformance/endurance.c',
+  'conformance/faults.c',
+  'conformance/layouts.c',
+  'conformance/main.c',
+  'conformance/properties.c',
+  'conformance/session.c',
+  'conformance/streams.c',
+  'conformance/subjects.c',
+  'support/digest.c', image_support, pipeline_support,
+  objects: libgcv.extract_objects(library_sources),
+  include_directories: test_includes,
+  dependencies: [library_dependencies, gst_app],
+  link_args: wrapped,
+  )
+
 if have_cuda
   executable('bench',
-    'bench/compare.c', 'bench/fast.c', 'bench/lattice.c', 'bench/main.c', 'bench/segtree.c', 'bench/sgm.c',
-    image_support, pipeline_support,
+    'bench/compare.c', 'bench/fast.c', 'bench/lattice.c', 'bench/main.c', 'bench/pipelines.c',
+    'bench/segtree.c', 'bench/sgm.c', image_support, pipeline_support,
+    objects: libgcv.extract_objects(library_sources),
     include_directories: test_includes,
-    dependencies: [engines, gst_app, gst_video],
+    dependencies: [library_dependencies, gst_app],
   )
 endif
 

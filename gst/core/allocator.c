@@ -6,6 +6,7 @@
 
 /* Bounds what a burst of frames, or sizes no longer in use, can leave behind. */
 #define MAX_SPARE_BLOCKS 32
+#define PINNED_ALIGNMENT 256
 
 typedef struct {
   gsize size;
@@ -16,6 +17,10 @@ typedef struct {
   gpointer host;
   GMutex lock;
   gboolean device_is_stale, host_is_stale;
+  /* Mappings through which the host may still write. */
+  gint host_writers;
+  /* Whether an upload has yet to be counted. */
+  gboolean uploaded;
 } Block;
 
 typedef struct {
@@ -106,8 +111,30 @@ gcv_allocator_alloc (GcvAllocator *self, gsize size, GError **error)
   if (!block)
     return NULL;
   block->used = size;
-  block->device_is_stale = block->host_is_stale = FALSE;
+  block->device_is_stale = block->host_is_stale = block->uploaded = FALSE;
   return wrap_block (GST_ALLOCATOR (self), block, NULL, 0, 0, size);
+}
+
+/* For upstream's pools. */
+static GstMemory *
+alloc_memory (GstAllocator *allocator, gsize size, GstAllocationParams *params)
+{
+  const gsize whole = params->prefix + size + params->padding;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GstMemory) memory = params->align < PINNED_ALIGNMENT
+      ? gcv_allocator_alloc (GCV_ALLOCATOR (allocator), whole, &error)
+      : NULL;
+
+  /* Pinning only saves time, so upstream need not fail with it. */
+  if (!memory || !gcv_memory_prepare (memory, FALSE, &error)) {
+    GST_INFO_OBJECT (
+        allocator, "no pinned memory: %s", error ? error->message : "too wide an alignment");
+    return gst_allocator_alloc (NULL, size, params);
+  }
+  memset (((Memory *) memory)->block->host, 0, whole);
+  ((Memory *) memory)->block->device_is_stale = TRUE;
+  gst_memory_resize (memory, (gssize) params->prefix, size);
+  return g_steal_pointer (&memory);
 }
 
 static void
@@ -137,38 +164,87 @@ refresh (Block *block, gboolean on_device, GError **error)
     block->host = gcv_pinned_alloc (MAX (block->size, 1), error);
   if (!on_device && !block->host)
     return FALSE;
-  if (*stale)
-    *stale = !gcv_stream_copy (GCV_THREAD_STREAM, on_device ? block->device : block->host,
-                 on_device ? block->host : block->device, block->used, error)
-        || !gcv_stream_wait (GCV_THREAD_STREAM, error);
-  return !*stale;
+  if (!*stale)
+    return TRUE;
+  if (!gcv_stream_copy (GCV_THREAD_STREAM, on_device ? block->device : block->host,
+          on_device ? block->host : block->device, block->used, error)
+      || !gcv_stream_wait (GCV_THREAD_STREAM, error))
+    return FALSE;
+  *stale = on_device && block->host_writers > 0;
+  block->uploaded |= on_device;
+  return TRUE;
+}
+
+static gboolean
+prepare_locked (GstMemory *memory, gboolean on_device, GError **error)
+{
+  Block *block = ((Memory *) memory)->block;
+
+  if (on_device ? !block->device_is_stale : block->host && !block->host_is_stale)
+    return TRUE;
+  if (!gcv_context_push (GCV_ALLOCATOR (memory->allocator)->context, error))
+    return FALSE;
+
+  const gboolean fresh = refresh (block, on_device, error);
+  gcv_context_pop ();
+  return fresh;
+}
+
+gboolean
+gcv_memory_prepare (GstMemory *memory, gboolean on_device, GError **error)
+{
+  if (!GCV_IS_ALLOCATOR (memory->allocator))
+    return TRUE;
+
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker
+      = g_mutex_locker_new (&((Memory *) memory)->block->lock);
+  return prepare_locked (memory, on_device, error);
+}
+
+gboolean
+gcv_memory_take_upload (GstMemory *memory)
+{
+  if (!GCV_IS_ALLOCATOR (memory->allocator))
+    return FALSE;
+
+  Block *block = ((Memory *) memory)->block;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&block->lock);
+  const gboolean uploaded = block->uploaded;
+  block->uploaded = FALSE;
+  return uploaded;
+}
+
+static gboolean
+writes_on_host (const GstMapInfo *map)
+{
+  return (map->flags & (GST_MAP_WRITE | GCV_MAP_DEVICE)) == GST_MAP_WRITE;
 }
 
 static gpointer
-map_memory (GstMemory *memory, gsize max_size, GstMapFlags flags)
+map_memory (GstMemory *memory, GstMapInfo *map, gsize max_size)
 {
   Block *block = ((Memory *) memory)->block;
-  const gboolean on_device = (flags & GCV_MAP_DEVICE) != 0;
+  const gboolean on_device = (map->flags & GCV_MAP_DEVICE) != 0;
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&block->lock);
   g_autoptr (GError) error = NULL;
 
-  if (gcv_context_push (GCV_ALLOCATOR (memory->allocator)->context, &error)) {
-    refresh (block, on_device, &error);
-    gcv_context_pop ();
-  }
-  if (error) {
+  if (!prepare_locked (memory, on_device, &error)) {
     GST_ERROR_OBJECT (memory->allocator, "%s", error->message);
     return NULL;
   }
-
-  if (flags & GST_MAP_WRITE)
+  if (map->flags & GST_MAP_WRITE)
     *(on_device ? &block->host_is_stale : &block->device_is_stale) = TRUE;
+  block->host_writers += writes_on_host (map);
   return on_device ? block->device : block->host;
 }
 
 static void
-unmap_memory (GstMemory *memory)
+unmap_memory (GstMemory *memory, GstMapInfo *map)
 {
+  Block *block = ((Memory *) memory)->block;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&block->lock);
+
+  block->host_writers -= writes_on_host (map);
 }
 
 static GstMemory *
@@ -206,6 +282,7 @@ static void
 gcv_allocator_class_init (GcvAllocatorClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = finalize;
+  GST_ALLOCATOR_CLASS (klass)->alloc = alloc_memory;
   GST_ALLOCATOR_CLASS (klass)->free = free_memory;
 }
 
@@ -215,9 +292,10 @@ gcv_allocator_init (GcvAllocator *self)
   GstAllocator *allocator = GST_ALLOCATOR (self);
 
   allocator->mem_type = "GcvMemory";
-  allocator->mem_map = map_memory;
-  allocator->mem_unmap = unmap_memory;
+  allocator->mem_map_full = map_memory;
+  allocator->mem_unmap_full = unmap_memory;
   allocator->mem_share = share_memory;
+  /* Copies are ordinary memory. */
   GST_OBJECT_FLAG_SET (self, GST_ALLOCATOR_FLAG_CUSTOM_ALLOC);
 }
 

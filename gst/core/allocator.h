@@ -1,7 +1,8 @@
 /* Memory that lives on the device and comes to the host only when it is mapped there.
  *
  * Upstream's CUDA memory holds neither grey pictures nor plain arrays. Ours passes for system
- * memory, so any element can read it, while ours find it still on the device. */
+ * memory, so any element can read it, while ours find it still on the device. Its host side is
+ * pinned, so it also serves upstream elements, for fast uploads. */
 #pragma once
 
 #include "core/gstcuda.h"
@@ -19,6 +20,11 @@ void gcv_allocator_trim (GcvAllocator *self, gboolean closed);
 
 /* Cuts memory from gcv_allocator_alloc(), which nobody else has yet, to the bytes in use. */
 void gcv_memory_truncate (GstMemory *memory, gsize size);
+
+/* Makes the copy that a mapping would, but says why it failed. Other kinds of memory need none. */
+gboolean gcv_memory_prepare (GstMemory *memory, gboolean on_device, GError **error);
+/* Whether it was copied to the device since the last call. */
+gboolean gcv_memory_take_upload (GstMemory *memory);
 
 /* The context of our memory or of upstream's CUDA memory, else NULL. */
 GstCudaContext *gcv_memory_context (GstMemory *memory);

@@ -78,6 +78,8 @@ map (GcvJob *job, GstMemory *memory, GstMapFlags flags, gboolean on_device, GErr
 {
   Mapping mapping;
 
+  if (!gcv_memory_prepare (memory, on_device, error))
+    return NULL;
   if (!gst_memory_map (memory, &mapping.map, on_device ? flags | GCV_MAP_DEVICE : flags)) {
     gcv_fail (error, GCV_ERROR_INPUT, "Could not map %zu bytes of %s", memory->size,
         memory->allocator->mem_type);
@@ -86,6 +88,7 @@ map (GcvJob *job, GstMemory *memory, GstMapFlags flags, gboolean on_device, GErr
   if (on_device && gcv_cuda_memory_context (memory))
     gcv_cuda_memory_await (memory, job->stream);
 
+  job->uploads += on_device && gcv_memory_take_upload (memory);
   gst_memory_ref (memory);
   mapping.data = mapping.map.data;
   g_array_append_val (job->mappings, mapping);

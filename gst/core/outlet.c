@@ -18,7 +18,7 @@ gcv_outlet_set_caps (GcvOutlet *self, GstCaps *caps)
 
 /* Returns the size of the pool's buffers, or 0 if it refuses. */
 static guint
-configure_pool (GstBufferPool *pool, GstCaps *caps)
+configure_pool (GstBufferPool *pool, GstCaps *caps, GstAllocator *allocator)
 {
   GstStructure *config = gst_buffer_pool_get_config (pool);
   GstVideoInfo info;
@@ -27,6 +27,8 @@ configure_pool (GstBufferPool *pool, GstCaps *caps)
   gst_video_info_init (&info);
   gst_video_info_from_caps (&info, caps);
   gst_buffer_pool_config_set_params (config, caps, info.size, 0, 0);
+  if (allocator)
+    gst_buffer_pool_config_set_allocator (config, allocator, NULL);
   gst_buffer_pool_config_add_option (config, GST_BUFFER_POOL_OPTION_VIDEO_META);
   if (!gst_buffer_pool_set_config (pool, config))
     return 0;
@@ -101,7 +103,7 @@ acquire_cuda_buffer (GcvOutlet *self, GstBuffer **buffer, GError **error)
   GstFlowReturn flow = GST_FLOW_ERROR;
 
   if (gst_buffer_pool_is_active (self->pool)
-      || (configure_pool (self->pool, self->caps) > 0
+      || (configure_pool (self->pool, self->caps, NULL) > 0
           && gst_buffer_pool_set_active (self->pool, TRUE)))
     flow = gst_buffer_pool_acquire_buffer (self->pool, buffer, NULL);
   if (flow == GST_FLOW_ERROR)
@@ -197,9 +199,16 @@ gcv_propose_allocation (const GcvDevice *device, GstQuery *query)
 
   gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   gst_query_add_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
-  if (needs_pool && gcv_caps_are_cuda (caps) && device->backend == GCV_BACKEND_CUDA) {
-    g_autoptr (GstBufferPool) pool = gcv_cuda_pool_new (device->context);
-    const guint size = configure_pool (pool, caps);
+  if (device->backend != GCV_BACKEND_CUDA)
+    return TRUE;
+
+  const gboolean cuda = gcv_caps_are_cuda (caps);
+  if (!cuda)
+    gst_query_add_allocation_param (query, GST_ALLOCATOR (device->allocator), NULL);
+  if (needs_pool) {
+    g_autoptr (GstBufferPool) pool
+        = cuda ? gcv_cuda_pool_new (device->context) : gst_video_buffer_pool_new ();
+    const guint size = configure_pool (pool, caps, cuda ? NULL : GST_ALLOCATOR (device->allocator));
 
     if (size > 0)
       gst_query_add_allocation_pool (query, pool, size, 0, 0);

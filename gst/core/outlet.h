@@ -30,5 +30,5 @@ GstFlowReturn gcv_outlet_new_buffer (GcvOutlet *self, const GcvDevice *device, c
 /* Moves a finished buffer's picture into shared memory, if downstream asked for that. */
 gboolean gcv_outlet_share (const GcvOutlet *self, GstBuffer *buffer, GError **error);
 
-/* Answers upstream's allocation query. */
+/* Answers upstream's allocation query: with CUDA, by offering device or pinned memory. */
 gboolean gcv_propose_allocation (const GcvDevice *device, GstQuery *query);

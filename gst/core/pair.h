@@ -40,6 +40,8 @@ typedef struct {
   GcvVerdict last_miss;
   gboolean stalled, warned_of_stall;
   gint silent;
+  /* Pairs in a row whose sizes did not fit together. */
+  guint misfits;
   /* When the wait for the second pad ends; 0 before it begins. */
   gint64 deadline;
 } GcvPair;

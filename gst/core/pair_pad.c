@@ -33,6 +33,9 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
     buffer = gst_buffer_make_writable (buffer);
     GST_BUFFER_DURATION (buffer) = NOMINAL_DURATION;
   }
+  /* In this thread, the upload runs beside the last frame's kernels. A failure shows later. */
+  for (guint i = 0; i < gst_buffer_n_memory (buffer); i++)
+    gcv_memory_prepare (gst_buffer_peek_memory (buffer, i), TRUE, NULL);
   return GCV_PAIR_PAD (pad)->base_chain (pad, parent, buffer);
 }
 

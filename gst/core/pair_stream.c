@@ -5,6 +5,8 @@
 
 /* decodebin requests its pad only once it has found the stream's type. */
 #define PAD_TIMEOUT (3 * G_TIME_SPAN_SECOND)
+/* One camera may change its size this many frames before the other. */
+#define MAX_MISFITS 256
 #define PAD_POLL (5 * G_TIME_SPAN_MILLISECOND)
 
 /* Returns to the base class between polls, so that it can stop or flush. */
@@ -155,9 +157,14 @@ prepare (GcvPair *self, const GcvHeads *heads, gint first, gint second, GcvFrame
                          : gcv_frame_whole (heads->candidates[index].buffer,
                              heads->pads[index]->caps, &heads->pads[index]->info);
   }
-  if (GCV_PAIR_GET_CLASS (self)->arrange (self, views, &error)
-      && negotiate_for (self, views, &error))
-    return GST_FLOW_OK;
+  if (GCV_PAIR_GET_CLASS (self)->arrange (self, views, &error)) {
+    self->misfits = 0;
+    if (negotiate_for (self, views, &error))
+      return GST_FLOW_OK;
+  } else if (second >= 0 && error->code == GCV_ERROR_INPUT && self->core.stats.frames > 0
+      && self->misfits++ < MAX_MISFITS) {
+    return GST_AGGREGATOR_FLOW_NEED_DATA;
+  }
   return GST_PAD_IS_FLUSHING (self->core.srcpad) ? GST_FLOW_FLUSHING
                                                  : gcv_core_fail (&self->core, error);
 }
@@ -171,6 +178,8 @@ process (GcvPair *self, GcvHeads *heads)
   GcvFrame views[2];
   GstFlowReturn flow = prepare (self, heads, 0, candidates[1].buffer ? 1 : -1, views);
 
+  for (gint i = 0; i < 2 && flow == GST_AGGREGATOR_FLOW_NEED_DATA; i++)
+    drop (self, heads, i);
   if (flow != GST_FLOW_OK)
     return flow;
   for (gint i = 0; i < 2 && candidates[i].buffer; i++)

@@ -13,7 +13,7 @@ gcv_pair_reset_timing (GcvPair *self)
   gst_segment_init (&self->segment, GST_FORMAT_UNDEFINED);
   self->last_sent = GST_CLOCK_TIME_NONE;
   self->deadline = 0;
-  self->misses = 0;
+  self->misses = self->misfits = 0;
   self->history = (GcvPairingHistory){ 0 };
   g_atomic_int_set (&self->ended, FALSE);
   self->stalled = self->warned_of_stall = FALSE;

@@ -57,7 +57,9 @@ write_points (const GcvCamera *camera, GcvPlane disparity, const GcvPicture *pic
 
       const GcvColor color = gcv_read_color (picture, x, y);
       for (gint i = 0; i < 3; i++) {
-        GST_WRITE_FLOAT_LE (point + i * sizeof (gfloat), (gfloat) position[i]);
+        const gfloat coordinate = GFLOAT_TO_LE ((gfloat) position[i]);
+
+        memcpy (point + i * sizeof coordinate, &coordinate, sizeof coordinate);
         point[3 * sizeof (gfloat) + i] = color.c[i];
       }
       point += POINT_SIZE;

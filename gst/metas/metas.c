@@ -4,19 +4,25 @@
 #include "metas/lattice.h"
 #include "metas/regions.h"
 
+static void
+announce (GstPlugin *plugin, const GstMetaInfo *info)
+{
+#if GST_CHECK_VERSION(1, 28, 0)
+  /* Bytes that name the meta can then load the plugin. */
+  if (plugin)
+    gst_meta_factory_register (plugin, info);
+#endif
+}
+
 void
 gcv_metas_register_with (GstPlugin *plugin)
 {
-  const GstMetaInfo *infos[] = { gcv_compare_meta_get_info (), gcv_disparity_meta_get_info (),
-    gcv_keypoint_meta_get_info (), gcv_lattice_meta_get_info (), gcv_region_meta_get_info (),
-    gcv_rendered_meta_get_info () };
-
-  /* From 1.28, bytes that name a meta can load the plugin that knows it. */
-  for (gsize i = 0; plugin && i < G_N_ELEMENTS (infos); i++) {
-#if GST_CHECK_VERSION(1, 28, 0)
-    gst_meta_factory_register (plugin, infos[i]);
-#endif
-  }
+  announce (plugin, gcv_compare_meta_get_info ());
+  announce (plugin, gcv_disparity_meta_get_info ());
+  announce (plugin, gcv_keypoint_meta_get_info ());
+  announce (plugin, gcv_lattice_meta_get_info ());
+  announce (plugin, gcv_region_meta_get_info ());
+  announce (plugin, gcv_rendered_meta_get_info ());
 }
 
 void

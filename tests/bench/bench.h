@@ -1,6 +1,8 @@
 /* Timing, and the pictures to time on. */
 #pragma once
 
+#include <gst/gst.h>
+
 #include "support/image.h"
 
 /* Whether the command line asks for this case. */
@@ -12,15 +14,28 @@ void bench_mark_memory (void);
 /* Times @frame from the call until its stream is idle, and prints NAME MEDIAN_MS DEVICE_MIB. */
 void bench_run (const gchar *name, void (*frame) (gpointer data, GcvStream stream), gpointer data);
 
+/* The same, returning the milliseconds instead. */
+gdouble bench_measure (void (*frame) (gpointer data, GcvStream stream), gpointer data);
+
+/* Sorts @times, and gives that percentile in milliseconds. */
+gdouble bench_percentile (GstClockTime *times, gint count, gint percent);
+
 /* The PNG file at @path under GCV_TEST_DATA as grey of this size. Without test data, the view of
  * stereotestsrc that @layout names. */
 Image *bench_load_gray (const gchar *path, const gchar *layout, gint width, gint height);
 
+GstSample *bench_load (
+    const gchar *path, const gchar *layout, const gchar *format, gint width, gint height);
+
 /* The same in RGBA, as an image of bytes. */
 Image *bench_load_rgba (const gchar *path, gint width, gint height);
+
+/* The median of the matcher with its defaults. */
+gdouble bench_sgm_defaults (gint width, gint height);
 
 void bench_compare (void);
 void bench_fast (void);
 void bench_lattice (void);
+void bench_pipelines (void);
 void bench_segtree (void);
 void bench_sgm (void);

@@ -1,5 +1,6 @@
 /* Usage: bench [PATTERN...], where * and ? are wildcards in case names. */
 #include <cuda_runtime_api.h>
+#include <gcv/elements.h>
 #include <stdlib.h>
 
 #include "bench/bench.h"
@@ -55,8 +56,17 @@ time_frame (void (*frame) (gpointer data, GcvStream stream), gpointer data, GcvS
   return gst_util_get_timestamp () - start;
 }
 
-void
-bench_run (const gchar *name, void (*frame) (gpointer data, GcvStream stream), gpointer data)
+gdouble
+bench_percentile (GstClockTime *times, gint count, gint percent)
+{
+  const gint rank = (count - 1) * percent / 100;
+
+  qsort (times, count, sizeof *times, compare_times);
+  return (gdouble) times[rank] / GST_MSECOND;
+}
+
+gdouble
+bench_measure (void (*frame) (gpointer data, GcvStream stream), gpointer data)
 {
   GstClockTime times[RUNS];
   GcvStream stream = NULL;
@@ -68,14 +78,20 @@ bench_run (const gchar *name, void (*frame) (gpointer data, GcvStream stream), g
     times[i] = time_frame (frame, data, stream);
   gcv_stream_free (stream);
 
-  qsort (times, RUNS, sizeof *times, compare_times);
-  const GstClockTime median = times[RUNS / 2];
-  g_print ("%s %.4f %.0f\n", name, (gdouble) median / GST_MSECOND,
+  return bench_percentile (times, RUNS, 50);
+}
+
+void
+bench_run (const gchar *name, void (*frame) (gpointer data, GcvStream stream), gpointer data)
+{
+  const gdouble median = bench_measure (frame, data);
+
+  g_print ("%s %.4f %.0f\n", name, median,
       ((gdouble) free_at_mark - (gdouble) free_memory ()) / (1 << 20));
 }
 
-static GstSample *
-load (const gchar *path, const gchar *layout, const gchar *format, gint width, gint height)
+GstSample *
+bench_load (const gchar *path, const gchar *layout, const gchar *format, gint width, gint height)
 {
   const gchar *folder = g_getenv ("GCV_TEST_DATA");
   g_autofree gchar *file = folder ? g_build_filename (folder, path, NULL) : NULL;
@@ -95,7 +111,7 @@ load (const gchar *path, const gchar *layout, const gchar *format, gint width, g
 Image *
 bench_load_gray (const gchar *path, const gchar *layout, gint width, gint height)
 {
-  g_autoptr (GstSample) sample = load (path, layout, "GRAY8", width, height);
+  g_autoptr (GstSample) sample = bench_load (path, layout, "GRAY8", width, height);
 
   return sample_gray (sample);
 }
@@ -103,7 +119,7 @@ bench_load_gray (const gchar *path, const gchar *layout, gint width, gint height
 Image *
 bench_load_rgba (const gchar *path, gint width, gint height)
 {
-  g_autoptr (GstSample) sample = load (path, "left", "RGBA", width, height);
+  g_autoptr (GstSample) sample = bench_load (path, "left", "RGBA", width, height);
 
   return image_from_memory (
       gst_buffer_peek_memory (gst_sample_get_buffer (sample), 0), 4 * width, height, 1);
@@ -115,6 +131,7 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
 
   gst_init (&argc, &argv);
+  gcv_register_elements (NULL);
   patterns = argv + 1;
   if (gcv_device_count (&error) == 0) {
     g_printerr ("The benchmark needs a GPU: %s\n", error->message);
@@ -125,5 +142,6 @@ main (int argc, char **argv)
   bench_lattice ();
   bench_segtree ();
   bench_compare ();
+  bench_pipelines ();
   return EXIT_SUCCESS;
 }

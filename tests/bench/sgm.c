@@ -21,15 +21,12 @@ match (gpointer data, GcvStream stream)
       frame->sgm, frame->left, frame->right, frame->disparity, frame->confidence, stream, &error));
 }
 
-static void
-run_case (const Case *c, gboolean defaults)
+/* Prints under @name, or else returns the time. */
+static gdouble
+run_case (const Case *c, gboolean defaults, const gchar *name)
 {
-  g_autofree gchar *name = g_strdup_printf ("sgm-%dx%d-d%d-p%d%s", c->width, c->height,
-      c->disparities, c->paths, defaults ? "-defaults" : "");
   GcvSgmParams params = GCV_SGM_PARAMS_INIT;
 
-  if (!bench_wants (name))
-    return;
   params.num_disparities = c->disparities;
   params.paths = c->paths;
   /* The stages that libSGM runs. */
@@ -52,8 +49,18 @@ run_case (const Case *c, gboolean defaults)
 
   bench_mark_memory ();
   assert_ok (frame.sgm = gcv_sgm_new (GCV_BACKEND_CUDA, c->width, c->height, &params, &error));
-  bench_run (name, match, &frame);
+  if (name)
+    bench_run (name, match, &frame);
+
+  const gdouble time = name ? 0 : bench_measure (match, &frame);
   gcv_sgm_free (frame.sgm);
+  return time;
+}
+
+gdouble
+bench_sgm_defaults (gint width, gint height)
+{
+  return run_case (&(Case){ width, height, 128, 4 }, TRUE, NULL);
 }
 
 void
@@ -62,8 +69,12 @@ bench_sgm (void)
   static const Case cases[] = { { 640, 480, 64, 4 }, { 1024, 440, 128, 4 }, { 1024, 440, 128, 8 },
     { 1280, 720, 128, 4 }, { 1920, 1080, 256, 4 }, { 1920, 1080, 256, 8 }, { 3840, 2160, 256, 4 } };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
-    run_case (&cases[i], FALSE);
-    run_case (&cases[i], TRUE);
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS (cases); i++) {
+    const Case *c = &cases[i / 2];
+    g_autofree gchar *name = g_strdup_printf ("sgm-%dx%d-d%d-p%d%s", c->width, c->height,
+        c->disparities, c->paths, i % 2 ? "-defaults" : "");
+
+    if (bench_wants (name))
+      run_case (c, i % 2 == 1, name);
   }
 }

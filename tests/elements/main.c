@@ -1,12 +1,14 @@
-#include <gst/gst.h>
+#include <gcv/elements.h>
 
 #include "elements/suites.h"
+#include "support/rig.h"
 
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   gst_init (&argc, &argv);
+  g_assert_true (gcv_register_elements (NULL));
   add_backend_tests ();
   add_cudafast_tests ();
   add_cudaframecompare_tests ();
@@ -20,5 +22,5 @@ main (int argc, char **argv)
   add_render_tests ();
   add_rtp_tests ();
   add_stereotestsrc_tests ();
-  return g_test_run ();
+  return rig_run_tests ();
 }

@@ -104,8 +104,9 @@ test_stored_metas (void)
 
   g_autoptr (GstBuffer) buffer = deserialise ((guint8 *) bytes, size);
   g_autofree gchar *digest = digest_metas (buffer);
-  g_assert_cmpstr (digest, ==, " disparity 48x32 0+16 100 100 23.5 15.5 0.5 0 d45e8503 39dabb2f keypoints 114/114 4ae006ab 19ada677 c957bd50 regions 9 6 7b710c6f 5735fdb3 c890fb69 lattice 1 5399 compare 1 0 0
- disparity 48x32 0+16 100 100 23.5 15.5 0.5 0 d45e8503 39dabb2f keypoints 114/114 4ae006ab 19ada677 c957bd50 regions 9 6 7b710c6f 5735fdb3 c890fb69 lattice 1 5399 compare 1 0 0");
+  g_assert_cmpstr (digest, ==,
+      " disparity 48x32 0+16 100 100 23.5 15.5 0.5 0 d45e8503 39dabb2f keypoints 114/114 4ae006ab "
+      "19ada677 c957bd50 regions 9 6 7b710c6f 5735fdb3 c890fb69 lattice 1 5399 compare 1 0 0");
 }
 
 /* Whatever is still accepted must be safe to read and to draw. */
@@ -201,7 +202,7 @@ test_another_process (const Variant *variant)
                                                 "num-buffers=1 ! visionjsonenc ! fdsink sync=false",
       folder);
   g_autoptr (GstSample) line = analysed_frame (variant, "! visionjsonenc");
-  g_autofree gchar *expected = g_strndup (NULL, gst_buffer_get_size (gst_sample_get_buffer (line)));
+  g_autofree gchar *expected = g_malloc0 (gst_buffer_get_size (gst_sample_get_buffer (line)) + 1);
   g_autofree gchar *received = NULL;
   Rig *sender = analysing_rig (variant, ending);
 

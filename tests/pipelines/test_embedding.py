@@ -101,7 +101,8 @@ def assert_reports_the_chain(report, backend, folder):
     assert re.search(r"^50 corners, 20 regions, \d+ lattice vertices, new$", report, re.MULTILINE)
     assert re.fullmatch(
         rf"  host: corner \({corner['x']}, {corner['y']}\) at {corner['distance']:.3f} m "
-        rf"with confidence \d+, in a region of {region['area']} pixels at {region['distance']:.3f} m",
+        rf"with confidence \d+, "
+        rf"in a region of {region['area']} pixels at {region['distance']:.3f} m",
         report.splitlines()[-1],
     )
 

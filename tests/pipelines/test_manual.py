@@ -39,7 +39,8 @@ ELEMENTS = {
 def test_pipeline_runs(tmp_path, command):
     for view in ("left", "right"):
         launch(
-            f"stereotestsrc num-buffers=1 layout={view} ! video/x-raw,width=160,height=96 ! pngenc ! filesink location={{out}}",
+            f"stereotestsrc num-buffers=1 layout={view} ! video/x-raw,width=160,height=96 ! "
+            "pngenc ! filesink location={out}",
             out=tmp_path / f"{view}.png",
         )
     write_png(tmp_path / "classes.png", np.tri(96, 160, dtype=np.uint8))

@@ -65,7 +65,7 @@ def assert_maps_match(measured, camera, rig, fisheye=False, size=SIZE):
         ]
     )
     no_lens = np.zeros(4)
-    turns = cv2.stereoRectify(rig["M1"], no_lens, rig["M2"], no_lens, size, rig["R"], rig["T"])[:2]
+    turns = cv2.stereoRectify(rig["M1"], no_lens, rig["M2"], no_lens, size, rig["R"], rig["T"][:, None])[:2]
     for side, turn, ours in zip("12", turns, measured, strict=True):
         make = (cv2.fisheye if fisheye else cv2).initUndistortRectifyMap
         theirs = np.dstack(
@@ -105,7 +105,7 @@ def test_kalibr_fisheye_is_opencvs(backend, data, tmp_path):
 def test_alpha_and_the_files_own_camera(tmp_path):
     rig = random_rig(1, 5)
     lenses = [rig[key] for key in ("M1", "D1", "M2", "D2")]
-    own = cv2.stereoRectify(*lenses, SIZE, rig["R"], rig["T"], alpha=0.7)
+    own = cv2.stereoRectify(*lenses, SIZE, rig["R"], rig["T"][:, None], alpha=0.7)
     path = save(
         tmp_path / "rig.yml", **rig, **dict(zip(["R1", "R2", "P1", "P2"], own, strict=False))
     )
@@ -113,7 +113,7 @@ def test_alpha_and_the_files_own_camera(tmp_path):
         properties = f"backend=cpu calibration={path} rectify-alpha={alpha}"
         measured, camera = measure_maps(tmp_path, properties)
         theirs = (
-            own if alpha < 0 else cv2.stereoRectify(*lenses, SIZE, rig["R"], rig["T"], alpha=alpha)
+            own if alpha < 0 else cv2.stereoRectify(*lenses, SIZE, rig["R"], rig["T"][:, None], alpha=alpha)
         )
         assert_maps_match(measured, camera, rig)
         assert np.isnan(measured).any() == (alpha != 0)

@@ -87,7 +87,12 @@ digest_sample (GstSample *sample)
 
   if (!gst_structure_has_name (
           gst_caps_get_structure (gst_sample_get_caps (sample), 0), "video/x-raw")) {
-    add_plane (text, gst_buffer_peek_memory (buffer, 0));
+    const gsize size = gst_buffer_get_size (buffer);
+    g_autofree gchar *bytes = memory_dup (gst_buffer_peek_memory (buffer, 0), size);
+    /* JSON starts with the frame's number and time. */
+    const gchar *start = *bytes == '{' ? g_strstr_len (bytes, (gssize) size, "\"width\"") : bytes;
+
+    add_bytes (text, start, size - (start - bytes));
     return g_string_free (text, FALSE);
   }
 

@@ -2,15 +2,8 @@
 
 #define PATIENCE (60 * GST_SECOND)
 
-#define CPU_VARIANT \
-  { \
-    "cpu", "cpu", FALSE, "" \
-  }
-
-const Variant cpu_variant = CPU_VARIANT;
-
-static const Variant variants[] = {
-  CPU_VARIANT,
+const Variant variants[N_VARIANTS] = {
+  { "cpu", "cpu", FALSE, "" },
   { "cuda", "cuda", FALSE, "" },
   { "cuda-memory", "cuda", TRUE, "! cudaupload ! " IN_CUDA_MEMORY },
 };
@@ -41,10 +34,22 @@ add_variants (const gchar *path, void (*test) (const Variant *variant))
 }
 
 /* Creating a CUDA context takes far longer than most tests, so each rig is offered the first. */
+static GstContext *first;
+
+gint
+rig_run_tests (void)
+{
+  const gint status = g_test_run ();
+
+  g_clear_pointer (&first, gst_context_unref);
+  gst_deinit ();
+  return status;
+}
+
 static void
 share_context (GstBus *bus, GstMessage *message, gpointer data)
 {
-  static GstContext *first;
+
   GstContext *shared = g_atomic_pointer_get (&first);
 
   if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_NEED_CONTEXT && shared) {

@@ -20,7 +20,7 @@ typedef struct {
   const gchar *upload;
 } Variant;
 
-extern const Variant cpu_variant;
+#define cpu_variant variants[0]
 
 /* One less than @even, except in CUDA memory, where upstream loses the last chroma samples of an
  * odd size. */
@@ -29,6 +29,9 @@ odd_if_possible (const Variant *variant, gint even)
 {
   return even - !variant->cuda_memory;
 }
+
+#define N_VARIANTS 3
+extern const Variant variants[N_VARIANTS];
 
 /* Adds @test once for each variant. */
 void add_variants (const gchar *path, void (*test) (const Variant *variant));
@@ -40,6 +43,9 @@ Rig *rig_play (Rig *rig);
 #define rig_new(...) rig_play (rig_new_stopped (__VA_ARGS__))
 void rig_free (Rig *rig);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)
+
+/* g_test_run(), and then the end of GStreamer, where its leaks tracer reports. */
+gint rig_run_tests (void);
 
 /* The rig keeps the element alive. */
 GstElement *rig_element (Rig *rig, const gchar *name);

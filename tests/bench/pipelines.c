@@ -1,0 +1,297 @@
+/* Whole pipelines, in milliseconds a frame with their sources never empty. */
+#include <gcv/metas.h>
+
+#include "bench/bench.h"
+#include "support/rig.h"
+#include "support/samples.h"
+
+#define WARM_UP 100
+#define FRAMES 1000
+#define LIVE_FRAMES 300
+#define LIBSGM_STAGES "census=symmetric p1=10 p2=120 p2-edge=0 speckle-size=0"
+#define TWO_SOURCES SOURCE ("left") "! s.sink_left" SOURCE ("right") "! s.sink_right"
+#define END " ! fakesink name=end sync=false enable-last-sample=false "
+
+/* Like a camera, it fills a buffer of the pool that it is offered, if told to take one. */
+typedef struct {
+  GstSample *frame;
+  gboolean takes_pool;
+  GstBufferPool *pool;
+  GstClockTime time;
+} Feed;
+
+typedef struct {
+  Rig *rig;
+  Feed feeds[2];
+  void (*consume) (GstBuffer *buffer);
+  gint count;
+} Stream;
+
+static GstBufferPool *
+take_pool (GstElement *source, GstCaps *caps)
+{
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+  GstBufferPool *pool = NULL;
+
+  g_assert_true (gst_pad_peer_query (source->srcpads->data, query));
+  gst_query_parse_nth_allocation_pool (query, 0, &pool, NULL, NULL, NULL);
+  g_assert_true (gst_buffer_pool_set_active (pool, TRUE));
+  return pool;
+}
+
+static void
+feed_frame (GstElement *source, guint size, Feed *feed)
+{
+  GstBuffer *frame = gst_sample_get_buffer (feed->frame), *buffer = NULL;
+  GstMapInfo map;
+
+  if (feed->takes_pool && !feed->pool)
+    feed->pool = take_pool (source, gst_sample_get_caps (feed->frame));
+  if (feed->pool) {
+    gst_buffer_pool_acquire_buffer (feed->pool, &buffer, NULL);
+    gst_buffer_map (buffer, &map, GST_MAP_WRITE);
+    gst_buffer_extract (frame, 0, map.data, map.size);
+    gst_buffer_unmap (buffer, &map);
+  } else {
+    buffer = gst_buffer_copy (frame);
+  }
+  GST_BUFFER_PTS (buffer) = feed->time += GST_SECOND;
+  gst_app_src_push_buffer (GST_APP_SRC (source), buffer);
+}
+
+static GstPadProbeReturn
+arrive (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Stream *stream = data;
+
+  if (stream->consume)
+    stream->consume (info->data);
+  g_atomic_int_inc (&stream->count);
+  return GST_PAD_PROBE_OK;
+}
+
+static void
+start (Stream *stream)
+{
+  for (gint i = 0; i < 2 && stream->feeds[i].frame; i++) {
+    GstElement *source = rig_element (stream->rig, i == 0 ? "left" : "right");
+
+    gst_app_src_set_caps (GST_APP_SRC (source), gst_sample_get_caps (stream->feeds[i].frame));
+    g_signal_connect (source, "need-data", G_CALLBACK (feed_frame), &stream->feeds[i]);
+  }
+  gst_pad_add_probe (rig_element (stream->rig, "end")->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
+      arrive, stream, NULL);
+  gst_element_get_state (rig_play (stream->rig), NULL, NULL, GST_CLOCK_TIME_NONE);
+}
+
+static void
+stop (Stream *stream)
+{
+  rig_free (stream->rig);
+  for (gint i = 0; i < 2; i++) {
+    g_clear_pointer (&stream->feeds[i].frame, gst_sample_unref);
+    if (stream->feeds[i].pool)
+      gst_buffer_pool_set_active (stream->feeds[i].pool, FALSE);
+    gst_clear_object (&stream->feeds[i].pool);
+  }
+}
+
+static gint
+wait_for_frames (Stream *streams, gint count, gint wanted)
+{
+  for (;; g_usleep (G_TIME_SPAN_MILLISECOND)) {
+    gint frames = 0;
+
+    for (gint i = 0; i < count; i++)
+      frames += g_atomic_int_get (&streams[i].count);
+    if (frames >= wanted)
+      return frames;
+  }
+}
+
+static gdouble
+time_streams (Stream *streams, gint count, gint frames)
+{
+  const gint first
+      = wait_for_frames (streams, count, wait_for_frames (streams, count, 0) + count * WARM_UP);
+  const GstClockTime before = gst_util_get_timestamp ();
+  const gint last = wait_for_frames (streams, count, first + count * frames);
+
+  return (gdouble) (gst_util_get_timestamp () - before) / GST_MSECOND / (last - first);
+}
+
+static gdouble
+run_alone (Stream stream, gint frames)
+{
+  start (&stream);
+  const gdouble time = time_streams (&stream, 1, frames);
+  stop (&stream);
+  return time;
+}
+
+static GstSample *
+upload (GstSample *sample)
+{
+  g_autoptr (GstSample) taken = sample;
+  g_autoptr (Rig) rig = rig_new (SOURCE ("in") "! cudaupload ! " IN_CUDA_MEMORY " !" SINK ("out"));
+
+  return rig_process (rig, sample);
+}
+
+static GstSample *
+road (gint side, const gchar *format, gint width, gint height)
+{
+  return bench_load (side ? "stereo/kitti/000010/right.png" : "stereo/kitti/000010/left.png",
+      side ? "right" : "left", format, width, height);
+}
+
+static Stream
+matcher_in_cuda_memory (const gchar *properties, gint width, gint height)
+{
+  return (Stream){ .rig
+    = rig_new_stopped ("cudasgm name=s backend=cuda output=view %s" END TWO_SOURCES, properties),
+    .feeds = { { .frame = upload (road (0, "NV12", width, height)) },
+        { .frame = upload (road (1, "NV12", width, height)) } } };
+}
+
+static void
+bench_overhead (void)
+{
+  const gdouble engine = bench_sgm_defaults (1280, 720),
+                element = run_alone (matcher_in_cuda_memory ("", 1280, 720), FRAMES);
+
+  g_print ("element-overhead %.4f\n", element - engine);
+  g_printerr ("  %.4f in a pipeline, %.4f as an engine\n", element, engine);
+}
+
+static void
+read_on_host (GstMemory *memory)
+{
+  GstMapInfo map;
+
+  g_assert_true (gst_memory_map (memory, &map, GST_MAP_READ));
+  gst_memory_unmap (memory, &map);
+}
+
+static void
+read_picture (GstBuffer *buffer)
+{
+  read_on_host (gst_buffer_peek_memory (buffer, 0));
+}
+
+static void
+bench_depth (const gchar *name, gboolean takes_pool)
+{
+  const Stream stream = { .rig
+    = rig_new_stopped (
+        "cudasgm name=s backend=cuda output=depth calibration=\"%s/data/calibration/zed.conf\"" END
+            TWO_SOURCES,
+        g_getenv ("G_TEST_SRCDIR")),
+    .feeds = { { .frame = road (0, "GRAY8", 1280, 720), .takes_pool = takes_pool },
+        { .frame = road (1, "GRAY8", 1280, 720), .takes_pool = takes_pool } },
+    .consume = read_picture };
+
+  g_print ("%s %.4f\n", name, run_alone (stream, FRAMES));
+}
+
+static void
+read_lists (GstBuffer *buffer)
+{
+  read_on_host (gcv_keypoint_meta_get_keypoints (gcv_buffer_get_keypoint_meta (buffer)));
+  read_on_host (gcv_region_meta_get_regions (gcv_buffer_get_region_meta (buffer)));
+}
+
+/* A colour scene, since colour adds two dimensions to the lattices. */
+static GstSample *
+packed_scene (gint width, gint height)
+{
+  g_autoptr (GstSample) left
+      = bench_load ("stereo/middlebury/motorcycle/left.png", "left", "RGBA", width, height);
+  g_autoptr (GstSample) right
+      = bench_load ("stereo/middlebury/motorcycle/right.png", "right", "RGBA", width, height);
+  g_autoptr (GstBuffer) both = gst_buffer_append (gst_buffer_copy (gst_sample_get_buffer (left)),
+      gst_buffer_copy (gst_sample_get_buffer (right)));
+  g_autoptr (GstCaps) caps = gst_caps_copy (gst_sample_get_caps (left));
+  g_autoptr (Rig) rig
+      = rig_new (SOURCE ("in") "! videoconvert ! video/x-raw,format=NV12 !" SINK ("out"));
+
+  gst_caps_set_simple (caps, "height", G_TYPE_INT, 2 * height, NULL);
+  if (gst_buffer_get_video_meta (both))
+    gst_buffer_remove_meta (both, (GstMeta *) gst_buffer_get_video_meta (both));
+
+  g_autoptr (GstSample) stacked = gst_sample_new (both, caps, NULL, NULL);
+  return upload (rig_process (rig, stacked));
+}
+
+static void
+bench_all (const gchar *name, gint width, gint height, gint frames)
+{
+  const Stream stream
+      = { .rig = rig_new_stopped (
+              SOURCE ("left") "! cudasgm backend=cuda layout=top-bottom output=view ! cudapermuto "
+                              "backend=cuda mode=disparity ! "
+                              "cudafast backend=cuda ! cudasegtree backend=cuda output=view" END),
+          .feeds = { { .frame = packed_scene (width, height) } },
+          .consume = read_lists };
+
+  g_print ("%s %.4f\n", name, run_alone (stream, frames));
+}
+
+/* From the push of a pair to the pull of its result, at 60 frames a second. */
+static void
+bench_latency (const gchar *name)
+{
+  g_autoptr (GstSample) left = upload (road (0, "NV12", 640, 480));
+  g_autoptr (GstSample) right = upload (road (1, "NV12", 640, 480));
+  g_autoptr (Rig) rig
+      = rig_new ("cudasgm name=s backend=cuda output=view num-disparities=64 " LIBSGM_STAGES
+                 " !" SINK ("out") SOURCE ("left") "is-live=true ! s.sink_left" SOURCE (
+                     "right") "is-live=true ! s.sink_right");
+  GstClockTime times[LIVE_FRAMES];
+
+  for (gint frame = -5; frame < LIVE_FRAMES; frame++) {
+    const GstClockTime before = gst_util_get_timestamp (), stamp = (frame + 5) * GST_SECOND / 60;
+
+    rig_push (rig, "left", left, stamp);
+    rig_push (rig, "right", right, stamp);
+    gst_sample_unref (rig_pull (rig, "out"));
+    times[MAX (frame, 0)] = gst_util_get_timestamp () - before;
+    g_usleep (MAX (GST_CLOCK_DIFF (times[MAX (frame, 0)], GST_SECOND / 60), 0) / GST_USECOND);
+  }
+  g_print ("%s %.4f\n", name, bench_percentile (times, LIVE_FRAMES, 99));
+}
+
+static void
+bench_eight (void)
+{
+  Stream streams[8];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (streams); i++)
+    streams[i] = matcher_in_cuda_memory ("num-disparities=64 " LIBSGM_STAGES, 640, 480);
+  for (gsize i = 0; i < G_N_ELEMENTS (streams); i++)
+    start (&streams[i]);
+  g_print ("pipeline-8x480p %.4f\n", time_streams (streams, G_N_ELEMENTS (streams), FRAMES));
+  if (bench_wants ("pipeline-8x480p-live-p99"))
+    bench_latency ("pipeline-8x480p-live-p99");
+  for (gsize i = 0; i < G_N_ELEMENTS (streams); i++)
+    stop (&streams[i]);
+}
+
+void
+bench_pipelines (void)
+{
+  if (bench_wants ("element-overhead"))
+    bench_overhead ();
+  if (bench_wants ("pipeline-depth-720p"))
+    bench_depth ("pipeline-depth-720p", TRUE);
+  if (bench_wants ("pipeline-depth-720p-pageable"))
+    bench_depth ("pipeline-depth-720p-pageable", FALSE);
+  if (bench_wants ("pipeline-all-720p"))
+    bench_all ("pipeline-all-720p", 1280, 720, FRAMES);
+  if (bench_wants ("pipeline-all-720p-times-10"))
+    bench_all ("pipeline-all-720p-times-10", 4048, 2276, FRAMES / 10);
+  if (bench_wants ("pipeline-8x480p") || bench_wants ("pipeline-8x480p-live-p99"))
+    bench_eight ();
+  if (bench_wants ("pipeline-480p-live-p99"))
+    bench_latency ("pipeline-480p-live-p99");
+}

@@ -1,0 +1,214 @@
+#include "conformance/session.h"
+
+#include "support/digest.h"
+#include "support/samples.h"
+
+#define FRAME_TIME (40 * GST_MSECOND)
+
+const gchar *const source_names[2] = { "in", "second" };
+
+void
+frames_clear (Frames *frames)
+{
+  for (gint i = 0; i < 2; i++)
+    g_clear_pointer (&frames->pads[i], gst_sample_unref);
+}
+
+Session *
+session_new_stopped (const Trial *trial)
+{
+  const Subject *subject = trial->subject;
+  g_autofree gchar *description = trial_expand (trial, subject->description);
+  Session *session = g_new (Session, 1);
+
+  *session = (Session){ trial,
+    subject->second_pad
+        ? rig_new_stopped ("%s !" SINK ("out") SOURCE ("in") "! %s" SOURCE ("second") "! e.%s",
+            description, subject->pad, subject->second_pad)
+        : rig_new_stopped (SOURCE ("in") "! %s !" SINK ("out"), description),
+    case_random (0), 0, g_array_new (FALSE, FALSE, sizeof (Frames)) };
+  g_array_set_clear_func (session->history, (GDestroyNotify) frames_clear);
+  return session;
+}
+
+Session *
+session_new (const Trial *trial)
+{
+  Session *session = session_new_stopped (trial);
+
+  rig_play (session->rig);
+  return session;
+}
+
+void
+session_free (Session *session)
+{
+  rig_free (session->rig);
+  g_rand_free (session->random);
+  g_array_unref (session->history);
+  g_free (session);
+}
+
+gint
+session_pads (const Session *session)
+{
+  return session->trial->subject->second_pad ? 2 : 1;
+}
+
+Frames
+session_frames (Session *session, const gchar *format, gint width, gint height)
+{
+  Frames frames;
+
+  for (gint i = 0; i < 2; i++)
+    frames.pads[i] = sample_new_noise (session->random, format, width,
+        session->trial->subject->packed ? GST_ROUND_UP_2 (height) : height, 0);
+  return frames;
+}
+
+Frames
+session_usual_frames (Session *session)
+{
+  return session_frames (session, "NV12", 48, 28);
+}
+
+GstSample *
+sample_to_cuda (GstSample *sample)
+{
+  GstBuffer *buffer = gst_sample_get_buffer (sample);
+  const GstVideoMeta *layout = gst_buffer_get_video_meta (buffer);
+  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
+  g_autoptr (Rig) rig = rig_new (SOURCE ("in") "! cudaupload ! " IN_CUDA_MEMORY " !" SINK ("out"));
+  g_autoptr (GstCaps) caps = gst_caps_copy (gst_sample_get_caps (sample));
+  g_autofree gchar *whole_size
+      = crop ? g_strdup_printf ("width=%u,height=%u", layout->width, layout->height) : NULL;
+  g_autoptr (GstSample) whole
+      = crop ? sample_with_caps (sample, whole_size) : gst_sample_ref (sample);
+  g_autoptr (GstSample) uploaded = rig_process (rig, whole);
+  g_autoptr (GstBuffer) copy = gst_buffer_copy (gst_sample_get_buffer (uploaded));
+
+  if (crop) {
+    GstVideoCropMeta *kept = gst_buffer_get_video_crop_meta (copy);
+
+    kept = kept ? kept : gst_buffer_add_video_crop_meta (copy);
+    *kept = (GstVideoCropMeta){ kept->meta, crop->x, crop->y, crop->width, crop->height };
+  }
+  gst_caps_set_features (caps, 0, gst_caps_features_from_string ("memory:CUDAMemory"));
+  return gst_sample_new (copy, caps, NULL, NULL);
+}
+
+void
+session_push_raw (Session *session, const Frames *frames)
+{
+  for (gint i = 0; i < session_pads (session); i++)
+    rig_push (session->rig, source_names[i], frames->pads[i], session->time);
+  session->time += FRAME_TIME;
+}
+
+void
+session_push (Session *session, const Frames *frames)
+{
+  g_auto (Frames) uploaded = { { NULL } };
+
+  for (gint i = 0; session->trial->variant->cuda_memory && i < session_pads (session); i++)
+    uploaded.pads[i] = sample_to_cuda (frames->pads[i]);
+  session_push_raw (session, uploaded.pads[0] ? &uploaded : frames);
+}
+
+gchar *
+session_pull (Session *session)
+{
+  g_autoptr (GstSample) result = rig_pull (session->rig, "out");
+
+  return digest_sample (result);
+}
+
+gchar *
+session_predict (Session *session, const Frames *frames, const gchar *setting)
+{
+  g_autoptr (Session) fresh = session_new_stopped (session->trial);
+
+  if (setting)
+    apply_setting (rig_element (fresh->rig, "e"), rig_element (fresh->rig, "e"), setting);
+  rig_play (fresh->rig);
+  for (guint i = 0; i < session->history->len; i++) {
+    session_push_raw (fresh, &g_array_index (session->history, Frames, i));
+    g_free (session_pull (fresh));
+  }
+  session_push_raw (fresh, frames);
+  return session_pull (fresh);
+}
+
+void
+session_remember (Session *session, const Frames *frames)
+{
+  if (!session->trial->subject->remembers)
+    return;
+
+  const Frames kept = { { gst_sample_ref (frames->pads[0]), gst_sample_ref (frames->pads[1]) } };
+  g_array_append_val (session->history, kept);
+}
+
+void
+session_expect (Session *session, const Frames *frames)
+{
+  g_autofree gchar *actual = session_pull (session);
+  g_autofree gchar *expected = session_predict (session, frames, NULL);
+
+  g_assert_cmpstr (actual, ==, expected);
+  session_remember (session, frames);
+}
+
+void
+session_check (Session *session)
+{
+  g_auto (Frames) frames = session_usual_frames (session);
+
+  session_push (session, &frames);
+  session_expect (session, &frames);
+}
+
+void
+session_restart (Session *session, GstState through)
+{
+  g_assert_cmpint (gst_element_set_state (session->rig, through), ==, GST_STATE_CHANGE_SUCCESS);
+  /* Or it would remember an EOS. */
+  gst_element_set_state (rig_element (session->rig, "out"), GST_STATE_NULL);
+  g_array_set_size (session->history, 0);
+  session->time = 0;
+  rig_play (session->rig);
+}
+
+gboolean
+is_live_property (const GParamSpec *spec)
+{
+  return g_str_has_prefix (g_type_name (spec->owner_type), "Gcv")
+      && spec->flags & GST_PARAM_MUTABLE_PLAYING;
+}
+
+void
+apply_setting (GstElement *element, GstElement *start, const gchar *setting)
+{
+  g_auto (GStrv) words = g_strsplit_set (setting, " =", -1);
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (GValue));
+  guint count = 0;
+  g_autofree GParamSpec **specs
+      = g_object_class_list_properties (G_OBJECT_GET_CLASS (element), &count);
+
+  g_array_set_clear_func (values, (GDestroyNotify) g_value_unset);
+  for (guint i = 0; i < count; i++) {
+    GValue value = G_VALUE_INIT;
+
+    if (!is_live_property (specs[i]))
+      continue;
+    g_object_get_property (G_OBJECT (start), specs[i]->name, &value);
+    for (gchar **word = words; word[0] && word[1]; word += 2)
+      if (g_str_equal (word[0], specs[i]->name))
+        g_assert_true (gst_value_deserialize (&value, word[1]));
+    g_ptr_array_add (names, (gpointer) specs[i]->name);
+    g_array_append_val (values, value);
+  }
+  g_object_setv (
+      G_OBJECT (element), names->len, (const gchar **) names->pdata, (GValue *) values->data);
+}

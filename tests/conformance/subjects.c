@@ -1,0 +1,90 @@
+#include "conformance/subjects.h"
+
+#define MATCHER "cudasgm BACKEND num-disparities=8 speckle-size=0 focal-length=90 baseline=0.1 "
+#define PAIRING "pairing=order max-skew=1000 stall-timeout=0 qos=false "
+
+const Subject subjects[] = {
+  { "cudasgm", MATCHER "name=e", "e.sink_left", "sink_right",
+      .settings = { "output=depth layout=separate swap-views=true num-disparities=20 "
+                    "min-disparity=-3 census=full paths=8 p1=5 p2=70 p2-edge=3 focal-length=50 "
+                    "baseline=0.2 disparity-offset=4 right-offset=1 " PAIRING,
+          "output=view bit-depth=12 uniqueness=1 lr-check=false subpixel=false median=false "
+          "speckle-size=9 speckle-range=3 focal-length=0 baseline=0 calibration=DATA/kalibr.yaml "
+          "calibration-cameras=0,2 rectify-alpha=1",
+          "output=rectified focal-length=0 baseline=0 calibration=DATA/opencv-intrinsics.yml "
+          "calibration-extra=DATA/opencv-extrinsics.yml calibration-unit=cm "
+          "calibration-size=672x376" } },
+  { "cudasgm-packed", MATCHER "name=e layout=top-bottom output=view", .packed = TRUE },
+  { "cudafast", "cudafast BACKEND name=e",
+      .settings
+      = { "output=corners bit-depth=12 threshold=9 arc-length=11 nonmax=false max-corners=30",
+          "output=strength cell-size=16 max-per-cell=2 levels=3 scale-factor=1.3 "
+          "orientation=true" } },
+  { "cudapermuto", "cudapermuto BACKEND name=e sigma-color=0.4", .pad = NULL },
+  { "cudapermuto-guided", "cudapermuto BACKEND name=e sigma-color=0.4", "e.sink", "sink_guide",
+      .settings = { "sigma-space=5 sigma-color=0.3 wait-guide=true bit-depth=12 " PAIRING,
+          "classes=5 iterations=2 label-confidence=0.6 smoothness-sigma=2 smoothness-weight=1 "
+          "appearance-weight=4" } },
+  { "cudapermuto-disparity",
+      MATCHER
+      "layout=top-bottom output=view ! cudapermuto BACKEND name=e mode=disparity sigma-color=0.4",
+      .packed = TRUE, .settings = { "output=heatmap sigma-space=9", "mode=bilateral" } },
+  { "cudasegtree", "cudasegtree BACKEND name=e regions=20",
+      .settings = { "output=boundaries bit-depth=12 metric=edge regions=7 min-size=5",
+          GCV_HAVE_ANALYTICS ? "output=labels level=2 analytics-meta=true"
+                             : "output=labels level=2" } },
+  { "cudaframecompare", "cudaframecompare BACKEND name=e", .remembers = TRUE,
+      .settings = { "bit-depth=12 drop-repeats=true", "frozen-after=1" } },
+  { "visionrender", "cudafast BACKEND ! visionrender BACKEND name=e output=corners",
+      .settings = { "output=strength bit-depth=12", "output=view" } },
+  { "visionjsonenc", "cudafast BACKEND max-corners=20 ! visionjsonenc name=e", .pad = NULL },
+  { "visionplyenc", MATCHER "layout=top-bottom output=view ! visionplyenc name=e", .packed = TRUE,
+      .settings = { "bit-depth=12", "bit-depth=9" } },
+  { NULL },
+};
+
+typedef struct {
+  Trial trial;
+  void (*test) (const Trial *trial);
+} Run;
+
+static void
+run_trial (gconstpointer data)
+{
+  const Run *run = data;
+
+  if (!trial_uses_cuda (&run->trial) || require_gpu ())
+    run->test (&run->trial);
+}
+
+void
+add_trials (
+    const gchar *name, void (*test) (const Trial *trial), gboolean (*applies) (const Trial *trial))
+{
+  for (gsize i = 0; subjects[i / N_VARIANTS].name; i++) {
+    const Run run = { { &subjects[i / N_VARIANTS], &variants[i % N_VARIANTS] }, test };
+    g_autofree gchar *path
+        = g_strjoin ("/", "", name, run.trial.subject->name, run.trial.variant->name, NULL);
+
+    if (!applies || applies (&run.trial))
+      g_test_add_data_func_full (path, g_memdup2 (&run, sizeof run), run_trial, g_free);
+  }
+}
+
+gchar *
+trial_expand (const Trial *trial, const gchar *text)
+{
+  GString *expanded = g_string_new (text);
+
+  g_string_replace (
+      expanded, "BACKEND", trial_uses_cuda (trial) ? "backend=cuda" : "backend=cpu", 0);
+  g_string_replace (
+      expanded, "DATA", g_test_get_filename (G_TEST_DIST, "data", "calibration", NULL), 0);
+  return g_string_free (expanded, FALSE);
+}
+
+gboolean
+trial_uses_cuda (const Trial *trial)
+{
+  return trial->variant != &cpu_variant;
+}
