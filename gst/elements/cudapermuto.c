@@ -50,19 +50,20 @@ static guint
 filter_picture (const Task *task, GError **error)
 {
   GcvJob *job = task->job;
-  GcvPicture picture, target;
+  const GcvGuide guide = {
+    .picture = task->guide, .colors = gcv_guide_colors (&task->guide), .sigmas = task->sigmas
+  };
+  GcvGuidedValues values = { 0 };
 
-  if (!gcv_frame_read (task->input, job, &picture, error)
-      || !gcv_frame_write (job->target, job, &target, error))
+  if (!gcv_frame_read (task->input, job, &values.picture, error)
+      || !gcv_frame_write (job->target, job, &values.target, error))
     return 0;
 
-  const GcvBilateralParams params
-      = { sizeof params, gcv_guide_colors (&task->guide), gcv_guide_colors (&picture) };
-  GcvBilateral *filter
-      = GCV_JOB_ENGINE (job, bilateral, target.width, target.height, &params, error);
-  return filter ? gcv_bilateral_filter (
-             filter, &picture, &task->guide, task->sigmas, &target, job->stream, error)
-                : 0;
+  const GcvGuidedParams params
+      = { sizeof params, 2 + guide.colors, gcv_guide_colors (&values.picture) + 1 };
+  GcvGuided *filter
+      = GCV_JOB_ENGINE (job, guided, task->guide.width, task->guide.height, &params, error);
+  return filter ? gcv_guided_filter (filter, &guide, &values, job->stream, error) : 0;
 }
 
 static guint

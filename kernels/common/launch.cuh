@@ -34,6 +34,19 @@ warp_sum (int value)
 #endif
 }
 
+__device__ inline unsigned
+warp_min (unsigned value)
+{
+#if __CUDA_ARCH__ >= 800
+  return __reduce_min_sync (all_lanes, value);
+#else
+#pragma unroll
+  for (int distance = warp_size / 2; distance > 0; distance /= 2)
+    value = min (value, __shfl_xor_sync (all_lanes, value, distance));
+  return value;
+#endif
+}
+
 __device__ inline int
 thread_x ()
 {

@@ -3,32 +3,17 @@
 #include <utility>
 
 #include "lattice/corner.cuh"
+#include "lattice/simplex.cuh"
 
 namespace gcv::lattice {
 namespace {
 
-using Name = unsigned long long;
 constexpr int max_probes = 512, numbering_block = 1024;
-constexpr Name origin_name = 0x243f6a8885a308d3ULL;
-
-// Never fused with a sum, so that a point on a face falls in the reference's simplex.
-__device__ float
-product (float a, float b)
-{
-  return __fmul_rn (a, b);
-}
-
-__device__ double
-product (double a, double b)
-{
-  return __dmul_rn (a, b);
-}
 
 __device__ unsigned
 home_slot (const GcvLatticeWorkspace &work, Name name)
 {
-  return unsigned ((name ^ name >> 32) * 0x9e3779b97f4a7c15ULL >> 32)
-      & unsigned (work.config.n_slots - 1);
+  return unsigned (mix (name) >> 32) & unsigned (work.config.n_slots - 1);
 }
 
 __device__ unsigned
@@ -65,11 +50,7 @@ find_vertex (const GcvLatticeWorkspace &work, Name name)
   }
 }
 
-template <typename Real> struct Scales {
-  Real at[GCV_LATTICE_MAX_FEATURES];
-};
-
-// The steps are those of the reference. N is the number of axes.
+// N is the number of axes.
 template <typename Real, int N>
 __global__ void
 __launch_bounds__ (item_block) insert_points (const __grid_constant__ GcvLatticeWorkspace work,
@@ -79,61 +60,19 @@ __launch_bounds__ (item_block) insert_points (const __grid_constant__ GcvLattice
   if (point >= size_t (work.config.n_points))
     return;
 
-  Real position[N], sum = 0;
+  Real own[N - 1];
   bool valid = true;
 #pragma unroll
-  for (int axis = N - 1; axis > 0; axis--) {
-    const Real feature = features[point * (N - 1) + axis - 1],
-               scaled = product (feature, scales.at[axis - 1]);
-    valid &= fabs (feature) <= GCV_LATTICE_FEATURE_LIMIT;
-    position[axis] = sum - product (Real (axis), scaled);
-    sum += scaled;
+  for (int i = 0; i < N - 1; i++) {
+    own[i] = features[point * (N - 1) + i];
+    valid &= fabs (own[i]) <= GCV_LATTICE_FEATURE_LIMIT;
   }
-  position[0] = sum;
   if (!valid) {
     atomicMax (&work.outcome->bad_point_from_end, work.config.n_points - point);
     return;
   }
 
-  int nearest[N], ranks[N] = {}, excess = 0;
-  Real offsets[N];
-#pragma unroll
-  for (int i = 0; i < N; i++) {
-    nearest[i] = int (rint (product (position[i], Real (1.0 / N))));
-    offsets[i] = position[i] - Real (nearest[i] * N);
-    excess += nearest[i];
-#pragma unroll
-    for (int j = 0; j < i; j++) {
-      ranks[i] += offsets[j] >= offsets[i];
-      ranks[j] += offsets[j] < offsets[i];
-    }
-  }
-
-  Name name = origin_name;
-#pragma unroll
-  for (int i = 0; i < N; i++) {
-    const int wrap = ranks[i] + excess < 0 ? 1 : ranks[i] + excess >= N ? -1 : 0;
-    ranks[i] += excess + wrap * N;
-    offsets[i] = offsets[i] * Real (1.0 / N) - wrap;
-    name -= Name (nearest[i] + wrap) * work.axis_names[i];
-  }
-
-  // From one corner to the next is a step along the axis of the next greater offset.
-  Name names[N];
-  Real sorted[N];
-#pragma unroll
-  for (int corner = 0; corner < N; corner++) {
-    int axis = 0;
-    sorted[corner] = offsets[0];
-#pragma unroll
-    for (int i = 1; i < N; i++)
-      if (ranks[i] == N - 1 - corner) {
-        axis = i;
-        sorted[corner] = offsets[i];
-      }
-    names[corner] = name;
-    name += work.axis_names[axis];
-  }
+  const auto [names, weights] = find_simplex<Real, N> (own, scales, work.axis_names);
 
   // Most corners are already in their home slots; looking for all at once hides the latency.
   unsigned slots[N];
@@ -153,8 +92,7 @@ __launch_bounds__ (item_block) insert_points (const __grid_constant__ GcvLattice
   } simplex = {};
 #pragma unroll
   for (int corner = 0; corner < N; corner++)
-    simplex.corners[corner] = { slots[corner],
-      corner == 0 ? 1 + sorted[0] - sorted[N - 1] : sorted[corner] - sorted[corner - 1] };
+    simplex.corners[corner] = { slots[corner], weights[corner] };
   static_cast<Simplex *> (work.corners)[point] = simplex;
 }
 
@@ -201,13 +139,10 @@ launch_insert (const GcvLatticeWorkspace &work, const void *features, GcvStream 
     std::integer_sequence<int, FEATURES...>)
 {
   constexpr decltype (&insert_points<Real, 2>) kernels[] = { insert_points<Real, FEATURES + 2>... };
-  Scales<Real> scales;
 
-  for (int i = 0; i < GCV_LATTICE_MAX_FEATURES; i++)
-    scales.at[i] = Real (work.config.scales[i]);
   kernels[work.config.params.n_features
       - 1]<<<blocks_over (work.config.n_points), item_block, 0, stream>>> (
-      work, scales, static_cast<const Real *> (features));
+      work, Scales<Real> (work.config), static_cast<const Real *> (features));
 }
 
 } // namespace

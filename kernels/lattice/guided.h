@@ -32,20 +32,31 @@ typedef struct {
 gboolean gcv_guide_build_lattice (GcvBackend backend, const GcvGuide *guide, gfloat *features,
     GcvLattice *lattice, GcvStream stream, GError **error);
 
+/* What is filtered: an array in place, or without one a picture, which is normalised. */
+typedef struct {
+  /* Two for each pixel, under 2^24 in magnitude. */
+  gfloat *array;
+  /* @target has the guide's size. @picture has @target's format, and may be smaller. */
+  GcvPicture picture, target;
+} GcvGuidedValues;
+
 typedef struct {
   guint struct_size;
-  gint guide_colors, picture_colors;
-} GcvBilateralParams;
+  /* 3 to 6: the position, the guide's colours, and its disparity if it has one. */
+  gint n_features;
+  /* 2, or 4 for a colour picture, whose guide has no disparity. */
+  gint n_channels;
+} GcvGuidedParams;
 
-typedef struct _GcvBilateral GcvBilateral;
+typedef struct _GcvGuided GcvGuided;
 
-GcvBilateral *gcv_bilateral_new (
-    GcvBackend backend, gint width, gint height, const GcvBilateralParams *params, GError **error);
-void gcv_bilateral_free (GcvBilateral *self);
+GcvGuided *gcv_guided_new (
+    GcvBackend backend, gint width, gint height, const GcvGuidedParams *params, GError **error);
+void gcv_guided_free (GcvGuided *self);
 
-/* @guide and @target have the engine's size. @picture has @target's format, and may be smaller.
- * Returns the lattice's vertex count, or 0 with @error set. */
-guint gcv_bilateral_filter (GcvBilateral *self, const GcvPicture *picture, const GcvPicture *guide,
-    GcvSigmas sigmas, const GcvPicture *target, GcvStream stream, GError **error);
+/* Builds a lattice and filters once, and waits for that. Returns the vertex count, or 0 with @error
+ * set. */
+guint gcv_guided_filter (GcvGuided *self, const GcvGuide *guide, const GcvGuidedValues *values,
+    GcvStream stream, GError **error);
 
 G_END_DECLS

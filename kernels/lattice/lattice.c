@@ -1,5 +1,4 @@
 #include <gcv/lattice.h>
-#include <math.h>
 
 #include "common/check.h"
 #include "common/device.h"
@@ -64,10 +63,7 @@ gcv_lattice_new (GcvBackend backend, gint n_points, const GcvLatticeParams *para
       || !gcv_check_engine (backend, 1, 1, error))
     return NULL;
 
-  config.n_axes = config.params.n_features + 1;
-  config.gain = 1 / (1 + ldexp (1, -config.params.n_features));
-  for (gint i = 0; i < config.params.n_features; i++)
-    config.scales[i] = config.n_axes * sqrt (2.0 / 3 / ((i + 1) * (i + 2)));
+  gcv_lattice_derive_geometry (&config);
 
   g_autoptr (GcvLattice) lattice = g_new0 (GcvLattice, 1);
   lattice->backend = backend;

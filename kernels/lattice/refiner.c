@@ -10,9 +10,8 @@
 struct _GcvRefiner {
   gint colors;
   GcvRefinerArgs args;
-  GcvLattice *voting, *smoothing;
+  GcvGuided *voting, *smoothing;
   GcvArena arena;
-  gfloat *features;
 };
 
 static void
@@ -21,7 +20,6 @@ lay_out (GcvArena *arena, gpointer owner)
   GcvRefiner *self = owner;
   const gsize pixels = (gsize) self->args.width * self->args.height;
 
-  self->features = GCV_ARENA_NEW (arena, gfloat, pixels * (3 + self->colors));
   self->args.values = GCV_ARENA_NEW (arena, gfloat, pixels * 2);
   self->args.filled
       = (GcvPlane){ GCV_ARENA_NEW (arena, gint16, pixels), self->args.width * sizeof (gint16) };
@@ -31,15 +29,15 @@ GcvRefiner *
 gcv_refiner_new (
     GcvBackend backend, gint width, gint height, const GcvRefinerParams *params, GError **error)
 {
-  const GcvLatticeParams voting = { sizeof voting, 2 + params->guide_colors, 2, FALSE };
-  const GcvLatticeParams smoothing = { sizeof smoothing, 3 + params->guide_colors, 2, FALSE };
+  const GcvGuidedParams voting = { sizeof voting, 2 + params->guide_colors, 2 };
+  const GcvGuidedParams smoothing = { sizeof smoothing, 3 + params->guide_colors, 2 };
   GcvRefiner *self = g_new0 (GcvRefiner, 1);
 
   self->colors = params->guide_colors;
   self->args = (GcvRefinerArgs){ .width = width, .height = height };
-  self->voting = gcv_lattice_new (backend, width * height, &voting, error);
+  self->voting = gcv_guided_new (backend, width, height, &voting, error);
   self->smoothing
-      = self->voting ? gcv_lattice_new (backend, width * height, &smoothing, error) : NULL;
+      = self->voting ? gcv_guided_new (backend, width, height, &smoothing, error) : NULL;
   if (!self->smoothing || !gcv_arena_init (&self->arena, backend, lay_out, self, error))
     g_clear_pointer (&self, gcv_refiner_free);
   return self;
@@ -48,19 +46,10 @@ gcv_refiner_new (
 void
 gcv_refiner_free (GcvRefiner *self)
 {
-  gcv_lattice_free (self->voting);
-  gcv_lattice_free (self->smoothing);
+  gcv_guided_free (self->voting);
+  gcv_guided_free (self->smoothing);
   gcv_arena_clear (&self->arena);
   g_free (self);
-}
-
-static gboolean
-filter_values (const GcvRefiner *self, GcvLattice *lattice, const GcvGuide *guide, GcvStream stream,
-    GError **error)
-{
-  return gcv_guide_build_lattice (
-             self->arena.backend, guide, self->features, lattice, stream, error)
-      && gcv_lattice_filter (lattice, self->args.values, self->args.values, 2, 0, stream, error);
 }
 
 guint
@@ -78,13 +67,17 @@ gcv_refiner_run (GcvRefiner *self, const GcvPicture *guide, GcvSigmas sigmas, gi
   args->before = *before;
   args->after = *after;
 
-  const gboolean done
-      = gcv_refiner_fill_everywhere (backend, args, args->width, args->height, stream, error)
-      && gcv_refiner_cast_vote_everywhere (backend, args, args->width, args->height, stream, error)
-      && filter_values (self, self->voting, &by_color, stream, error)
+  const GcvGuidedValues values = { .array = args->values };
+  guint vertices = 0;
+
+  if (gcv_refiner_fill_everywhere (backend, args, args->width, args->height, stream, error)
+      && gcv_refiner_cast_vote_everywhere (backend, args, args->width, args->height, stream, error))
+    vertices = gcv_guided_filter (self->voting, &by_color, &values, stream, error);
+
+  const gboolean done = vertices > 0
       && gcv_refiner_choose_surface_everywhere (
           backend, args, args->width, args->height, stream, error)
-      && filter_values (self, self->smoothing, &by_surface, stream, error)
+      && gcv_guided_filter (self->smoothing, &by_surface, &values, stream, error) > 0
       && gcv_refiner_finish_everywhere (backend, args, args->width, args->height, stream, error);
-  return done ? gcv_lattice_get_vertex_count (self->voting) : 0;
+  return done ? vertices : 0;
 }

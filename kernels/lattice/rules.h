@@ -3,6 +3,7 @@
 #pragma once
 
 #include <gcv/lattice.h>
+#include <math.h>
 
 #include "common/inline.h"
 
@@ -37,6 +38,16 @@ typedef struct {
   gint stride, n_channels;
   GcvLatticeFlags flags;
 } GcvLatticeBatch;
+
+/* For a config whose params are set. */
+GCV_INLINE void
+gcv_lattice_derive_geometry (GcvLatticeConfig *config)
+{
+  config->n_axes = config->params.n_features + 1;
+  config->gain = 1 / (1 + ldexp (1.0, -config->params.n_features));
+  for (gint i = 0; i < config->params.n_features; i++)
+    config->scales[i] = config->n_axes * sqrt (2.0 / 3 / ((i + 1) * (i + 2)));
+}
 
 GCV_INLINE gsize
 gcv_lattice_real_size (const GcvLatticeConfig *config)

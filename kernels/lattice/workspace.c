@@ -12,17 +12,23 @@ random_name (guint64 index)
 }
 
 void
+gcv_lattice_name_axes (guint64 *names, gint count)
+{
+  names[0] = 0;
+  for (gint axis = 1; axis < count; axis++) {
+    names[axis] = random_name (axis);
+    names[0] -= names[axis];
+  }
+}
+
+void
 gcv_lattice_workspace_layout (GcvLatticeWorkspace *work, GcvArena *arena)
 {
   const GcvLatticeConfig *config = &work->config;
   const gsize vertices = (gsize) config->capacity + 1,
               values = vertices * config->params.batch_channels;
 
-  work->axis_names[0] = 0;
-  for (gint axis = 1; axis < config->n_axes; axis++) {
-    work->axis_names[axis] = random_name (axis);
-    work->axis_names[0] -= work->axis_names[axis];
-  }
+  gcv_lattice_name_axes (work->axis_names, config->n_axes);
 
   work->corners = gcv_arena_take (
       arena, (gsize) config->n_points * config->n_axes * 2 * gcv_lattice_real_size (config));

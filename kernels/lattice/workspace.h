@@ -36,6 +36,8 @@ typedef struct {
   gpointer blurred[2];
 } GcvLatticeWorkspace;
 
+void gcv_lattice_name_axes (guint64 *names, gint count);
+
 /* For a workspace whose config is set. */
 void gcv_lattice_workspace_layout (GcvLatticeWorkspace *work, GcvArena *arena);
 

@@ -104,23 +104,53 @@ private:
     }
   }
 
+  // A run of pixels fits one word: the area above three shades.
+  __device__ GcvShadeSum sum_pixels (unsigned pixel, unsigned parent, bool &starts) const
+  {
+    constexpr int bits = 19;
+    const GcvShade shade = pixel < count ? work_.shades[pixel] : GcvShade{};
+    guint64 run = 1;
+
+    for (int i = 0; i < 3; i++)
+      run = run << bits | shade.c[i];
+    starts = sum_runs (parent, run);
+
+    const auto field = [&] (int i) { return run >> bits * i & ((1 << bits) - 1); };
+    return { field (3), { field (2), field (1), field (0) } };
+  }
+
   __device__ void add_sums (const unsigned *map, GcvShadeSum *next_sums) const
   {
+    __shared__ GcvShadeSum run_sums[threads];
+    __shared__ unsigned run_parents[threads];
+    constexpr int fields = sizeof (GcvShadeSum) / sizeof (guint64);
+    const unsigned first_run = threadIdx.x - lane ();
+
     for_each (gcv_round_up (count, warp_size), [&] (unsigned region) {
       const unsigned parent = region < count ? map[region] : ~0U;
       GcvShadeSum sum = {};
+      bool starts = false;
 
-      if (region < count && rounds_ > 0) {
-        sum = work_.sums[(rounds_ - 1) % 2][region];
-      } else if (region < count) {
-        const GcvShade shade = work_.shades[region];
-        sum = { 1, { shade.c[0], shade.c[1], shade.c[2] } };
+      if (rounds_ == 0) {
+        sum = sum_pixels (region, parent, starts);
+      } else {
+        sum = region < count ? work_.sums[(rounds_ - 1) % 2][region] : sum;
+        starts = sum_runs (parent, sum);
       }
-      if (!sum_runs (parent, sum) || region >= count)
-        return;
-      add_to (next_sums[parent].area, sum.area);
-      for (int i = 0; i < 3 && !by_edge_; i++)
-        add_to (next_sums[parent].c[i], sum.c[i]);
+
+      // Four lanes add the fields of a run, as one request to memory instead of four.
+      const unsigned starters = __ballot_sync (all_lanes, starts && region < count);
+      if (starters >> lane () & 1) {
+        const unsigned run = first_run + __popc (starters & ((1U << lane ()) - 1));
+        run_sums[run] = sum;
+        run_parents[run] = parent;
+      }
+      __syncwarp ();
+      for (int i = lane (); i < fields * __popc (starters); i += warp_size)
+        add_to (reinterpret_cast<guint64 *> (
+                    &next_sums[run_parents[first_run + i / fields]])[i % fields],
+            reinterpret_cast<const guint64 *> (&run_sums[first_run])[i]);
+      __syncwarp ();
     });
   }
 
@@ -133,12 +163,23 @@ private:
       atomicMin (reinterpret_cast<unsigned long long *> (&work_.choices[region]), choice);
   }
 
+  // Edges along a border are all alike, unless each has a weight of its own.
+  __device__ bool repeats_last_lane (uint2 ends) const
+  {
+    if (by_edge_)
+      return false;
+    const unsigned x = __shfl_up_sync (all_lanes, ends.x, 1),
+                   y = __shfl_up_sync (all_lanes, ends.y, 1);
+    return lane () > 0 && min (x, y) == min (ends.x, ends.y) && max (x, y) == max (ends.x, ends.y);
+  }
+
   // Appends the lanes' edges that join two regions to this warp's list, and offers them to both.
   __device__ void keep_edges (uint2 ends, unsigned weight)
   {
-    const unsigned kept = __ballot_sync (all_lanes, ends.x != ends.y);
+    const bool keeps = !repeats_last_lane (ends) && ends.x != ends.y;
+    const unsigned kept = __ballot_sync (all_lanes, keeps);
 
-    if (ends.x != ends.y) {
+    if (keeps) {
       const unsigned place = 2 * first_pixel () + edges_ + __popc (kept & ((1U << lane ()) - 1));
       const guint64 seen[] = { __ldcg (&work_.choices[ends.x]), __ldcg (&work_.choices[ends.y]) };
 

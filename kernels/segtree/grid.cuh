@@ -33,6 +33,12 @@ for_each (unsigned count, Visit visit)
 }
 
 __device__ inline void
+add_to (unsigned &sum, unsigned value)
+{
+  atomicAdd (&sum, value);
+}
+
+__device__ inline void
 add_to (guint64 &sum, guint64 value)
 {
   atomicAdd (reinterpret_cast<unsigned long long *> (&sum), value);

@@ -17,74 +17,115 @@ struct RunSum {
   }
 };
 
-__device__ unsigned
-cut_label (const GcvSegtreeWorkspace &work, unsigned pixel)
+constexpr int warp_rows = 4;
+
+// Of several rows at once, whose chains of loads then overlap.
+__device__ void
+cut_labels (const GcvSegtreeWorkspace &work, int x, int first_row, unsigned (&labels)[warp_rows])
 {
   const GcvSegtreeState &state = *work.state;
   const unsigned *map = work.parents;
-  unsigned label = pixel, count = work.config.width * work.config.height;
+  unsigned count = work.config.width * work.config.height;
 
+  for (int row = 0; row < warp_rows; row++)
+    labels[row] = min (first_row + row, work.config.height - 1) * work.config.width + x;
   for (unsigned level = 0; level < state.cut_depth; level++) {
-    label = map[label];
+    for (unsigned &label : labels)
+      label = map[label];
     map += count;
     count = state.summary.level_regions[level];
   }
-  return state.has_cut_map ? work.cut_map[label] : label;
+  for (unsigned &label : labels)
+    label = state.has_cut_map ? work.cut_map[label] : label;
 }
 
-__device__ void
-add_run (GcvRegionSum &sum, RunSum run, unsigned x, unsigned y)
-{
-  const unsigned area = run.color_and_area >> 48;
-  const unsigned box[] = { GCV_MAX_SIZE - x, GCV_MAX_SIZE - y, x + area - 1, y };
+// A GcvRegionSum of part of a block's tile, which 32 bits hold.
+struct TileSum {
+  unsigned label, area, x, y, color[3], matched, disparity, box[4];
+};
 
-  atomicAdd (&sum.area, area);
-  add_to (sum.x, area * x + area * (area - 1) / 2);
-  add_to (sum.y, area * y);
+template <typename Sum>
+__device__ void
+add_part (Sum &sum, const TileSum &part)
+{
+  add_to (sum.area, part.area);
+  add_to (sum.x, part.x);
+  add_to (sum.y, part.y);
   for (int i = 0; i < 3; i++)
-    add_to (sum.color[i], run.color_and_area >> 16 * i & 0xffff);
+    add_to (sum.color[i], part.color[i]);
   for (int i = 0; i < 4; i++)
-    if (box[i] > sum.box[i])
-      atomicMax (&sum.box[i], box[i]);
-  if (run.disparity != 0) {
-    atomicAdd (&sum.matched, run.disparity >> 24);
-    add_to (sum.disparity, run.disparity & 0xffffff);
+    atomicMax (&sum.box[i], part.box[i]);
+  if (part.matched > 0) {
+    add_to (sum.matched, part.matched);
+    add_to (sum.disparity, part.disparity);
   }
 }
 
-// A warp takes 32 pixels of a row.
+__device__ TileSum
+describe_run (RunSum run, unsigned x, unsigned y)
+{
+  const auto field = [&] (int i) { return unsigned (run.color_and_area >> 16 * i & 0xffff); };
+  const unsigned area = field (3);
+
+  return { 0, area, area * x + area * (area - 1) / 2, area * y, { field (0), field (1), field (2) },
+    run.disparity >> 24, run.disparity & 0xffffff,
+    { GCV_MAX_SIZE - x, GCV_MAX_SIZE - y, x + area - 1, y } };
+}
+
+__device__ RunSum
+describe_pixel (const GcvSegtreeFrame &frame, int x, int y)
+{
+  const GcvColor color = gcv_read_color (&frame.picture, x, y);
+  const int disparity
+      = frame.disparity.data ? GCV_ROW (const gint16, frame.disparity, y)[x] : GCV_DISPARITY_HOLE;
+
+  return { color.c[0] | color.c[1] << 16 | guint64 (color.c[2]) << 32 | guint64 (1) << 48,
+    disparity == GCV_DISPARITY_HOLE ? 0U : 1 << 24 | (disparity - GCV_DISPARITY_HOLE) };
+}
+
+// A warp takes 32 pixels of a few rows. A region's runs meet in shared memory first, if it gets its
+// place there, since many warps would otherwise queue at one address.
 __global__ void
 __launch_bounds__ (threads) write_labels (
     const __grid_constant__ GcvSegtreeWorkspace work, const __grid_constant__ GcvSegtreeFrame frame)
 {
+  constexpr unsigned places = 128, vacant = ~0U;
+  __shared__ TileSum sums[places];
   const GcvSegtreeResults &results = frame.results;
-  const int width = work.config.width, x = blockIdx.x * warp_size + lane (),
-            y = (blockIdx.y * threads + threadIdx.x) / warp_size;
-  if (y >= work.config.height)
-    return;
+  const int width = work.config.width, x = blockIdx.x * warp_size + lane ();
+  const int first_row = (blockIdx.y * threads + threadIdx.x) / warp_size * warp_rows;
+  unsigned labels[warp_rows];
 
-  const unsigned label = x < width ? cut_label (work, y * width + x) : ~0U;
-  RunSum run = {};
-  if (x < width) {
-    GCV_ROW (guint32, results.labels, y)[x] = label;
-    if (results.base_labels.data)
-      GCV_ROW (guint32, results.base_labels, y)[x] = work.parents[y * width + x];
-  }
+  cut_labels (work, min (x, width - 1), first_row, labels);
+  for (int row = 0, y = first_row; row < warp_rows; row++, y++)
+    if (x < width && y < work.config.height) {
+      GCV_ROW (guint32, results.labels, y)[x] = labels[row];
+      if (results.base_labels.data)
+        GCV_ROW (guint32, results.base_labels, y)[x] = work.parents[y * width + x];
+    }
   if (!results.regions)
     return;
 
-  if (x < width) {
-    const GcvColor color = gcv_read_color (&frame.picture, x, y);
-    const int disparity
-        = frame.disparity.data ? GCV_ROW (const gint16, frame.disparity, y)[x] : GCV_DISPARITY_HOLE;
+  if (threadIdx.x < places)
+    sums[threadIdx.x] = { vacant };
+  __syncthreads ();
+#pragma unroll
+  for (int row = 0; row < warp_rows; row++) {
+    const int y = first_row + row;
+    const unsigned label = x < width && y < work.config.height ? labels[row] : vacant;
+    RunSum run = label == vacant ? RunSum{} : describe_pixel (frame, x, y);
 
-    run.color_and_area
-        = color.c[0] | color.c[1] << 16 | guint64 (color.c[2]) << 32 | guint64 (1) << 48;
-    run.disparity
-        = disparity == GCV_DISPARITY_HOLE ? 0 : 1 << 24 | (disparity - GCV_DISPARITY_HOLE);
+    if (!sum_runs (label, run) || label == vacant)
+      continue;
+    const unsigned holder = atomicCAS (&sums[label % places].label, vacant, label);
+    if (holder == vacant || holder == label)
+      add_part (sums[label % places], describe_run (run, x, y));
+    else
+      add_part (work.region_sums[label], describe_run (run, x, y));
   }
-  if (sum_runs (label, run) && x < width)
-    add_run (work.region_sums[label], run, x, y);
+  __syncthreads ();
+  if (threadIdx.x < places && sums[threadIdx.x].label != vacant)
+    add_part (work.region_sums[sums[threadIdx.x].label], sums[threadIdx.x]);
 }
 
 __global__ void
@@ -119,7 +160,7 @@ gcv_segtree_launch_results (
   using namespace gcv::segtree;
 
   write_labels<<<grid_over (work->config.width, work->config.height,
-                     dim3 (warp_size, threads / warp_size)),
+                     dim3 (warp_size, threads / warp_size * warp_rows)),
       threads, 0, stream>>> (*work, *frame);
   write_lists<<<work->blocks, threads, 0, stream>>> (*work, frame->results, frame->graph.n_ignored);
 }

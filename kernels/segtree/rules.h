@@ -128,8 +128,11 @@ gcv_mean_shade (GcvShadeSum sum)
 {
   GcvShade mean;
 
+  /* Shades are under 2^14, and 32-bit division is far cheaper. */
   for (gint i = 0; i < 3; i++)
-    mean.c[i] = (guint16) ((sum.c[i] + sum.area / 2) / sum.area);
+    mean.c[i]
+        = (guint16) (sum.area < 1 << 17 ? (guint32) (sum.c[i] + sum.area / 2) / (guint32) sum.area
+                                        : (sum.c[i] + sum.area / 2) / sum.area);
   return mean;
 }
 

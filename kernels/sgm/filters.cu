@@ -16,7 +16,7 @@ __device__ short2
 checked_match (const GcvSgmWorkspace &work, int x, int y)
 {
   const GcvSgmParams &params = work.config.params;
-  const unsigned match = work.matches[y * work.config.width + x];
+  const unsigned match = work.planes[work.matches + y * work.plane_pitch + x];
   const int winner = gcv_sgm_match_winner (match), confidence = gcv_sgm_match_confidence (match);
   bool trusted = confidence > 0;
 

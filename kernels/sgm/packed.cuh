@@ -16,6 +16,15 @@ both (unsigned value)
   return value * 0x10001U;
 }
 
+// As one multiply-add, which the compiler would split into two operations on a busier pipe.
+__device__ inline Pair
+make_pair (unsigned low, unsigned high)
+{
+  Pair pair;
+  asm("mad.lo.u32 %0, %1, 0x10000, %2;" : "=r"(pair) : "r"(high), "r"(low));
+  return pair;
+}
+
 __device__ inline __half2
 as_halves (Pair pair)
 {
@@ -52,19 +61,6 @@ __device__ inline Pair
 fold_pair (Pair pair)
 {
   return min_pair (pair, __byte_perm (pair, 0, 0x1032));
-}
-
-__device__ inline unsigned
-warp_min (unsigned value)
-{
-#if __CUDA_ARCH__ >= 800
-  return __reduce_min_sync (all_lanes, value);
-#else
-#pragma unroll
-  for (int distance = warp_size / 2; distance > 0; distance /= 2)
-    value = min (value, __shfl_xor_sync (all_lanes, value, distance));
-  return value;
-#endif
 }
 
 } // namespace gcv::sgm

@@ -11,7 +11,13 @@ namespace gcv::sgm {
 // The cost of a disparity past the range or a pixel past the row: more than any real L + P2.
 constexpr unsigned padding_cost = 1024;
 
-// The kernels run one warp to a block.
+// Warps work alone, each a row of its block. The shuffle tells the compiler that all lanes agree.
+__device__ inline int
+warp_in_block ()
+{
+  return __shfl_sync (all_lanes, threadIdx.y, 0);
+}
+
 __device__ inline int
 lane ()
 {
@@ -43,23 +49,26 @@ template <int N> struct Costs {
     return bytes;
   }
 
-  // Adds VOLUMES narrowed values that lie `stride` bytes apart.
-  template <int VOLUMES> __device__ void add_narrow (const guint8 *first, int stride)
+  __device__ void add (const Bytes &bytes)
   {
+    if constexpr (N == 2) {
+      pairs[0] += __byte_perm (bytes.words[0], 0, 0x4140);
+    } else {
 #pragma unroll
-    for (int volume = 0; volume < VOLUMES; volume++) {
-      const Bytes bytes = *reinterpret_cast<const Bytes *> (first + volume * stride);
-      if constexpr (N == 2) {
-        pairs[0] += __byte_perm (bytes.words[0], 0, 0x4140);
-      } else {
-#pragma unroll
-        for (int r = 0; r < count; r += 2) {
-          pairs[r] += bytes.words[r / 2] & 0x00ff00ffU;
-          pairs[r + 1] += __byte_perm (bytes.words[r / 2], 0, 0x4341);
-        }
+      for (int r = 0; r < count; r += 2) {
+        pairs[r] += bytes.words[r / 2] & 0x00ff00ffU;
+        pairs[r + 1] += __byte_perm (bytes.words[r / 2], 0, 0x4341);
       }
     }
   }
+};
+
+// In the volumes of the straight paths, a lane's penalties for neighbouring pixels of a tile lie
+// together, to move as one vector. Diagonal tiles start at any column, so theirs lie by pixel.
+template <int N> constexpr int group_pixels = N == 2 ? 4 : 16 / N;
+
+template <int N, int PIXELS = group_pixels<N>> struct alignas (PIXELS *N) Group {
+  typename Costs<N>::Bytes pixels[PIXELS];
 };
 
 template <int N> class Path {

@@ -1,5 +1,5 @@
 // Stores the penalties of the vertical and diagonal paths, and of the first half of each
-// horizontal path. One launch runs them all, a warp to a block.
+// horizontal path. One launch runs them all.
 #include "sgm/tile.cuh"
 
 namespace gcv::sgm {
@@ -8,21 +8,52 @@ namespace {
 template <int N> constexpr int ring_depth = N <= 4 ? 8 : 4;
 
 // Streams past the caches, which the census words make better use of.
-template <int N>
+template <typename Value>
 __device__ void
-store_penalties (guint8 *to, const Costs<N> &penalties)
+stream_out (guint8 *to, const Value &value)
 {
-  const auto bytes = penalties.narrow ();
-  if constexpr (N <= 4)
-    __stcs (reinterpret_cast<
-                std::remove_const_t<std::remove_reference_t<decltype (bytes.words[0])>> *> (to),
-        bytes.words[0]);
-  else if constexpr (N == 8)
-    __stcs (reinterpret_cast<uint2 *> (to), make_uint2 (bytes.words[0], bytes.words[1]));
-  else
-    __stcs (reinterpret_cast<uint4 *> (to),
-        make_uint4 (bytes.words[0], bytes.words[1], bytes.words[2], bytes.words[3]));
+  using Vector = std::conditional_t<sizeof value == 16, uint4,
+      std::conditional_t<sizeof value == 8, uint2,
+          std::conditional_t<sizeof value == 4, unsigned, unsigned short>>>;
+  Vector vector;
+
+  memcpy (&vector, &value, sizeof vector);
+  __stcs (reinterpret_cast<Vector *> (to), vector);
 }
+
+// Writes the tiles of a straight path.
+template <int N> class TileWriter {
+  static constexpr int groups = tile_width / group_pixels<N>;
+
+public:
+  __device__ TileWriter (const GcvSgmWorkspace &work, int volume, int x, int y)
+      : stores_ (lane () * N < work.pixel_bytes), group_bytes_ (group_pixels<N> * work.pixel_bytes),
+        next_ (work.volumes + volume * work.volume_bytes + y * work.row_bytes
+            + (x * work.pixel_bytes + lane () * int (sizeof (Group<N>))))
+  {
+  }
+
+  __device__ void put (int j, const Costs<N> &penalties)
+  {
+    groups_[j / group_pixels<N>].pixels[j % group_pixels<N>] = penalties.narrow ();
+  }
+
+  // Then moves on by `stride` bytes.
+  __device__ void write (int stride)
+  {
+#pragma unroll
+    for (int group = 0; group < groups; group++)
+      if (stores_)
+        stream_out (next_ + group * group_bytes_, groups_[group]);
+    next_ += stride;
+  }
+
+private:
+  const bool stores_;
+  const int group_bytes_;
+  guint8 *next_;
+  Group<N> groups_[groups];
+};
 
 // Half of row y, from its end to the middle.
 template <int N, int WORDS, int PATH>
@@ -30,77 +61,94 @@ __device__ void
 follow_row (const GcvSgmWorkspace &work, Tile<N, WORDS> *ring, int y)
 {
   constexpr int stride = PATH == 0 ? tile_width : -tile_width;
-  const TileFetcher<N, WORDS, tile_width> fetcher (work, PATH);
+  int x = PATH == 0 ? 0 : (work.tiles - 1) * tile_width;
+  TileFetcher<N, WORDS, tile_width> fetcher (work, PATH, x, y);
   const TileMatcher<N, WORDS> matcher (work, PATH);
-  const bool stores = lane () * N < work.pixel_bytes;
+  TileWriter<N> writer (work, 0, x, y);
   Path<N> path (work.config.params.p1);
-  int x = PATH == 0 ? 0 : (work.tiles - 1) * tile_width, fetch_x = x;
-  guint8 *out = work.volumes + y * work.row_bytes + (x * work.pixel_bytes + lane () * N);
 
-  run_prefetched<ring_depth<N>> (
+  run_pipelined<ring_depth<N>> (
       PATH == 0 ? work.left_tiles : work.tiles - work.left_tiles,
-      [&] (int slot) {
-        fetcher.fetch (ring[slot], fetch_x, y);
-        fetch_x += stride;
-      },
-      [&] (int, int slot) {
-        const TileCosts<N> costs = matcher.match (ring[slot], x);
+      [&] (bool wanted, int slot) { fetcher.fetch (wanted, ring[slot], stride); },
+      [&] (int slot) { return matcher.measure (ring[slot]); },
+      [&] (TileDistances<N> &distances) { return matcher.finish (distances, x); },
+      [&] (int, int, const TileCosts<N> &costs) {
 #pragma unroll
         for (int i = 0; i < tile_width; i++) {
           const int j = PATH == 0 ? i : tile_width - 1 - i;
-          const Costs<N> penalties = path.step (costs.matching[j], costs.p2[j]);
-          if (stores)
-            store_penalties (out + j * work.pixel_bytes, penalties);
+          writer.put (j, path.step (costs.matching[j], costs.p2[j]));
         }
+        writer.write (stride * work.pixel_bytes);
         x += stride;
-        out += stride * work.pixel_bytes;
       });
   midpoint<N> (work, PATH, y) = path.costs;
 }
 
-// Four neighbouring lines through every row. Diagonal lines that leave at one side come back in at
-// the other as new lines, so all warps have the same work.
-template <int N, int WORDS, bool DIAGONAL>
+// Four neighbouring columns through every row.
+template <int N, int WORDS>
 __device__ void
-follow_columns (const GcvSgmWorkspace &work, Tile<N, WORDS> *ring, int path_number, int tile)
+follow_columns (const GcvSgmWorkspace &work, Tile<N, WORDS> *ring, int path_number, int x)
 {
-  const TileFetcher<N, WORDS, DIAGONAL ? 1 : tile_width> fetcher (work, path_number);
+  const int dy = gcv_sgm_path_dy (path_number), y = dy > 0 ? 0 : work.config.height - 1;
+  const int word_stride = dy * work.plane_pitch, byte_stride = dy * int (work.row_bytes);
+  TileFetcher<N, WORDS, tile_width> fetcher (work, path_number, x, y);
   const TileMatcher<N, WORDS> matcher (work, path_number);
+  TileWriter<N> writer (work, path_number - 1, x, y);
+  const Path<N> fresh (work.config.params.p1);
+  Path<N> paths[tile_width] = { fresh, fresh, fresh, fresh };
+
+  run_pipelined<ring_depth<N>> (
+      work.config.height,
+      [&] (bool wanted, int slot) { fetcher.fetch (wanted, ring[slot], word_stride); },
+      [&] (int slot) { return matcher.measure (ring[slot]); },
+      [&] (TileDistances<N> &distances) { return matcher.finish (distances, x); },
+      [&] (int, int, const TileCosts<N> &costs) {
+#pragma unroll
+        for (int j = 0; j < tile_width; j++)
+          writer.put (j, paths[j].step (costs.matching[j], costs.p2[j]));
+        writer.write (byte_stride);
+      });
+}
+
+// Lines that leave at one side come back in at the other as new lines, so all warps have the same
+// work.
+template <int N, int WORDS>
+__device__ void
+follow_diagonals (const GcvSgmWorkspace &work, Tile<N, WORDS> *ring, int path_number, int x)
+{
   const int dx = gcv_sgm_path_dx (path_number), dy = gcv_sgm_path_dy (path_number);
-  const int row_end = work.tiles * tile_width;
+  const int row_end = work.tiles * tile_width, y = dy > 0 ? 0 : work.config.height - 1;
+  TileFetcher<N, WORDS, 1> fetcher (work, path_number, x, y);
+  const TileMatcher<N, WORDS> matcher (work, path_number);
   const bool stores = lane () * N < work.pixel_bytes;
   const Path<N> fresh (work.config.params.p1);
   Path<N> paths[tile_width] = { fresh, fresh, fresh, fresh };
-  int x = (DIAGONAL ? tile - 1 : tile) * tile_width, fetch_x = x;
-  int fetch_y = dy > 0 ? 0 : work.config.height - 1;
-  guint8 *row = work.volumes + (path_number - 1) * work.volume_bytes + fetch_y * work.row_bytes
-      + lane () * N;
-  const ptrdiff_t row_stride = dy * ptrdiff_t (work.row_bytes);
+  guint8 *row
+      = work.volumes + (path_number - 1) * work.volume_bytes + y * work.row_bytes + lane () * N;
+  int fetch_x = x;
 
   const auto next_x = [&] (int from) {
-    if (!DIAGONAL)
-      return from;
     const int to = from + dx;
     return to == row_end ? -tile_width : to < -tile_width ? row_end - 1 : to;
   };
 
-  run_prefetched<ring_depth<N>> (
+  run_pipelined<ring_depth<N>> (
       work.config.height,
-      [&] (int slot) {
-        fetcher.fetch (ring[slot], fetch_x, fetch_y);
+      [&] (bool wanted, int slot) {
+        fetcher.fetch (wanted, ring[slot], dy * work.plane_pitch + next_x (fetch_x) - fetch_x);
         fetch_x = next_x (fetch_x);
-        fetch_y += dy;
       },
-      [&] (int, int slot) {
-        const TileCosts<N> costs = matcher.match (ring[slot], x);
+      [&] (int slot) { return matcher.measure (ring[slot]); },
+      [&] (TileDistances<N> &distances) { return matcher.finish (distances, x); },
+      [&] (int, int, const TileCosts<N> &costs) {
 #pragma unroll
         for (int j = 0; j < tile_width; j++) {
           const Costs<N> penalties = paths[j].step (costs.matching[j], costs.p2[j]);
-          if (stores && (!DIAGONAL || unsigned (x + j) < unsigned (row_end)))
-            store_penalties (row + (x + j) * work.pixel_bytes, penalties);
+          if (stores && unsigned (x + j) < unsigned (row_end))
+            stream_out (row + (x + j) * work.pixel_bytes, penalties.narrow ());
         }
         x = next_x (x);
-        row += row_stride;
+        row += dy * int (work.row_bytes);
       });
 }
 
@@ -121,14 +169,15 @@ __launch_bounds__ (warp_size) paths_kernel (const __grid_constant__ GcvSgmWorksp
   const int horizontal = vertical - 2 * work.tiles;
 
   if (vertical < 0)
-    follow_columns<N, WORDS, true> (
-        work, ring, 4 + diagonal / (work.tiles + 1), diagonal % (work.tiles + 1));
+    follow_diagonals<N, WORDS> (work, ring, 4 + diagonal / (work.tiles + 1),
+        (diagonal % (work.tiles + 1) - 1) * tile_width);
   else if (horizontal < 0)
-    follow_columns<N, WORDS, false> (work, ring, 2 + vertical / work.tiles, vertical % work.tiles);
-  else if (horizontal % 2 == 0)
-    follow_row<N, WORDS, 0> (work, ring, horizontal / 2);
+    follow_columns<N, WORDS> (
+        work, ring, 2 + vertical / work.tiles, vertical % work.tiles * tile_width);
+  else if (horizontal < work.config.height)
+    follow_row<N, WORDS, 0> (work, ring, horizontal);
   else
-    follow_row<N, WORDS, 1> (work, ring, horizontal / 2);
+    follow_row<N, WORDS, 1> (work, ring, horizontal - work.config.height);
 }
 
 } // namespace

@@ -1,5 +1,4 @@
 // The plain stages on the device.
-#include "sgm/packed.cuh"
 #include "sgm/stage_pixel.h"
 #include "sgm/workspace.h"
 

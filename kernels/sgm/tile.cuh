@@ -33,26 +33,59 @@ with_tile_shape (const GcvSgmWorkspace &work, Launch launch)
   }
 }
 
-// Runs consume(step, slot) for each step, after fetch(slot) has filled that slot of a ring of
-// DEPTH. Fetches come in step order, DEPTH - 1 steps early.
-template <int DEPTH, typename Fetch, typename Consume>
+// Without a branch, which would keep the compiler from interleaving it with other work.
+template <int BYTES>
 __device__ void
-run_prefetched (int steps, Fetch fetch, Consume consume)
+copy_async_if (bool wanted, void *to, const void *from)
 {
+#if __CUDA_ARCH__ >= 800
+  const unsigned address = __cvta_generic_to_shared (to);
+  if constexpr (BYTES == 16)
+    asm volatile(
+        "{ .reg .pred p; setp.ne.b32 p, %0, 0; @p cp.async.cg.shared.global [%1], [%2], 16; }" ::
+            "r"(int (wanted)),
+        "r"(address), "l"(from)
+        : "memory");
+  else
+    asm volatile(
+        "{ .reg .pred p; setp.ne.b32 p, %0, 0; @p cp.async.ca.shared.global [%1], [%2], 4; }" ::"r"(
+            int (wanted)),
+        "r"(address), "l"(from)
+        : "memory");
+#else
+  if (wanted)
+    __pipeline_memcpy_async (to, from, BYTES);
+#endif
+}
+
+// For each step: fetch(wanted, slot) fills a slot of a ring of DEPTH, DEPTH - 1 steps early;
+// measure(slot) reads it one step early, beside the last step's dependent chain; and
+// finish(measured) and consume(step, slot, finished) do the rest. Past the last step, fetches are
+// not wanted and stale slots are measured in vain.
+template <int DEPTH, typename Fetch, typename Measure, typename Finish, typename Consume>
+__device__ void
+run_pipelined (int steps, Fetch fetch, Measure measure, Finish finish, Consume consume)
+{
+  static_assert (DEPTH >= 3, "a step in flight, one measured and one consumed");
 #pragma unroll 1
   for (int step = 0; step < DEPTH - 1; step++) {
-    if (step < steps)
-      fetch (step);
+    fetch (step < steps, step);
     __pipeline_commit ();
   }
+  __pipeline_wait_prior (DEPTH - 2);
+  __syncwarp ();
+  auto measured = measure (0);
+
 #pragma unroll 1
   for (int step = 0; step < steps; step++) {
-    __pipeline_wait_prior (DEPTH - 2);
+    const auto finished = finish (measured);
+
+    __pipeline_wait_prior (DEPTH - 3);
     __syncwarp ();
-    if (step + DEPTH - 1 < steps)
-      fetch (unsigned (step + DEPTH - 1) % DEPTH);
+    fetch (step + DEPTH - 1 < steps, unsigned (step + DEPTH - 1) % DEPTH);
     __pipeline_commit ();
-    consume (step, unsigned (step) % DEPTH);
+    measured = measure (unsigned (step + 1) % DEPTH);
+    consume (step, unsigned (step) % DEPTH, finished);
   }
 }
 
@@ -73,42 +106,49 @@ template <int N, int WORDS, int UNIT> class TileFetcher {
   static constexpr int rounds = (words / UNIT + warp_size - 1) / warp_size;
 
 public:
-  __device__ TileFetcher (const GcvSgmWorkspace &work, int path) : work_ (work)
+  // Starts at the tile of pixel (x, y).
+  __device__ TileFetcher (const GcvSgmWorkspace &work, int path, int x, int y)
   {
 #pragma unroll
     for (int round = 0; round < rounds; round++) {
       const int word = (round * warp_size + lane ()) * UNIT;
       const int past_right = word - WORDS * Shape::window;
+      int source = work.p2 + path / 4 * work.plane_size + past_right % tile_width;
+
       if (past_right < 0)
-        sources_[round] = work.right_census + word / Shape::window * work.plane_size
-            + word % Shape::window - Shape::range;
+        source = work.right_census + word / Shape::window * work.plane_size + word % Shape::window
+            - Shape::range;
       else if (past_right < WORDS * tile_width)
-        sources_[round] = work.left_census + past_right / tile_width * work.plane_size
+        source = work.left_census + past_right / tile_width * work.plane_size
             + past_right % tile_width;
-      else
-        sources_[round] = work.p2 + path / 4 * work.plane_size + past_right % tile_width;
+      sources_[round] = work.planes + (source + y * work.plane_pitch + x);
     }
   }
 
-  __device__ void fetch (Shape &tile, int x, int y) const
+  // Then moves on by `stride` words.
+  __device__ void fetch (bool wanted, Shape &tile, int stride)
   {
-    const unsigned *origin = work_.planes + (y * work_.plane_pitch + x);
 #pragma unroll
     for (int round = 0; round < rounds; round++) {
       const int word = (round * warp_size + lane ()) * UNIT;
-      if (word < words)
-        __pipeline_memcpy_async (reinterpret_cast<unsigned *> (&tile) + word,
-            origin + sources_[round], UNIT * sizeof (unsigned));
+
+      copy_async_if<UNIT * sizeof (unsigned)> (
+          wanted && word < words, reinterpret_cast<unsigned *> (&tile) + word, sources_[round]);
+      sources_[round] += stride;
     }
   }
 
 private:
-  const GcvSgmWorkspace &work_;
-  int sources_[rounds];
+  const unsigned *sources_[rounds];
 };
 
 template <int COUNT, int ALIGNMENT> struct alignas (ALIGNMENT * sizeof (unsigned)) Words {
   unsigned at[COUNT];
+};
+
+template <int N> struct TileDistances {
+  unsigned at[tile_width][N];
+  Words<tile_width, tile_width> p2;
 };
 
 template <int N> struct TileCosts {
@@ -137,10 +177,9 @@ public:
     }
   }
 
-  // The costs of the tile that starts at column x.
-  __device__ TileCosts<N> match (const Tile<N, WORDS> &tile, int x) const
+  __device__ TileDistances<N> measure (const Tile<N, WORDS> &tile) const
   {
-    unsigned distances[tile_width][N] = {};
+    TileDistances<N> distances = { {}, *reinterpret_cast<const Row *> (tile.p2) };
 #pragma unroll
     for (int word = 0; word < WORDS; word++) {
       const Row left = *reinterpret_cast<const Row *> (tile.left[word]);
@@ -150,20 +189,25 @@ public:
       for (int j = 0; j < tile_width; j++)
 #pragma unroll
         for (int i = 0; i < N; i++)
-          distances[j][i] += __popc (left.at[j] ^ right.at[N + j - i]);
+          distances.at[j][i] += __popc (left.at[j] ^ right.at[N + j - i]);
     }
-    if (x < first_interior_ || x > last_interior_)
-      mend_border (distances, x);
+    return distances;
+  }
 
-    const Row p2 = *reinterpret_cast<const Row *> (tile.p2);
+  // The costs of the tile that starts at column x.
+  __device__ TileCosts<N> finish (TileDistances<N> &distances, int x) const
+  {
+    if (x < first_interior_ || x > last_interior_)
+      mend_border (distances.at, x);
+
     TileCosts<N> costs;
 #pragma unroll
     for (int j = 0; j < tile_width; j++) {
-      costs.p2[j] = __byte_perm (p2.at[j], 0, p2_selector_);
+      costs.p2[j] = __byte_perm (distances.p2.at[j], 0, p2_selector_);
 #pragma unroll
       for (int r = 0; r < half; r++)
         costs.matching[j].pairs[r]
-            = distances[j][r + half] * 0x10000U + distances[j][r] + padding_.pairs[r];
+            = make_pair (distances.at[j][r], distances.at[j][r + half]) + padding_.pairs[r];
     }
     return costs;
   }

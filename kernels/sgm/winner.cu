@@ -5,7 +5,7 @@
 namespace gcv::sgm {
 namespace {
 
-template <int N> constexpr int ring_depth = N <= 4 ? 4 : 2;
+template <int N> constexpr int ring_depth = N <= 4 ? 4 : 3;
 
 // A disparity's sum << 16 | its number: the least key is the winner.
 constexpr unsigned no_key = ~0U;
@@ -133,42 +133,67 @@ private:
   unsigned keys_[N], leaving_[tile_width];
 };
 
-// Shared memory holds a Batch, a ring of Tiles, and for each of those its stored penalties.
-template <int N, int WORDS> struct Shared {
-  static constexpr int pixel_bytes = warp_size * N;
-  static constexpr int volume_bytes = tile_width * pixel_bytes;
+// The stored penalties of a tile, each row of a group or a pixel widened to the whole warp.
+template <int N, int PATHS> struct alignas (16) Penalties {
+  static constexpr int straight = 3, group = group_pixels<N>;
 
-  Batch<N> batch;
-  Tile<N, WORDS> tiles[ring_depth<N>];
+  Group<N> groups[straight][tile_width / group][warp_size];
+  typename Costs<N>::Bytes diagonals[(PATHS - 4) * tile_width * warp_size + (PATHS == 4)];
 
-  static size_t size (int paths)
+  __device__ void add_to (Costs<N> (&sums)[tile_width]) const
   {
-    return sizeof (Shared) + size_t (ring_depth<N>) * (paths - 1) * volume_bytes;
-  }
-
-  __device__ guint8 *penalties (int paths, int slot)
-  {
-    return reinterpret_cast<guint8 *> (this + 1) + slot * (paths - 1) * volume_bytes;
+#pragma unroll
+    for (int i = 0; i < straight * tile_width / group; i++) {
+      const Group<N> stored = groups[i % straight][i / straight][lane ()];
+#pragma unroll
+      for (int j = 0; j < group; j++)
+        sums[i / straight * group + j].add (stored.pixels[j]);
+    }
+#pragma unroll
+    for (int i = 0; i < (PATHS - 4) * tile_width; i++)
+      sums[i % tile_width].add (diagonals[i * warp_size + lane ()]);
   }
 };
 
-// Copies a tile of each volume, widening its pixels to the warp's whole range.
-template <int N, int VOLUMES>
-__device__ void
-fetch_penalties (const GcvSgmWorkspace &work, guint8 *to, const guint8 *tile)
-{
-  constexpr int unit = 16, pixel_bytes = warp_size * N, volume_bytes = tile_width * pixel_bytes;
-#pragma unroll
-  for (int first = 0; first < volume_bytes; first += warp_size * unit) {
-    const int offset = first + lane () * unit;
-    const guint8 *from = tile + (offset / pixel_bytes * work.pixel_bytes + offset % pixel_bytes);
-    if (offset < volume_bytes && offset % pixel_bytes < work.pixel_bytes)
-#pragma unroll
-      for (int volume = 0; volume < VOLUMES; volume++)
-        __pipeline_memcpy_async (
-            to + volume * volume_bytes + offset, from + volume * work.volume_bytes, unit);
+template <int N, int PATHS> class PenaltyFetcher {
+  static constexpr int unit = 16, tile_bytes = tile_width * warp_size * N;
+  static constexpr int rounds = (tile_bytes + warp_size * unit - 1) / (warp_size * unit);
+
+public:
+  __device__ PenaltyFetcher (const GcvSgmWorkspace &work, int x, int y)
+      : work_ (work), tile_ (work.volumes + y * work.row_bytes + x * work.pixel_bytes)
+  {
   }
-}
+
+  // Then moves on by `stride` pixels.
+  __device__ void fetch (bool wanted, Penalties<N, PATHS> &to, int stride)
+  {
+#pragma unroll
+    for (int volume = 0; volume < PATHS - 1; volume++)
+#pragma unroll
+      for (int round = 0; round < rounds; round++) {
+        const int pixels = volume < to.straight ? to.group : 1;
+        const unsigned offset = (round * warp_size + lane ()) * unit,
+                       wide_row = pixels * warp_size * N, row = pixels * work_.pixel_bytes;
+
+        copy_async_if<unit> (wanted && offset < tile_bytes && offset % wide_row < row,
+            reinterpret_cast<guint8 *> (&to) + volume * tile_bytes + offset,
+            tile_ + (volume * work_.volume_bytes + (offset / wide_row * row + offset % wide_row)));
+      }
+    tile_ += stride * work_.pixel_bytes;
+  }
+
+private:
+  const GcvSgmWorkspace &work_;
+  const guint8 *tile_;
+};
+
+// What one warp keeps in shared memory.
+template <int N, int WORDS, int PATHS> struct Shared {
+  Batch<N> batch;
+  Tile<N, WORDS> tiles[ring_depth<N>];
+  Penalties<N, PATHS> penalties[ring_depth<N>];
+};
 
 template <int N>
 __device__ void
@@ -194,9 +219,8 @@ least_key (const unsigned (&keys)[N])
 
 template <int N, int WORDS, int PATHS, bool FORWARD>
 __device__ void
-finish_row (const GcvSgmWorkspace &work, Shared<N, WORDS> &shared, int y)
+finish_row (const GcvSgmWorkspace &work, Shared<N, WORDS, PATHS> &shared, int y)
 {
-  using Memory = Shared<N, WORDS>;
   constexpr int path_number = FORWARD ? 0 : 1, stride = FORWARD ? tile_width : -tile_width;
   constexpr int batch_tiles = Batch<N>::size / tile_width;
   const GcvSgmParams &params = work.config.params;
@@ -204,38 +228,36 @@ finish_row (const GcvSgmWorkspace &work, Shared<N, WORDS> &shared, int y)
   if (steps == 0)
     return;
 
-  const TileFetcher<N, WORDS, tile_width> fetcher (work, path_number);
+  int x = (FORWARD ? work.left_tiles : work.left_tiles - 1) * tile_width;
+  TileFetcher<N, WORDS, tile_width> fetcher (work, path_number, x, y);
+  PenaltyFetcher<N, PATHS> penalty_fetcher (work, x, y);
   const TileMatcher<N, WORDS> matcher (work, path_number);
-  const guint8 *volume_row = work.volumes + y * work.row_bytes;
   unsigned *right_row = work.planes + (work.right_winners + y * work.plane_pitch);
+  unsigned *match_row = work.planes + (work.matches + y * work.plane_pitch);
   RightWinners<N, FORWARD> right_winners;
   Path<N> path (params.p1);
-  int x = (FORWARD ? work.left_tiles : work.left_tiles - 1) * tile_width, fetch_x = x;
 
   path.costs = midpoint<N> (work, path_number, y);
-  run_prefetched<ring_depth<N>> (
+  run_pipelined<ring_depth<N>> (
       steps,
-      [&] (int slot) {
-        fetcher.fetch (shared.tiles[slot], fetch_x, y);
-        fetch_penalties<N, PATHS - 1> (
-            work, shared.penalties (PATHS, slot), volume_row + fetch_x * work.pixel_bytes);
-        fetch_x += stride;
+      [&] (bool wanted, int slot) {
+        fetcher.fetch (wanted, shared.tiles[slot], stride);
+        penalty_fetcher.fetch (wanted, shared.penalties[slot], stride);
       },
-      [&] (int step, int slot) {
-        const TileCosts<N> costs = matcher.match (shared.tiles[slot], x);
-        const guint8 *stored = shared.penalties (PATHS, slot) + lane () * N;
+      [&] (int slot) { return matcher.measure (shared.tiles[slot]); },
+      [&] (TileDistances<N> &distances) { return matcher.finish (distances, x); },
+      [&] (int step, int slot, const TileCosts<N> &costs) {
         const int batch_tile = unsigned (step) % batch_tiles;
         Costs<N> sums[tile_width];
 #pragma unroll
         for (int i = 0; i < tile_width; i++) {
           const int j = FORWARD ? i : tile_width - 1 - i;
           sums[j] = path.step (costs.matching[j], costs.p2[j]);
-          sums[j].template add_narrow<PATHS - 1> (
-              stored + j * Memory::pixel_bytes, Memory::volume_bytes);
 #pragma unroll
           for (int r = 0; r < N / 2; r++)
             sums[j].pairs[r] += PATHS * costs.matching[j].pairs[r];
         }
+        shared.penalties[slot].add_to (sums);
 #pragma unroll
         for (int i = 0; i < tile_width; i++) {
           const int j = FORWARD ? i : tile_width - 1 - i;
@@ -252,24 +274,44 @@ finish_row (const GcvSgmWorkspace &work, Shared<N, WORDS> &shared, int y)
           const bool filled = tiles_ago >= 0 && pixel_x < work.config.width;
           const unsigned match = shared.batch.judge (params, filled);
           if (filled)
-            work.matches[y * work.config.width + pixel_x] = match;
+            match_row[pixel_x] = match;
         }
         x += stride;
       });
   right_winners.finish (right_row + (FORWARD ? x - 1 : 0));
 }
 
-template <int N, int WORDS, int PATHS>
+constexpr int usual_shared_limit = 48 << 10;
+
+// Blocks of two warps are faster than blocks of one, where shared memory allows them.
+template <typename WarpShared>
+constexpr int block_warps = 2 * sizeof (WarpShared) <= usual_shared_limit ? 2 : 1;
+
+template <int N, int WORDS, int PATHS, int WARPS>
 __global__ void
-__launch_bounds__ (warp_size) winner_kernel (const __grid_constant__ GcvSgmWorkspace work)
+__launch_bounds__ (WARPS *warp_size) winner_kernel (const __grid_constant__ GcvSgmWorkspace work)
 {
   extern __shared__ uint4 memory[];
-  auto &shared = *reinterpret_cast<Shared<N, WORDS> *> (memory);
+  auto &shared = reinterpret_cast<Shared<N, WORDS, PATHS> *> (memory)[warp_in_block ()];
+  const int half_row = blockIdx.x * WARPS + warp_in_block ();
 
-  if (blockIdx.x % 2 == 0)
-    finish_row<N, WORDS, PATHS, true> (work, shared, blockIdx.x / 2);
+  if (half_row < work.config.height)
+    finish_row<N, WORDS, PATHS, true> (work, shared, half_row);
   else
-    finish_row<N, WORDS, PATHS, false> (work, shared, blockIdx.x / 2);
+    finish_row<N, WORDS, PATHS, false> (work, shared, half_row - work.config.height);
+}
+
+template <int N, int WORDS, int PATHS>
+void
+launch (const GcvSgmWorkspace &work, GcvStream stream)
+{
+  constexpr int warps = block_warps<Shared<N, WORDS, PATHS>>;
+  constexpr int size = warps * sizeof (Shared<N, WORDS, PATHS>);
+  const auto kernel = winner_kernel<N, WORDS, PATHS, warps>;
+
+  if (size > usual_shared_limit)
+    (void) cudaFuncSetAttribute (kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, size);
+  kernel<<<2 * work.config.height / warps, dim3 (warp_size, warps), size, stream>>> (work);
 }
 
 } // namespace
@@ -282,9 +324,7 @@ gcv_sgm_launch_winner (const GcvSgmWorkspace *work, GcvStream stream)
   const int paths = work->config.params.paths;
 
   with_tile_shape (*work, [&] (auto n, auto words) {
-    const auto kernel = paths == 4 ? winner_kernel<n.value, words.value, 4>
-                                   : winner_kernel<n.value, words.value, 8>;
-    kernel<<<2 * work->config.height, gcv::warp_size, Shared<n.value, words.value>::size (paths),
-        stream>>> (*work);
+    (paths == 4 ? launch<n.value, words.value, 4> : launch<n.value, words.value, 8>) (*work,
+        stream);
   });
 }

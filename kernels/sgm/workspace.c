@@ -15,6 +15,7 @@ lay_out_planes (GcvArena *arena, GcvSgmWorkspace *work)
   work->left_census = margin;
   work->right_census = work->left_census + work->census_words * work->plane_size;
   work->p2 = work->right_census + work->census_words * work->plane_size;
+  work->matches = work->p2;
   work->right_winners = work->p2 + work->config.params.paths / 4 * work->plane_size;
   work->planes = GCV_ARENA_NEW (arena, guint32, work->right_winners - margin + work->plane_size);
 }
@@ -24,7 +25,7 @@ gcv_sgm_workspace_layout (GcvArena *arena, gpointer owner)
 {
   GcvSgmWorkspace *work = owner;
   const GcvSgmParams *params = &work->config.params;
-  const gsize height = work->config.height, pixels = height * work->config.width;
+  const gsize height = work->config.height;
 
   work->lane_disparities = 2;
   while (WARP * work->lane_disparities < params->num_disparities)
@@ -40,10 +41,8 @@ gcv_sgm_workspace_layout (GcvArena *arena, gpointer owner)
   work->volumes = GCV_ARENA_NEW (arena, guint8, work->volume_bytes * (params->paths - 1));
   work->midpoints = GCV_ARENA_NEW (arena, guint32, height * WARP * work->lane_disparities);
 
-  work->matches = GCV_ARENA_NEW (arena, guint32, pixels);
-  /* The filters are done with the matches by the time that patches are traced. */
-  work->patch_parents = (gint *) work->matches;
-  work->patch_sizes = GCV_ARENA_NEW (arena, gint, params->speckle_size > 1 ? pixels : 0);
+  work->patch_parents = (gint *) work->volumes;
+  work->patch_sizes = (gint *) (work->volumes ? work->volumes + work->volume_bytes : NULL);
 }
 
 #if GCV_HAVE_CUDA

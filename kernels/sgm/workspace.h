@@ -37,6 +37,8 @@ typedef struct {
   gint p2;
   /* The least (sum << 16 | disparity) that any left pixel offers. */
   gint right_winners;
+  /* Each pixel's match takes the place of its first P2 word, once that is spent. */
+  gint matches;
 
   /* Penalties by row, column and disparity. The first volume holds both horizontal halves. */
   guint8 *volumes;
@@ -45,8 +47,7 @@ typedef struct {
   /* Each horizontal path's costs where it reaches the middle. */
   guint32 *midpoints;
 
-  /* By pixel, with no margins. */
-  guint32 *matches;
+  /* By pixel, with no margins, in the spent volumes. */
   gint *patch_parents, *patch_sizes;
 } GcvSgmWorkspace;
 

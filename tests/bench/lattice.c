@@ -37,8 +37,10 @@ filter (gpointer data, GcvStream stream)
 {
   Frame *frame = data;
 
-  assert_ok (frame->vertices = gcv_bilateral_filter (frame->engine, &frame->picture,
-                 &frame->picture, frame->sigmas, &frame->target, stream, &error));
+  const GcvGuide guide = { .picture = frame->picture, .colors = 3, .sigmas = frame->sigmas };
+  const GcvGuidedValues values = { NULL, frame->picture, frame->target };
+
+  assert_ok (frame->vertices = gcv_guided_filter (frame->engine, &guide, &values, stream, &error));
 }
 
 static void
@@ -47,7 +49,7 @@ bench_bilateral (const gchar *name, gfloat sigma_space)
   if (!bench_wants (name))
     return;
 
-  const GcvBilateralParams params = { sizeof params, 3, 3 };
+  const GcvGuidedParams params = { sizeof params, 5, 4 };
   g_autoptr (Image) photo = bench_load_rgba ("photos/castle.png", 1920, 1080);
   g_autoptr (Image) result = image_new (4 * 1920, 1080, 1, 0);
   Frame frame = { .picture = on_device (photo, 4),
@@ -55,9 +57,9 @@ bench_bilateral (const gchar *name, gfloat sigma_space)
     .sigmas = { sigma_space, 0.125F } };
 
   bench_mark_memory ();
-  assert_ok (frame.engine = gcv_bilateral_new (GCV_BACKEND_CUDA, 1920, 1080, &params, &error));
+  assert_ok (frame.engine = gcv_guided_new (GCV_BACKEND_CUDA, 1920, 1080, &params, &error));
   run (name, filter, &frame);
-  gcv_bilateral_free (frame.engine);
+  gcv_guided_free (frame.engine);
 }
 
 static void

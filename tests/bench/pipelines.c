@@ -5,6 +5,7 @@
 #include "support/rig.h"
 #include "support/samples.h"
 
+#define ROAD "stereo/kitti/000010"
 #define WARM_UP 100
 #define FRAMES 1000
 #define LIVE_FRAMES 300
@@ -141,8 +142,8 @@ upload (GstSample *sample)
 static GstSample *
 road (gint side, const gchar *format, gint width, gint height)
 {
-  return bench_load (side ? "stereo/kitti/000010/right.png" : "stereo/kitti/000010/left.png",
-      side ? "right" : "left", format, width, height);
+  return bench_load (
+      side ? ROAD "/right.png" : ROAD "/left.png", side ? "right" : "left", format, width, height);
 }
 
 static Stream
@@ -201,14 +202,13 @@ read_lists (GstBuffer *buffer)
   read_on_host (gcv_region_meta_get_regions (gcv_buffer_get_region_meta (buffer)));
 }
 
-/* A colour scene, since colour adds two dimensions to the lattices. */
 static GstSample *
-packed_scene (gint width, gint height)
+packed_scene (const gchar *scene, gint width, gint height)
 {
-  g_autoptr (GstSample) left
-      = bench_load ("stereo/middlebury/motorcycle/left.png", "left", "RGBA", width, height);
-  g_autoptr (GstSample) right
-      = bench_load ("stereo/middlebury/motorcycle/right.png", "right", "RGBA", width, height);
+  g_autofree gchar *left_path = g_strconcat (scene, "/left.png", NULL);
+  g_autofree gchar *right_path = g_strconcat (scene, "/right.png", NULL);
+  g_autoptr (GstSample) left = bench_load (left_path, "left", "RGBA", width, height);
+  g_autoptr (GstSample) right = bench_load (right_path, "right", "RGBA", width, height);
   g_autoptr (GstBuffer) both = gst_buffer_append (gst_buffer_copy (gst_sample_get_buffer (left)),
       gst_buffer_copy (gst_sample_get_buffer (right)));
   g_autoptr (GstCaps) caps = gst_caps_copy (gst_sample_get_caps (left));
@@ -224,14 +224,14 @@ packed_scene (gint width, gint height)
 }
 
 static void
-bench_all (const gchar *name, gint width, gint height, gint frames)
+bench_all (const gchar *name, const gchar *scene, gint width, gint height, gint frames)
 {
   const Stream stream
       = { .rig = rig_new_stopped (
               SOURCE ("left") "! cudasgm backend=cuda layout=top-bottom output=view ! cudapermuto "
                               "backend=cuda mode=disparity ! "
                               "cudafast backend=cuda ! cudasegtree backend=cuda output=view" END),
-          .feeds = { { .frame = packed_scene (width, height) } },
+          .feeds = { { .frame = packed_scene (scene, width, height) } },
           .consume = read_lists };
 
   g_print ("%s %.4f\n", name, run_alone (stream, frames));
@@ -287,9 +287,11 @@ bench_pipelines (void)
   if (bench_wants ("pipeline-depth-720p-pageable"))
     bench_depth ("pipeline-depth-720p-pageable", FALSE);
   if (bench_wants ("pipeline-all-720p"))
-    bench_all ("pipeline-all-720p", 1280, 720, FRAMES);
+    bench_all ("pipeline-all-720p", ROAD, 1280, 720, FRAMES);
+  if (bench_wants ("pipeline-all-720p-colour"))
+    bench_all ("pipeline-all-720p-colour", "stereo/middlebury/motorcycle", 1280, 720, FRAMES);
   if (bench_wants ("pipeline-all-720p-times-10"))
-    bench_all ("pipeline-all-720p-times-10", 4048, 2276, FRAMES / 10);
+    bench_all ("pipeline-all-720p-times-10", ROAD, 4048, 2276, FRAMES / 10);
   if (bench_wants ("pipeline-8x480p") || bench_wants ("pipeline-8x480p-live-p99"))
     bench_eight ();
   if (bench_wants ("pipeline-480p-live-p99"))

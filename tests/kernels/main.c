@@ -9,6 +9,7 @@ main (int argc, char **argv)
   add_compare_tests ();
   add_fast_tests ();
   add_graph_tests ();
+  add_guided_tests ();
   add_lattice_tests ();
   add_segtree_tests ();
   add_sgm_tests ();

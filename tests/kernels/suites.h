@@ -7,6 +7,7 @@ G_BEGIN_DECLS
 void add_compare_tests (void);
 void add_fast_tests (void);
 void add_graph_tests (void);
+void add_guided_tests (void);
 void add_lattice_tests (void);
 void add_segtree_tests (void);
 void add_sgm_tests (void);

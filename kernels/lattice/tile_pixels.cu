@@ -1,0 +1,315 @@
+// The stages of tiles.h that have a block for each tile: splatting and slicing.
+#include <type_traits>
+
+#include "common/launch.cuh"
+#include "lattice/guided_rules.h"
+#include "lattice/simplex.cuh"
+#include "lattice/tiles.h"
+
+namespace gcv::lattice {
+namespace {
+
+constexpr int tile_width = GCV_TILE_WIDTH, tile_height = GCV_TILE_HEIGHT,
+              tile_pixels = tile_width * tile_height;
+constexpr int number_bits = GCV_TILE_NUMBER_BITS, table_size = 1 << number_bits;
+constexpr float weight_one = GCV_TILE_WEIGHT_ONE;
+constexpr unsigned empty = ~0U;
+
+template <int C> struct alignas (C * sizeof (float)) Values {
+  float at[C];
+};
+
+// Entries are corners of pixels, by row, column and corner.
+template <int N, int C> struct Tile {
+  static constexpr int entries = tile_pixels * N;
+  static_assert (entries < table_size, "the table must keep an empty slot");
+
+  union {
+    struct {
+      Name names[entries];
+      // The first entry with each name.
+      unsigned table[table_size];
+    };
+    int sums[C][entries];
+  };
+  Values<C> values[tile_pixels];
+  float weights[entries];
+  unsigned short numbers[entries];
+  // The bits of each channel's greatest magnitude.
+  unsigned bounds[C];
+  unsigned count, first_record;
+
+  // Returns the entry that stands for all with this one's name.
+  __device__ unsigned enter (unsigned entry, Name name)
+  {
+    for (unsigned slot = mix (name) >> (64 - number_bits);; slot = (slot + 1) % table_size) {
+      const unsigned first = atomicCAS (&table[slot], empty, entry);
+
+      if (first == empty)
+        numbers[entry] = atomicAdd (&count, 1);
+      if (first == empty || names[first] == name)
+        return first == empty ? entry : first;
+    }
+  }
+
+  // The power of two that takes the sum of a whole tile to 2^30 at most, or its inverse.
+  __device__ float scale (int channel, int sign) const
+  {
+    const int exponent = max (int (bounds[channel] >> 23) - 126, -64);
+    return __int_as_float ((127 + sign * (22 - exponent)) << 23);
+  }
+};
+
+template <int N, int C>
+__device__ void
+place_pixel (Tile<N, C> &tile, const GcvTileWorkspace &work, const Scales<float> &scales,
+    const GcvFeatureRule &rule, const GcvGuidedValues &source)
+{
+  // A pixel outside repeats one inside, with values of zero.
+  const int column = blockIdx.x * tile_width + threadIdx.x % tile_width,
+            row = blockIdx.y * tile_height + threadIdx.x / tile_width;
+  const int x = min (column, work.width - 1), y = min (row, work.height - 1);
+  float features[N - 1];
+  Values<C> values;
+
+  gcv_pixel_features (&rule, N < 6 ? 1 : 3, N % 2, x, y, features);
+  if (C == 2 && source.array)
+    values = reinterpret_cast<const Values<C> *> (source.array)[y * work.width + x];
+  else
+    gcv_load_pixel_values (&source, C, x, y, values.at);
+  tile.values[threadIdx.x] = x == column && y == row ? values : Values<C>{};
+
+#pragma unroll
+  for (int c = 0; c < C; c++) {
+    const unsigned bound = ~warp_min (~__float_as_uint (fabsf (values.at[c])));
+    if (threadIdx.x % warp_size == 0)
+      atomicMax (&tile.bounds[c], bound);
+  }
+
+  const Corners<float, N> corners = find_simplex<float, N> (features, scales, work.axis_names);
+#pragma unroll
+  for (int i = 0; i < N; i++) {
+    tile.names[threadIdx.x * N + i] = corners.names[i];
+    tile.weights[threadIdx.x * N + i] = corners.weights[i];
+  }
+}
+
+// A thread follows one corner down a column. Neighbours mostly share it, so it is entered once,
+// and their values are summed in registers. The lanes of a warp then seldom meet at one vertex.
+template <int N, int C> class Column {
+  static constexpr int stride = tile_width * N;
+
+public:
+  static __device__ bool exists () { return threadIdx.x < stride; }
+
+  __device__ void enter (Tile<N, C> &tile)
+  {
+#pragma unroll
+    for (int row = 0; row < tile_height; row++) {
+      names_[row] = tile.names[entry (row)];
+      firsts_[row] = row > 0 && names_[row] == names_[max (row - 1, 0)]
+          ? firsts_[max (row - 1, 0)]
+          : tile.enter (entry (row), names_[row]);
+    }
+  }
+
+  __device__ void splat (Tile<N, C> &tile, unsigned *corners) const
+  {
+    float sums[C] = {}, scales[C];
+#pragma unroll
+    for (int c = 0; c < C; c++)
+      scales[c] = tile.scale (c, 1);
+#pragma unroll
+    for (int row = 0; row < tile_height; row++) {
+      const Values<C> values = tile.values[row * tile_width + threadIdx.x / N];
+      const float weight = __saturatef (tile.weights[entry (row)]);
+      const unsigned number = tile.numbers[firsts_[row]];
+      const bool ends
+          = row == tile_height - 1 || firsts_[row] != firsts_[min (row + 1, tile_height - 1)];
+
+      corners[entry (row)] = __float2uint_rn (weight * weight_one) << number_bits | number;
+#pragma unroll
+      for (int c = 0; c < C; c++)
+        sums[c] += weight * values.at[c];
+      if (ends) {
+#pragma unroll
+        for (int c = 0; c < C; c++) {
+          atomicAdd (&tile.sums[c][number], __float2int_rn (sums[c] * scales[c]));
+          sums[c] = 0;
+        }
+      }
+    }
+  }
+
+  __device__ void name_records (const Tile<N, C> &tile, GcvTileRecord *records) const
+  {
+#pragma unroll
+    for (int row = 0; row < tile_height; row++)
+      if (firsts_[row] == entry (row))
+        records[tile.numbers[entry (row)]].name = names_[row];
+  }
+
+private:
+  static __device__ unsigned entry (int row)
+  {
+    return row * stride + threadIdx.x;
+  }
+
+  Name names_[tile_height];
+  unsigned firsts_[tile_height];
+};
+
+__device__ inline size_t
+tile_number ()
+{
+  return blockIdx.y * gridDim.x + blockIdx.x;
+}
+
+template <int N, int C>
+__global__ void
+__launch_bounds__ (tile_pixels)
+    splat_tiles (const __grid_constant__ GcvTileWorkspace work, const Scales<float> scales,
+        const __grid_constant__ GcvFeatureRule rule, const __grid_constant__ GcvGuidedValues source)
+{
+  __shared__ Tile<N, C> tile;
+  Column<N, C> column;
+  unsigned first_record = 0;
+
+  for (int slot = threadIdx.x; slot < table_size; slot += tile_pixels)
+    tile.table[slot] = empty;
+  if (threadIdx.x < C)
+    tile.bounds[threadIdx.x] = 0;
+  if (threadIdx.x == 0)
+    tile.count = 0;
+  __syncthreads ();
+  place_pixel (tile, work, scales, rule, source);
+  __syncthreads ();
+  if (column.exists ())
+    column.enter (tile);
+  __syncthreads ();
+
+  // This thread has no column, so nothing waits for its answer yet.
+  const bool claims = threadIdx.x == tile_pixels - 1;
+  const unsigned count = tile.count;
+  if (claims)
+    first_record = atomicAdd (&work.counts->records, count);
+  for (unsigned number = threadIdx.x; number < count; number += tile_pixels)
+#pragma unroll
+    for (int c = 0; c < C; c++)
+      tile.sums[c][number] = 0;
+  __syncthreads ();
+  if (column.exists ())
+    column.splat (tile, work.corners + tile_number () * tile.entries);
+  if (claims) {
+    tile.first_record = first_record;
+    reinterpret_cast<uint2 *> (work.spans)[tile_number ()] = { first_record, count };
+  }
+  __syncthreads ();
+
+  first_record = tile.first_record;
+  if (first_record + count > work.record_capacity)
+    return;
+  if (column.exists ())
+    column.name_records (tile, work.records + first_record);
+  for (unsigned number = threadIdx.x; number < count; number += tile_pixels) {
+    Values<C> sums;
+#pragma unroll
+    for (int c = 0; c < C; c++)
+      sums.at[c] = tile.sums[c][number] * tile.scale (c, -1);
+    reinterpret_cast<Values<C> *> (work.record_sums)[first_record + number] = sums;
+  }
+}
+
+template <int N, int C>
+__global__ void
+__launch_bounds__ (tile_pixels) slice_tiles (
+    const __grid_constant__ GcvTileWorkspace work, const __grid_constant__ GcvGuidedValues sink)
+{
+  __shared__ Values<C> vertices[tile_pixels * N], results[tile_pixels];
+  const auto *blurred = reinterpret_cast<const Values<C> *> (work.blurred[(N - 1) % 2]);
+  const uint2 span = reinterpret_cast<const uint2 *> (work.spans)[tile_number ()];
+  const GcvTileCounts counts = *work.counts;
+  unsigned corners[N];
+
+#pragma unroll
+  for (int i = 0; i < N; i++)
+    corners[i] = work.corners[(tile_number () * tile_pixels + threadIdx.x) * N + i];
+  if (tile_number () == 0 && threadIdx.x == 0)
+    *work.outcome = counts;
+  if (!gcv_tiles_fit (&work, counts))
+    return;
+  for (unsigned number = threadIdx.x; number < span.y; number += tile_pixels)
+    vertices[number] = blurred[work.records[span.x + number].vertex];
+  __syncthreads ();
+
+  const int x = blockIdx.x * tile_width + threadIdx.x % tile_width,
+            y = blockIdx.y * tile_height + threadIdx.x / tile_width;
+  Values<C> result = {};
+#pragma unroll
+  for (int i = 0; i < N; i++) {
+    const Values<C> vertex = vertices[corners[i] % table_size];
+#pragma unroll
+    for (int c = 0; c < C; c++)
+      result.at[c] += float (corners[i] >> number_bits) * vertex.at[c];
+  }
+  results[threadIdx.x] = result;
+  __syncthreads ();
+
+  if (x >= work.width || y >= work.height)
+    return;
+  if (C == 2 && sink.array)
+    reinterpret_cast<Values<C> *> (sink.array)[y * work.width + x] = result;
+  else
+    gcv_store_pixel_values (&sink, { results[threadIdx.x].at, C, tile_width }, x, y);
+}
+
+template <typename Launch>
+void
+with_shape (const GcvLatticeConfig &config, Launch launch)
+{
+  const auto with_channels = [&] (auto n) {
+    if constexpr (n.value % 2 == 0)
+      if (config.params.batch_channels == 4)
+        return launch (n, std::integral_constant<int, 4> ());
+    launch (n, std::integral_constant<int, 2> ());
+  };
+
+  switch (config.n_axes) {
+    case 4:
+      return with_channels (std::integral_constant<int, 4> ());
+    case 5:
+      return with_channels (std::integral_constant<int, 5> ());
+    case 6:
+      return with_channels (std::integral_constant<int, 6> ());
+    default:
+      return with_channels (std::integral_constant<int, 7> ());
+  }
+}
+
+} // namespace
+} // namespace gcv::lattice
+
+void
+gcv_tiles_launch_splat (const GcvTileWorkspace *work, const GcvGuide *guide,
+    const GcvGuidedValues *values, GcvStream stream)
+{
+  using namespace gcv::lattice;
+
+  with_shape (work->config, [&] (auto n, auto channels) {
+    splat_tiles<n.value, channels.value>
+        <<<dim3 (work->tiles_across, work->tiles_down), tile_pixels, 0, stream>>> (
+            *work, Scales<float> (work->config), gcv_feature_rule (guide), *values);
+  });
+}
+
+void
+gcv_tiles_launch_slice (
+    const GcvTileWorkspace *work, const GcvGuidedValues *values, GcvStream stream)
+{
+  using namespace gcv::lattice;
+
+  with_shape (work->config, [&] (auto n, auto channels) {
+    slice_tiles<n.value, channels.value>
+        <<<dim3 (work->tiles_across, work->tiles_down), tile_pixels, 0, stream>>> (*work, *values);
+  });
+}
