@@ -9,6 +9,7 @@ GST_DEBUG_CATEGORY (gcv_debug);
 gboolean
 gcv_register_elements (GstPlugin *plugin)
 {
+  g_return_val_if_fail (gst_is_initialized (), FALSE);
   GST_DEBUG_CATEGORY_INIT (gcv_debug, "cudavision", 0, "CUDA vision elements");
   gcv_metas_register_with (plugin);
 

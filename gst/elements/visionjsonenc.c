@@ -36,14 +36,25 @@ typedef struct {
   const GcvCamera *camera;
 } Writer;
 
-/* JSON has no NaN. */
+/* JSON has no NaN or infinity. */
+static JsonNode *
+real_node (gdouble value)
+{
+  gchar text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (!isfinite (value))
+    return json_node_new (JSON_NODE_NULL);
+  /* json-glib 1.6 would write 1e-08 as "1e-08.0". The next double has a decimal point. */
+  if (value != 0 && (fabs (value) < 1e-4 || fabs (value) >= 1e17)
+      && !strchr (g_ascii_dtostr (text, sizeof text, value), '.'))
+    value = nextafter (value, 0);
+  return json_node_init_double (json_node_alloc (), value);
+}
+
 static void
 set_real (JsonObject *object, const gchar *name, gdouble value)
 {
-  if (isfinite (value))
-    json_object_set_double_member (object, name, value);
-  else
-    json_object_set_null_member (object, name);
+  json_object_set_member (object, name, real_node (value));
 }
 
 static void
@@ -104,7 +115,7 @@ set_place (const Writer *writer, JsonObject *object, gdouble x, gdouble y, gdoub
 
   JsonArray *array = add_array (object, "position");
   for (gint i = 0; i < 3; i++)
-    json_array_add_double_element (array, position[i]);
+    json_array_add_element (array, real_node (position[i]));
 }
 
 static void

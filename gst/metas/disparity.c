@@ -1,6 +1,17 @@
 #include "metas/disparity.h"
 
+#include <math.h>
+
 #include "common/check.h"
+
+/* One with no baseline is unknown, and never shown. */
+static gboolean
+camera_is_sound (const GcvCamera *camera)
+{
+  return isfinite (camera->focal_x + camera->focal_y + camera->center_x + camera->center_y
+             + camera->baseline + camera->disparity_offset)
+      && (camera->baseline <= 0 || (camera->focal_x > 0 && camera->focal_y > 0));
+}
 
 static gboolean
 is_sound (const GcvMeta *base, const GcvMetaContents *contents)
@@ -12,7 +23,7 @@ is_sound (const GcvMeta *base, const GcvMetaContents *contents)
   return gcv_meta_plane_holds (base, GCV_PLANE_DISPARITY, pixels, sizeof (gint16))
       && gcv_meta_plane_holds (base, GCV_PLANE_CONFIDENCE, pixels, sizeof (guint8))
       && meta->min_disparity >= -limit && meta->min_disparity <= limit && meta->num_disparities > 0
-      && meta->num_disparities <= limit;
+      && meta->num_disparities <= limit && camera_is_sound (&meta->camera);
 }
 
 GCV_DEFINE_RESULT_META (GcvDisparityMeta, disparity, is_sound)

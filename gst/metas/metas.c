@@ -28,6 +28,7 @@ gcv_metas_register_with (GstPlugin *plugin)
 void
 gcv_register_metas (void)
 {
+  g_return_if_fail (gst_is_initialized ());
   gcv_metas_register_with (NULL);
 }
 

@@ -14,7 +14,7 @@ G_BEGIN_DECLS
  * @baseline: in metres
  * @disparity_offset: the right view's @center_x less the left's
  *
- * The left camera of a rectified pair. Only the library makes one, so that fields can be appended.
+ * The left camera of a rectified pair. Callers may fill one in: its layout is final.
  */
 typedef struct {
   gdouble focal_x, focal_y;

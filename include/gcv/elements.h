@@ -10,7 +10,7 @@ G_BEGIN_DECLS
  * @plugin: (nullable): the plugin to own them, or %NULL
  *
  * Makes the elements available to an application that links to the library and does not have the
- * `cudavision` plugin in its registry.
+ * `cudavision` plugin in its registry. Call it after gst_init().
  */
 GCV_API gboolean gcv_register_elements (GstPlugin *plugin);
 

@@ -33,7 +33,8 @@ GCV_API GstObject *gcv_memory_get_cuda_context (GstMemory *memory);
 /**
  * gcv_register_metas:
  *
- * Lets a process that has made none of the elements receive serialised metas.
+ * Lets a process that has made none of the elements receive serialised metas. Call it after
+ * gst_init().
  */
 GCV_API void gcv_register_metas (void);
 

@@ -81,7 +81,10 @@ typedef struct {
  * @tree_weight: the sum of all merges' weights; with the edge metric, the minimum spanning tree's
  * @n_regions: in the cut
  * @n_levels: the last of a picture has one region
- * @level_regions: in each level
+  * @level_regions: in each level
+ *
+ * Its layout is final. New results get a member of #GcvSegtreeResults.
+
  */
 typedef struct {
   guint64 tree_weight;

@@ -88,7 +88,8 @@ gcv_read_params (gpointer params, gconstpointer callers, GError **error)
 
   if (callers_size <= sizeof (guint))
     return gcv_fail (error, GCV_ERROR_SETTINGS,
-        "The parameters are not initialised: start from their _PARAMS_INIT macro");
+        "The parameters are not initialised: start from their _PARAMS_INIT macro, or "
+        "set struct_size where there is none");
   if (callers_size > our_size)
     return gcv_fail (error, GCV_ERROR_SETTINGS,
         "The parameters are from a newer gst-cudavision than this library");

@@ -34,7 +34,7 @@ gboolean gcv_guide_build_lattice (GcvBackend backend, const GcvGuide *guide, gfl
 
 /* What is filtered: an array in place, or without one a picture, which is normalised. */
 typedef struct {
-  /* Two for each pixel, under 2^24 in magnitude. */
+  /* Two for each pixel. */
   gfloat *array;
   /* @target has the guide's size. @picture has @target's format, and may be smaller. */
   GcvPicture picture, target;

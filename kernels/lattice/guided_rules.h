@@ -33,7 +33,10 @@ gcv_pixel_features (const GcvFeatureRule *rule, gint colors, gboolean with_dispa
   features[0] = (gfloat) x * rule->per_pixel;
   features[1] = (gfloat) y * rule->per_pixel;
   if (colors == 1) {
-    features[2] = (gfloat) gcv_read_gray (&guide->picture, x, y) * rule->per_step;
+    /* Values past the bit depth would pass the lattice's limit on features. */
+    features[2]
+        = (gfloat) MIN (gcv_read_gray (&guide->picture, x, y), (1 << guide->picture.bit_depth) - 1)
+        * rule->per_step;
   } else if (colors == 3) {
     const GcvColor color = gcv_read_color (&guide->picture, x, y);
 

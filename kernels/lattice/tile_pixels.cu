@@ -2,6 +2,7 @@
 #include <type_traits>
 
 #include "common/launch.cuh"
+#include "lattice/fixed_point.cuh"
 #include "lattice/guided_rules.h"
 #include "lattice/simplex.cuh"
 #include "lattice/tiles.h"
@@ -55,8 +56,7 @@ template <int N, int C> struct Tile {
   // The power of two that takes the sum of a whole tile to 2^30 at most, or its inverse.
   __device__ float scale (int channel, int sign) const
   {
-    const int exponent = max (int (bounds[channel] >> 23) - 126, -64);
-    return __int_as_float ((127 + sign * (22 - exponent)) << 23);
+    return fixed_point_scale (bounds[channel], 22, sign);
   }
 };
 
@@ -206,6 +206,8 @@ __launch_bounds__ (tile_pixels)
   }
   __syncthreads ();
 
+  if (threadIdx.x < C)
+    atomicMax (&work.bounds[threadIdx.x], tile.bounds[threadIdx.x]);
   first_record = tile.first_record;
   if (first_record + count > work.record_capacity)
     return;

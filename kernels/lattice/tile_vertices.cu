@@ -2,6 +2,7 @@
 #include <cub/block/block_scan.cuh>
 
 #include "common/launch.cuh"
+#include "lattice/fixed_point.cuh"
 #include "lattice/simplex.cuh"
 #include "lattice/tiles.h"
 
@@ -13,45 +14,54 @@ constexpr int numbering_block = 512;
 // The table has more slots than there can be records, so every search ends.
 class Search {
 public:
-  __device__ Search (const GcvTileWorkspace &work, Name name)
+  __device__ Search (const GcvTileWorkspace &work, Name name, unsigned lanes)
       : work_ (work), name_ (name),
         slot_ ((mix (name) >> 32) * unsigned (work.config.n_slots) >> 32),
-        tag_ (unsigned (mix (name)) & ~work.number_mask)
+        tag_ (unsigned (mix (name)) & ~work.number_mask), lanes_ (lanes)
   {
   }
 
   // Returns the first record with the name, which may be this one.
   __device__ unsigned enter (unsigned record)
   {
-    for (;; advance ()) {
-      const unsigned seen = atomicCAS (&work_.slots[slot_], 0, tag_ | (record + 1));
-      if (seen == 0 || matches (seen))
-        return seen == 0 ? record : record_in (seen);
-    }
+    const unsigned word
+        = search ([&] (unsigned *slot) { return atomicCAS (slot, 0, tag_ | (record + 1)); });
+    return word == 0 ? record : record_in (word);
   }
 
   __device__ unsigned find_vertex ()
   {
-    for (;; advance ()) {
-      const unsigned seen = work_.slots[slot_];
-      if (seen == 0 || matches (seen))
-        return seen == 0 ? 0 : work_.records[record_in (seen)].vertex;
-    }
+    const unsigned word = search ([] (const unsigned *slot) { return *slot; });
+    return word == 0 ? 0 : work_.records[record_in (word)].vertex;
   }
 
 private:
   __device__ unsigned record_in (unsigned word) const { return (word & work_.number_mask) - 1; }
-  __device__ void advance () { slot_ = slot_ + 1 == work_.config.n_slots ? 0 : slot_ + 1; }
 
-  __device__ bool matches (unsigned word) const
+  // Returns the word of the slot with the name, or 0. Tags are compared in a loop of their own, so
+  // that the lanes of a warp wait for their records together.
+  template <typename Probe> __device__ unsigned search (Probe probe)
   {
-    return (word & ~work_.number_mask) == tag_ && work_.records[record_in (word)].name == name_;
+    for (;;) {
+      unsigned word;
+      do {
+        word = probe (&work_.slots[slot_]);
+        slot_ = slot_ + 1 == work_.config.n_slots ? 0 : slot_ + 1;
+      } while (word != 0 && (word & ~work_.number_mask) != tag_);
+      __syncwarp (lanes_);
+      const bool ends = word == 0 || work_.records[record_in (word)].name == name_;
+      lanes_ = __ballot_sync (lanes_, !ends);
+      if (ends)
+        return word;
+    }
   }
 
   const GcvTileWorkspace &work_;
   const Name name_;
   unsigned slot_;
   const unsigned tag_;
+  // Those of the warp that still search.
+  unsigned lanes_;
 };
 
 __device__ size_t
@@ -70,7 +80,8 @@ __launch_bounds__ (numbering_block) enter_records (const __grid_constant__ GcvTi
     return;
 
   const Name name = record < count ? work.records[record].name : 0;
-  const unsigned owner = record < count ? Search (work, name).enter (record) : 0;
+  const unsigned lanes = __ballot_sync (all_lanes, record < count);
+  const unsigned owner = record < count ? Search (work, name, lanes).enter (record) : 0;
   const bool owns = record < count && owner == record;
   auto claim = [&] (unsigned vertices) {
     return threadIdx.x == 0 ? atomicAdd (&work.counts->vertices, vertices) : 0;
@@ -89,10 +100,17 @@ __launch_bounds__ (numbering_block) enter_records (const __grid_constant__ GcvTi
     work.below[link_index (work, axis, vertex)] = 0;
 }
 
+// Keeps the sum of all pixels under 2^62.
+__device__ float
+sum_scale (const GcvTileWorkspace &work, int channel, int sign)
+{
+  return fixed_point_scale (work.bounds[channel], 30 + __clz (work.config.n_points), sign);
+}
+
 // A thread for each channel of each record.
 template <int C>
 __global__ void
-gather_sums (const __grid_constant__ GcvTileWorkspace work, float scale)
+gather_sums (const __grid_constant__ GcvTileWorkspace work)
 {
   const size_t item = size_t (blockIdx.x) * blockDim.x + threadIdx.x, record = item / C;
   if (record >= work.counts->records || !gcv_tiles_fit (&work, *work.counts))
@@ -102,7 +120,7 @@ gather_sums (const __grid_constant__ GcvTileWorkspace work, float scale)
   if (item % C == 0 && owner != record)
     work.records[record].vertex = vertex;
   atomicAdd (reinterpret_cast<unsigned long long *> (work.sums) + size_t (vertex) * C + item % C,
-      __float2ll_rn (work.record_sums[item] * scale));
+      __float2ll_rn (work.record_sums[item] * sum_scale (work, item % C, 1)));
 }
 
 // One search serves both ends of a link. The axes of a vertex run together, while its neighbours'
@@ -111,11 +129,13 @@ __global__ void
 link_vertices (const __grid_constant__ GcvTileWorkspace work)
 {
   const unsigned vertex = thread_x () + 1, axis = threadIdx.y;
-  if (vertex > work.counts->vertices || !gcv_tiles_fit (&work, *work.counts))
+  const bool exists = vertex <= work.counts->vertices && gcv_tiles_fit (&work, *work.counts);
+  const unsigned lanes = __ballot_sync (all_lanes, exists);
+  if (!exists)
     return;
 
   const unsigned above
-      = Search (work, work.vertex_names[vertex] + work.axis_names[axis]).find_vertex ();
+      = Search (work, work.vertex_names[vertex] + work.axis_names[axis], lanes).find_vertex ();
   work.above[link_index (work, axis, vertex)] = above;
   if (above != 0)
     work.below[link_index (work, axis, above)] = vertex;
@@ -128,7 +148,7 @@ template <typename Number, int C> struct alignas (C * sizeof (float)) Vector {
 // Vertex 0 is never written, and stays zero.
 template <typename From, int C>
 __global__ void
-blur (const __grid_constant__ GcvTileWorkspace work, int axis, const From *values, float factor)
+blur (const __grid_constant__ GcvTileWorkspace work, int axis, const From *values)
 {
   const unsigned vertex = thread_x () + 1;
   if (vertex > work.counts->vertices || !gcv_tiles_fit (&work, *work.counts))
@@ -140,8 +160,11 @@ blur (const __grid_constant__ GcvTileWorkspace work, int axis, const From *value
                         above = from[work.above[link_index (work, axis, vertex)]];
   Vector<float, C> result;
 #pragma unroll
-  for (int c = 0; c < C; c++)
-    result.at[c] = (float (own.at[c]) + (float (below.at[c]) + float (above.at[c])) / 2) * factor;
+  for (int c = 0; c < C; c++) {
+    result.at[c] = float (own.at[c]) + (float (below.at[c]) + float (above.at[c])) / 2;
+    if (std::is_integral_v<From>)
+      result.at[c] *= sum_scale (work, c, -1) * (float (work.config.gain) / GCV_TILE_WEIGHT_ONE);
+  }
   reinterpret_cast<Vector<float, C> *> (work.blurred[axis % 2])[vertex] = result;
 }
 
@@ -151,20 +174,17 @@ launch_blur (const GcvTileWorkspace &work, GcvStream stream)
 {
   const GcvLatticeConfig &config = work.config;
   const int vertex_blocks = blocks_over (config.capacity);
-  // Values are under 2^24, so the sum of all pixels stays under 2^62.
-  const float scale = ldexpf (1, 62 - 24 - g_bit_storage (config.n_points));
-  const dim3 link_block (2 * warp_size, config.n_axes);
+
+  const dim3 link_block (warp_size, config.n_axes);
 
   enter_records<<<blocks_over (work.record_capacity, numbering_block), numbering_block, 0,
       stream>>> (work);
-  gather_sums<C>
-      <<<blocks_over (gint64 (work.record_capacity) * C), item_block, 0, stream>>> (work, scale);
+  gather_sums<C><<<blocks_over (gint64 (work.record_capacity) * C), item_block, 0, stream>>> (work);
   link_vertices<<<blocks_over (config.capacity, link_block.x), link_block, 0, stream>>> (work);
-  blur<gint64, C><<<vertex_blocks, item_block, 0, stream>>> (
-      work, 0, work.sums, float (config.gain / scale / GCV_TILE_WEIGHT_ONE));
+  blur<gint64, C><<<vertex_blocks, item_block, 0, stream>>> (work, 0, work.sums);
   for (int axis = 1; axis < config.n_axes; axis++)
     blur<float, C>
-        <<<vertex_blocks, item_block, 0, stream>>> (work, axis, work.blurred[1 - axis % 2], 1);
+        <<<vertex_blocks, item_block, 0, stream>>> (work, axis, work.blurred[1 - axis % 2]);
 }
 
 } // namespace

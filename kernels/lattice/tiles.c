@@ -8,7 +8,7 @@
 #define PIXELS_PER_RECORD 2
 #define PIXELS_PER_VERTEX 8
 /* Many searches are for absent neighbours, and those are long in a crowded table. */
-#define SLOTS_PER_RECORD 3
+#define SLOTS_PER_RECORD 2
 
 struct _GcvTiles {
   /* Empty after a growth that failed. */
@@ -31,6 +31,7 @@ lay_out (GcvArena *arena, gpointer owner)
   work->records = GCV_ARENA_NEW (arena, GcvTileRecord, work->record_capacity);
   work->record_sums = GCV_ARENA_NEW (arena, gfloat, work->record_capacity * channels);
   work->counts = GCV_ARENA_NEW (arena, GcvTileCounts, 1);
+  work->bounds = GCV_ARENA_NEW (arena, guint32, channels);
   work->slots = GCV_ARENA_NEW (arena, guint32, config->n_slots);
   work->vertex_names = GCV_ARENA_NEW (arena, guint64, vertices);
   work->above = GCV_ARENA_NEW (arena, guint32, vertices * config->n_axes);

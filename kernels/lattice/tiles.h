@@ -45,9 +45,11 @@ typedef struct {
   GcvTileRecord *records;
   gfloat *record_sums;
 
-  /* Cleared together. A slot is 0, or a record's number plus 1 under a tag of the bits left over.
-   */
+  /* Cleared together. The bounds are the bits of each channel's greatest magnitude. A slot is 0, or
+   * a record's number plus 1 under a tag of the bits left over. */
   GcvTileCounts *counts;
+  guint32 *bounds;
+
   guint32 *slots;
   guint32 number_mask;
   /* The counts again, in pinned memory. */

@@ -22,9 +22,14 @@ const Subject subjects[] = {
           "orientation=true" } },
   { "cudapermuto", "cudapermuto BACKEND name=e sigma-color=0.4", .pad = NULL },
   { "cudapermuto-guided", "cudapermuto BACKEND name=e sigma-color=0.4", "e.sink", "sink_guide",
-      .settings = { "sigma-space=5 sigma-color=0.3 wait-guide=true bit-depth=12 " PAIRING,
-          "classes=5 iterations=2 label-confidence=0.6 smoothness-sigma=2 smoothness-weight=1 "
-          "appearance-weight=4" } },
+      .settings = { "sigma-space=5 sigma-color=0.3 wait-guide=true bit-depth=12 " PAIRING } },
+  { "cudapermuto-crf",
+      "cudafast BACKEND name=classes output=strength ! cudapermuto BACKEND name=e mode=crf "
+      "classes=255 "
+      "iterations=1 sigma-color=0.4",
+      "classes.sink", "sink_guide",
+      .settings = { "classes=254 iterations=2 label-confidence=0.1",
+          "smoothness-sigma=5 smoothness-weight=1 appearance-weight=4" } },
   { "cudapermuto-disparity",
       MATCHER
       "layout=top-bottom output=view ! cudapermuto BACKEND name=e mode=disparity sigma-color=0.4",

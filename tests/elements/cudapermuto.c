@@ -88,6 +88,35 @@ test_smallest_sigmas (const Variant *variant)
   }
 }
 
+/* Sums in fixed point have fewer bits to spare as frames grow. */
+static void
+test_large_frame_keeps_16_bits (void)
+{
+  if (!require_gpu ())
+    return;
+
+  g_autoptr (GRand) random = case_random (0);
+  g_autoptr (Rig) rig = rig_new (
+      SOURCE ("in") "! cudapermuto backend=cuda sigma-space=0.1 sigma-color=0.001 !" SINK ("out"));
+  g_autoptr (GstSample) noise
+      = sample_new_noise (random, "GRAY16_LE", 4096, random_cases (2160), 0);
+  g_autoptr (GstSample) result = rig_process (rig, noise);
+
+  assert_same_picture (result, noise, 0);
+}
+
+static void
+test_values_past_bit_depth (const Variant *variant)
+{
+  g_autoptr (Rig) rig = rig_new (
+      SOURCE ("in") "! cudapermuto backend=%s bit-depth=8 sigma-color=0.001 !" SINK ("out"),
+      variant->backend);
+  g_autoptr (GstSample) flat = two_tones ("GRAY16_LE", 40, 20, 0, 0, 250);
+  g_autoptr (GstSample) result = rig_process (rig, flat);
+
+  assert_same_picture (result, flat, 0);
+}
+
 static void
 test_repeats_and_keeps_alpha (const Variant *variant)
 {
@@ -203,6 +232,8 @@ add_cudapermuto_tests (void)
 {
   add_variants ("/cudapermuto/flat-stays-flat", test_flat_stays_flat);
   add_variants ("/cudapermuto/smallest-sigmas", test_smallest_sigmas);
+  add_variants ("/cudapermuto/values-past-bit-depth", test_values_past_bit_depth);
+  g_test_add_func ("/cudapermuto/large-frame-keeps-16-bits", test_large_frame_keeps_16_bits);
   add_variants ("/cudapermuto/repeats-and-keeps-alpha", test_repeats_and_keeps_alpha);
   add_variants ("/cudapermuto/joint-upsampling", test_joint_upsampling);
   add_variants ("/cudapermuto/crf", test_crf);

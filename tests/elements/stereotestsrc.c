@@ -1,5 +1,6 @@
 #include "elements/disparity.h"
 #include "elements/suites.h"
+#include "support/digest.h"
 #include "support/rig.h"
 
 #define WIDTH 320
@@ -100,11 +101,37 @@ test_live (void)
   g_assert_cmpuint (latency, ==, GST_SECOND / 50);
 }
 
+/* A frame depends on its time and the layout alone. */
+static void
+test_seeks_and_restarts (void)
+{
+  g_autoptr (GstSample) second = second_frame ("left", WIDTH, HEIGHT, "");
+  g_autoptr (GstSample) other_view = second_frame ("right", WIDTH, HEIGHT, "");
+  g_autoptr (Rig) rig
+      = rig_new ("stereotestsrc name=s layout=left ! video/x-raw,width=%d,height=%d !" SINK (
+                     "out") "max-buffers=1",
+          WIDTH, HEIGHT);
+
+  for (gint i = 0; i < 5; i++)
+    gst_sample_unref (rig_pull (rig, "out"));
+  g_assert_true (
+      gst_element_seek_simple (rig, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 40 * GST_MSECOND));
+  g_autoptr (GstSample) sought = rig_pull (rig, "out");
+  assert_same_digest (digest_sample, sought, second);
+
+  gst_element_set_state (rig, GST_STATE_NULL);
+  gst_util_set_object_arg (G_OBJECT (rig_element (rig, "s")), "layout", "right");
+  gst_sample_unref (rig_pull (rig_play (rig), "out"));
+  g_autoptr (GstSample) restarted = rig_pull (rig, "out");
+  assert_same_digest (digest_sample, restarted, other_view);
+}
+
 void
 add_stereotestsrc_tests (void)
 {
   g_test_add_func ("/stereotestsrc/truth-holds", test_truth_holds);
   g_test_add_func ("/stereotestsrc/layouts-agree", test_layouts_agree);
   g_test_add_func ("/stereotestsrc/live", test_live);
+  g_test_add_func ("/stereotestsrc/seeks-and-restarts", test_seeks_and_restarts);
   add_variants ("/stereotestsrc/is-matched", test_is_matched);
 }

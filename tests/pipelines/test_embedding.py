@@ -94,6 +94,20 @@ def test_json_of_nothing(backend, tmp_path):
     assert (line["regions"][0]["distance"], line["regions"][0]["position"]) == (None, None)
 
 
+@pytest.mark.parametrize("focal_length", ["1e-320", "1e-8", "1000"])
+def test_json_of_extreme_numbers(focal_length, tmp_path):
+    launch(
+        "videotestsrc num-buffers=1 timestamp-offset=10 ! video/x-raw,width=128,height=48 ! "
+        f"cudasgm backend=cpu layout=side-by-side focal-length={focal_length} baseline=0.1 "
+        "disparity-offset=1 output=view ! cudasegtree backend=cpu regions=4 ! "
+        "visionjsonenc ! filesink location={out}",
+        out=tmp_path / "out.json",
+    )
+    (line,) = read_lines(tmp_path / "out.json")
+    assert line["time"] == pytest.approx(1e-8, rel=1e-15)
+    assert line["camera"]["focal_x"] == pytest.approx(float(focal_length), rel=1e-15)
+
+
 def assert_reports_the_chain(report, backend, folder):
     (_, line), _, labels = analyse(backend, folder)
     corner = line["keypoints"][0]
