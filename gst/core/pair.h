@@ -25,6 +25,8 @@ typedef struct {
   GstClockTime earliest;
   /* Atomic. */
   gboolean ended;
+  /* Held while a frame is analysed. */
+  GMutex busy;
 
   /* The rest is the streaming thread's. These are what the output was negotiated for. */
   GstCaps *frame_caps, *view_caps;

@@ -1,4 +1,6 @@
 /* A sink pad of GcvPair. */
+#include <gcv/metas.h>
+
 #include "core/pair_private.h"
 
 #define NOMINAL_DURATION (GST_SECOND / 30)
@@ -36,7 +38,17 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   /* In this thread, the upload runs beside the last frame's kernels. A failure shows later. */
   for (guint i = 0; i < gst_buffer_n_memory (buffer); i++)
     gcv_memory_prepare (gst_buffer_peek_memory (buffer, i), TRUE, NULL);
-  return GCV_PAIR_PAD (pad)->base_chain (pad, parent, buffer);
+
+  const gboolean follows_matcher = gcv_buffer_get_disparity_meta (buffer) != NULL;
+  const GstFlowReturn flow = GCV_PAIR_PAD (pad)->base_chain (pad, parent, buffer);
+
+  /* The kernels of cudasgm and of the lattice take longer side by side than in turn. Held back
+   * until this frame is done, the matcher runs beside whatever follows. */
+  if (follows_matcher) {
+    g_mutex_lock (&GCV_PAIR (parent)->busy);
+    g_mutex_unlock (&GCV_PAIR (parent)->busy);
+  }
+  return flow;
 }
 
 static void

@@ -182,6 +182,8 @@ process (GcvPair *self, GcvHeads *heads)
     drop (self, heads, i);
   if (flow != GST_FLOW_OK)
     return flow;
+
+  g_autoptr (GMutexLocker) busy = g_mutex_locker_new (&self->busy);
   for (gint i = 0; i < 2 && candidates[i].buffer; i++)
     consume (heads->pads[i]);
   self->leading = candidates[1].buffer && views[0].info == candidates[1].info;
@@ -194,6 +196,7 @@ process (GcvPair *self, GcvHeads *heads)
   self->last_sent = gcv_candidate_running_time (leading);
   flow = gcv_core_process (&self->core, g_steal_pointer (&leading->buffer), views,
       GCV_PAIR_GET_CLASS (self)->analyse, &output);
+  g_clear_pointer (&busy, g_mutex_locker_free);
   if (flow != GST_FLOW_OK)
     return flow;
 
