@@ -217,7 +217,7 @@ static void
 finalize (GObject *object)
 {
   gcv_core_stop (&GCV_PAIR (object)->core);
-    g_mutex_clear (&GCV_PAIR (object)->busy);
+  g_mutex_clear (&GCV_PAIR (object)->busy);
   G_OBJECT_CLASS (gcv_pair_parent_class)->finalize (object);
 }
 
@@ -276,7 +276,7 @@ gcv_pair_class_set_outputs (GcvPairClass *klass, guint outputs, GcvOutput initia
 static void
 gcv_pair_init (GcvPair *self)
 {
-    g_mutex_init (&self->busy);
+  g_mutex_init (&self->busy);
   gcv_core_init (&self->core, GST_ELEMENT (self), self->parent.srcpad);
   GCV_SETTINGS_ADD (&self->core.all_settings, self);
 }

@@ -136,7 +136,7 @@ upload (GstSample *sample)
   g_autoptr (GstSample) taken = sample;
   g_autoptr (Rig) rig = rig_new (SOURCE ("in") "! cudaupload ! " IN_CUDA_MEMORY " !" SINK ("out"));
 
-  return rig_process (rig, sample);
+  return rig_process (rig, taken);
 }
 
 static GstSample *

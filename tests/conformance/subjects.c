@@ -45,7 +45,7 @@ const Subject subjects[] = {
   { "visionjsonenc", "cudafast BACKEND max-corners=20 ! visionjsonenc name=e", .pad = NULL },
   { "visionplyenc", MATCHER "layout=top-bottom output=view ! visionplyenc name=e", .packed = TRUE,
       .settings = { "bit-depth=12", "bit-depth=9" } },
-  { NULL },
+  { 0 },
 };
 
 typedef struct {

@@ -65,7 +65,9 @@ def assert_maps_match(measured, camera, rig, fisheye=False, size=SIZE):
         ]
     )
     no_lens = np.zeros(4)
-    turns = cv2.stereoRectify(rig["M1"], no_lens, rig["M2"], no_lens, size, rig["R"], rig["T"][:, None])[:2]
+    turns = cv2.stereoRectify(
+        rig["M1"], no_lens, rig["M2"], no_lens, size, rig["R"], rig["T"][:, None]
+    )[:2]
     for side, turn, ours in zip("12", turns, measured, strict=True):
         make = (cv2.fisheye if fisheye else cv2).initUndistortRectifyMap
         theirs = np.dstack(
@@ -113,7 +115,9 @@ def test_alpha_and_the_files_own_camera(tmp_path):
         properties = f"backend=cpu calibration={path} rectify-alpha={alpha}"
         measured, camera = measure_maps(tmp_path, properties)
         theirs = (
-            own if alpha < 0 else cv2.stereoRectify(*lenses, SIZE, rig["R"], rig["T"][:, None], alpha=alpha)
+            own
+            if alpha < 0
+            else cv2.stereoRectify(*lenses, SIZE, rig["R"], rig["T"][:, None], alpha=alpha)
         )
         assert_maps_match(measured, camera, rig)
         assert np.isnan(measured).any() == (alpha != 0)
