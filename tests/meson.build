@@ -7,6 +7,8 @@ test_includes = [include_directories('.'), engine_includes]
 
 image_support = files('support/image.c', 'support/testing.c')
 pipeline_support = files('support/rig.c', 'support/samples.c')
+# A target in every build, so that the linter knows its flags.
+tsan_glib = static_library('tsan-glib', 'support/tsan_glib.c', dependencies: gst_tag, build_by_default: false)
 if get_option('b_sanitize') == 'thread'
   pipeline_support += files('support/tsan_glib.c')
 endif

@@ -115,7 +115,8 @@ test_slow_upstream (const Trial *trial)
     session_check (session);
   for (Ordering ordering = 0;
        ordering <= (GST_CHECK_VERSION (1, 24, 0) ? OFFERED_STREAM : DEFAULT_STREAM); ordering++)
-    for (gint pad = 0; pad < (ordering == OFFERED_STREAM ? 1 : session_pads (session)); pad++) {
+    for (gint pad = 0; pad < (ordering != OFFERED_STREAM && trial->subject->second_pad ? 2 : 1);
+         pad++) {
       g_auto (Frames) plain = session_usual_frames (session);
       g_auto (Frames) pushed
           = { { sample_to_cuda (plain.pads[0]), sample_to_cuda (plain.pads[1]) } };
