@@ -65,11 +65,15 @@ gpointer
 gcv_pinned_alloc (gsize size, GError **error)
 {
   gpointer data = NULL;
+  const cudaError_t status = cudaHostAlloc (&data, size, cudaHostAllocPortable);
 
-  return succeeded (
-             cudaHostAlloc (&data, size, cudaHostAllocPortable), "allocate pinned memory", error)
-      ? data
-      : NULL;
+  if (status == cudaErrorMemoryAllocation) {
+    (void) cudaGetLastError ();
+    gcv_fail (error, GCV_ERROR_NO_MEMORY, "Out of pinned host memory: %zu MiB are needed",
+        (size >> 20) + 1);
+    return NULL;
+  }
+  return succeeded (status, "allocate pinned memory", error) ? data : NULL;
 }
 
 void

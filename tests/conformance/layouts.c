@@ -43,11 +43,13 @@ static void
 test_formats (const Trial *trial)
 {
   g_autoptr (Session) session = session_new (trial);
+  /* Odd where that is possible, in a packed frame's halves too. */
+  const gint height = trial->variant->cuda_memory ? 20 : 17;
 
   for (const gchar *const *format = input_formats (trial->variant->cuda_memory); *format; format++)
     for (Layout layout = 0; layout < (trial->variant->cuda_memory ? SPLIT : N_LAYOUTS); layout++) {
-      g_auto (Frames) plain = session_frames (session, *format,
-          odd_if_possible (trial->variant, 26), odd_if_possible (trial->variant, 18));
+      g_auto (Frames) plain
+          = session_frames (session, *format, odd_if_possible (trial->variant, 26), height);
       g_auto (Frames) pushed = { { lay_out (session, plain.pads[0], layout),
           lay_out (session, plain.pads[1], layout) } };
       g_autoptr (GBytes) before = all_bytes (pushed.pads[0]);
