@@ -27,7 +27,6 @@ typedef struct {
 static Footprint
 footprint (const Variant *variant)
 {
-  const struct mallinfo2 heap = mallinfo2 ();
   gsize available = 0;
 
 #if GCV_HAVE_CUDA
@@ -37,6 +36,8 @@ footprint (const Variant *variant)
   if (variant != &cpu_variant && g_test_slow ())
     g_assert_cmpint (cudaMemGetInfo (&available, &total), ==, cudaSuccess);
 #endif
+  /* Last, because the first query of the device makes a context. */
+  const struct mallinfo2 heap = mallinfo2 ();
   return (Footprint){ (gint64) (heap.uordblks + heap.hblkhd), -(gint64) available,
     allocations_so_far ().live };
 }
