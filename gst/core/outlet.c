@@ -117,12 +117,13 @@ acquire_cuda_buffer (GcvOutlet *self, GstBuffer **buffer, GError **error)
 static GstFlowReturn
 allocate_buffer (const GcvOutlet *self, const GcvDevice *device, GstBuffer **buffer, GError **error)
 {
-  GstMemory *memory = gcv_allocator_alloc (device->allocator, self->info.size, error);
+  g_autoptr (GstMemory) memory = gcv_allocator_alloc (device->allocator, self->info.size, error);
 
-  if (!memory)
+  /* The host's side now, or downstream's mapping would fail with no word of the cause. */
+  if (!memory || !gcv_memory_prepare (memory, FALSE, error))
     return GST_FLOW_ERROR;
   *buffer = gst_buffer_new ();
-  gst_buffer_append_memory (*buffer, memory);
+  gst_buffer_append_memory (*buffer, g_steal_pointer (&memory));
   return GST_FLOW_OK;
 }
 
