@@ -65,6 +65,8 @@ typedef struct {
   void (*describe_view) (GcvPair *pair, const GcvFrame *views, GstStructure *caps);
   /* Optional: the frame size that a camera should choose, if any. Called from any thread. */
   gboolean (*get_preferred_size) (GcvPair *pair, gint *width, gint *height);
+  /* Optional: whether the thread that brought @buffer waits for the analysis under way. */
+  gboolean (*holds_back_upstream) (GstBuffer *buffer);
   GcvAnalyseFunc analyse;
   /* Optional: forgets what it learnt of the streams. */
   void (*stop) (GcvPair *pair);

@@ -1,6 +1,4 @@
 /* A sink pad of GcvPair. */
-#include <gcv/metas.h>
-
 #include "core/pair_private.h"
 
 #define NOMINAL_DURATION (GST_SECOND / 30)
@@ -39,12 +37,11 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   for (guint i = 0; i < gst_buffer_n_memory (buffer); i++)
     gcv_memory_prepare (gst_buffer_peek_memory (buffer, i), TRUE, NULL);
 
-  const gboolean follows_matcher = gcv_buffer_get_disparity_meta (buffer) != NULL;
+  const GcvPairClass *klass = GCV_PAIR_GET_CLASS (parent);
+  const gboolean waits = klass->holds_back_upstream && klass->holds_back_upstream (buffer);
   const GstFlowReturn flow = GCV_PAIR_PAD (pad)->base_chain (pad, parent, buffer);
 
-  /* The kernels of cudasgm and of the lattice take longer side by side than in turn. Held back
-   * until this frame is done, the matcher runs beside whatever follows. */
-  if (follows_matcher) {
+  if (waits) {
     g_mutex_lock (&GCV_PAIR (parent)->busy);
     g_mutex_unlock (&GCV_PAIR (parent)->busy);
   }

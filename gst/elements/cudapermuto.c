@@ -183,6 +183,16 @@ describe_view (GcvPair *pair, const GcvFrame *views, GstStructure *caps)
         views[1].info->par_d, NULL);
 }
 
+/* The kernels of cudasgm and of the lattice take longer side by side than in turn. Held back until
+ * the lattice is done, the matcher runs beside whatever follows. */
+static gboolean
+was_matched_on_device (GstBuffer *buffer)
+{
+  const GcvDisparityMeta *meta = gcv_buffer_get_disparity_meta (buffer);
+
+  return meta && gcv_memory_get_cuda_context (gcv_disparity_meta_get_disparity (meta));
+}
+
 static gboolean
 analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error)
 {
@@ -264,6 +274,7 @@ gcv_cuda_permuto_class_init (GcvCudaPermutoClass *klass)
   pair_class->needs_partner = needs_partner;
   pair_class->arrange = arrange;
   pair_class->describe_view = describe_view;
+  pair_class->holds_back_upstream = was_matched_on_device;
   pair_class->analyse = analyse;
 }
 
