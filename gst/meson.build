@@ -93,6 +93,9 @@ if find_program('g-ir-scanner', required: get_option('introspection')).found()
     header: 'gcv/metas.h',
     export_packages: 'gcv',
     include_directories: public_includes,
+    # The scanner asks for the metas' types.
+    extra_args: '--add-init-section=extern void gst_init (int *, char ***); ' +
+      'g_setenv ("GST_REGISTRY_DISABLE", "yes", TRUE); gst_init (NULL, NULL);',
     fatal_warnings: get_option('werror'),
     install: true,
   )
