@@ -11,8 +11,7 @@ gcv_host_alloc (gsize size, GError **error)
   gpointer data = g_try_malloc0 (MAX (size, 1));
 
   if (!data)
-    gcv_fail (
-        error, GCV_ERROR_NO_MEMORY, "Out of host memory: %zu MiB are needed", (size >> 20) + 1);
+    gcv_fail_to_allocate (error, "host", size, 0);
   return data;
 }
 

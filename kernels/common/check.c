@@ -18,6 +18,15 @@ gcv_fail (GError **error, GcvError code, const gchar *format, ...)
 }
 
 gboolean
+gcv_fail_to_allocate (GError **error, const gchar *kind, gsize size, gsize available)
+{
+  g_autofree gchar *supply = g_strdup_printf (" and %zu MiB are free", available >> 20);
+
+  return gcv_fail (error, GCV_ERROR_NO_MEMORY, "Out of %s memory: %zu MiB are needed%s", kind,
+      (size >> 20) + 1, available > 0 ? supply : "");
+}
+
+gboolean
 gcv_check_range (const gchar *name, gint value, gint low, gint high, GError **error)
 {
   if (value >= low && value <= high)

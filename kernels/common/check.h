@@ -8,6 +8,9 @@ G_BEGIN_DECLS
 /* Sets @error and returns FALSE. */
 gboolean gcv_fail (GError **error, GcvError code, const gchar *format, ...) G_GNUC_PRINTF (3, 4);
 
+/* gcv_fail() for want of @size bytes of a @kind of memory. @available is 0 if unknown. */
+gboolean gcv_fail_to_allocate (GError **error, const gchar *kind, gsize size, gsize available);
+
 gboolean gcv_check_range (const gchar *name, gint value, gint low, gint high, GError **error);
 
 gboolean gcv_check_real (

@@ -36,23 +36,25 @@ gcv_device_count (GError **error)
   return succeeded (status, "start", error) ? count : 0;
 }
 
+static gboolean
+allocated (cudaError_t status, const gchar *kind, gsize size, gsize available, GError **error)
+{
+  if (status != cudaErrorMemoryAllocation)
+    return succeeded (status, "allocate memory", error);
+  (void) cudaGetLastError ();
+  return gcv_fail_to_allocate (error, kind, size, available);
+}
+
 gpointer
 gcv_device_alloc (gsize size, GError **error)
 {
   gpointer data = NULL;
+  gsize available = 0, total = 0;
   const cudaError_t status = cudaMalloc (&data, size);
 
-  if (status == cudaErrorMemoryAllocation) {
-    gsize available = 0, total = 0;
-
+  if (status == cudaErrorMemoryAllocation)
     (void) cudaMemGetInfo (&available, &total);
-    (void) cudaGetLastError ();
-    gcv_fail (error, GCV_ERROR_NO_MEMORY,
-        "Out of device memory: %zu MiB are needed and %zu MiB are free", (size >> 20) + 1,
-        available >> 20);
-    return NULL;
-  }
-  return succeeded (status, "allocate device memory", error) ? data : NULL;
+  return allocated (status, "device", size, available, error) ? data : NULL;
 }
 
 void
@@ -67,13 +69,7 @@ gcv_pinned_alloc (gsize size, GError **error)
   gpointer data = NULL;
   const cudaError_t status = cudaHostAlloc (&data, size, cudaHostAllocPortable);
 
-  if (status == cudaErrorMemoryAllocation) {
-    (void) cudaGetLastError ();
-    gcv_fail (error, GCV_ERROR_NO_MEMORY, "Out of pinned host memory: %zu MiB are needed",
-        (size >> 20) + 1);
-    return NULL;
-  }
-  return succeeded (status, "allocate pinned memory", error) ? data : NULL;
+  return allocated (status, "pinned host", size, 0, error) ? data : NULL;
 }
 
 void

@@ -6,6 +6,7 @@
 #include "lattice/guided_rules.h"
 #include "lattice/simplex.cuh"
 #include "lattice/tiles.h"
+#include "lattice/values.cuh"
 
 namespace gcv::lattice {
 namespace {
@@ -15,10 +16,6 @@ constexpr int tile_width = GCV_TILE_WIDTH, tile_height = GCV_TILE_HEIGHT,
 constexpr int number_bits = GCV_TILE_NUMBER_BITS, table_size = 1 << number_bits;
 constexpr float weight_one = GCV_TILE_WEIGHT_ONE;
 constexpr unsigned empty = ~0U;
-
-template <int C> struct alignas (C * sizeof (float)) Values {
-  float at[C];
-};
 
 // Entries are corners of pixels, by row, column and corner.
 template <int N, int C> struct Tile {

@@ -5,6 +5,7 @@
 #include "lattice/fixed_point.cuh"
 #include "lattice/simplex.cuh"
 #include "lattice/tiles.h"
+#include "lattice/values.cuh"
 
 namespace gcv::lattice {
 namespace {
@@ -141,10 +142,6 @@ link_vertices (const __grid_constant__ GcvTileWorkspace work)
     work.below[link_index (work, axis, above)] = vertex;
 }
 
-template <typename Number, int C> struct alignas (C * sizeof (float)) Vector {
-  Number at[C];
-};
-
 // Vertex 0 is never written, and stays zero.
 template <typename From, int C>
 __global__ void
@@ -154,18 +151,18 @@ blur (const __grid_constant__ GcvTileWorkspace work, int axis, const From *value
   if (vertex > work.counts->vertices || !gcv_tiles_fit (&work, *work.counts))
     return;
 
-  const auto *from = reinterpret_cast<const Vector<From, C> *> (values);
-  const Vector<From, C> own = from[vertex],
+  const auto *from = reinterpret_cast<const Values<C, From> *> (values);
+  const Values<C, From> own = from[vertex],
                         below = from[work.below[link_index (work, axis, vertex)]],
                         above = from[work.above[link_index (work, axis, vertex)]];
-  Vector<float, C> result;
+  Values<C> result;
 #pragma unroll
   for (int c = 0; c < C; c++) {
     result.at[c] = float (own.at[c]) + (float (below.at[c]) + float (above.at[c])) / 2;
     if (std::is_integral_v<From>)
       result.at[c] *= sum_scale (work, c, -1) * (float (work.config.gain) / GCV_TILE_WEIGHT_ONE);
   }
-  reinterpret_cast<Vector<float, C> *> (work.blurred[axis % 2])[vertex] = result;
+  reinterpret_cast<Values<C> *> (work.blurred[axis % 2])[vertex] = result;
 }
 
 template <int C>
@@ -174,7 +171,6 @@ launch_blur (const GcvTileWorkspace &work, GcvStream stream)
 {
   const GcvLatticeConfig &config = work.config;
   const int vertex_blocks = blocks_over (config.capacity);
-
   const dim3 link_block (warp_size, config.n_axes);
 
   enter_records<<<blocks_over (work.record_capacity, numbering_block), numbering_block, 0,
