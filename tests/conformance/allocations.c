@@ -1,10 +1,11 @@
-/* The linker's --wrap sends the library's calls here. */
+/* The linker's --wrap sends the library's calls here. Upstream's come through its loader. */
+#define _GNU_SOURCE
 #include "conformance/allocations.h"
 
 static GMutex lock;
 static Allocations total;
 static gint until_failure = -1;
-static gboolean failed;
+static Failure failed;
 
 Allocations
 allocations_so_far (void)
@@ -20,10 +21,10 @@ allocations_fail_after (gint successes)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
   until_failure = successes;
-  failed = FALSE;
+  failed = NONE_FAILED;
 }
 
-gboolean
+Failure
 allocations_recover (void)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
@@ -33,12 +34,12 @@ allocations_recover (void)
 }
 
 static gboolean
-may_allocate (gsize size)
+may_allocate (gsize size, Failure failure)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
   if (until_failure >= 0 && until_failure-- == 0) {
-    failed = TRUE;
+    failed = failure;
     return FALSE;
   }
   total.count++;
@@ -53,11 +54,16 @@ may_allocate (gsize size)
 
 WRAP (gpointer, g_try_malloc0, gsize size)
 {
-  return may_allocate (size) ? __real_g_try_malloc0 (size) : NULL;
+  return may_allocate (size, OURS_FAILED) ? __real_g_try_malloc0 (size) : NULL;
 }
 
 #if GCV_HAVE_CUDA
 #include <cuda_runtime_api.h>
+#include <dlfcn.h>
+#include <gmodule.h>
+
+/* A real refusal, with whatever that leaves behind in the driver. */
+#define TOO_MUCH ((gsize) 1 << 46)
 
 static cudaError_t
 count_live (cudaError_t status, gint change)
@@ -70,14 +76,14 @@ count_live (cudaError_t status, gint change)
 
 WRAP (cudaError_t, cudaMalloc, gpointer *data, gsize size)
 {
-  /* A real refusal, with whatever that leaves behind in the runtime. */
-  return count_live (__real_cudaMalloc (data, may_allocate (size) ? size : (gsize) 1 << 46), 1);
+  return count_live (
+      __real_cudaMalloc (data, may_allocate (size, OURS_FAILED) ? size : TOO_MUCH), 1);
 }
 
 WRAP (cudaError_t, cudaHostAlloc, gpointer *data, gsize size, guint flags)
 {
-  return may_allocate (size) ? count_live (__real_cudaHostAlloc (data, size, flags), 1)
-                             : cudaErrorMemoryAllocation;
+  return may_allocate (size, OURS_FAILED) ? count_live (__real_cudaHostAlloc (data, size, flags), 1)
+                                          : cudaErrorMemoryAllocation;
 }
 
 WRAP (cudaError_t, cudaFree, gpointer data)
@@ -88,5 +94,41 @@ WRAP (cudaError_t, cudaFree, gpointer data)
 WRAP (cudaError_t, cudaFreeHost, gpointer data)
 {
   return count_live (__real_cudaFreeHost (data), -1);
+}
+
+/* The driver's results are numbered like the runtime's. */
+static cudaError_t (*driver_alloc) (
+    guint64 *data, gsize *pitch, gsize width, gsize rows, guint item);
+static cudaError_t (*driver_free) (guint64 data);
+
+static cudaError_t
+pool_alloc (guint64 *data, gsize *pitch, gsize width, gsize rows, guint item)
+{
+  rows = may_allocate (width * rows, POOL_FAILED) ? rows : TOO_MUCH / width;
+  return count_live (driver_alloc (data, pitch, width, rows, item), 1);
+}
+
+static cudaError_t
+pool_free (guint64 data)
+{
+  return count_live (driver_free (data), -1);
+}
+
+/* Takes the place of GModule's own, with which upstream looks up the driver's functions. */
+__attribute__ ((visibility ("default"))) gboolean
+g_module_symbol (GModule *module, const gchar *symbol_name, gpointer *symbol)
+{
+  __typeof__ (g_module_symbol) *real = dlsym (RTLD_NEXT, "g_module_symbol");
+
+  if (!real (module, symbol_name, symbol))
+    return FALSE;
+  if (g_str_equal (symbol_name, "cuMemAllocPitch_v2")) {
+    driver_alloc = *symbol;
+    *symbol = pool_alloc;
+  } else if (g_str_equal (symbol_name, "cuMemFree_v2")) {
+    driver_free = *symbol;
+    *symbol = pool_free;
+  }
+  return TRUE;
 }
 #endif

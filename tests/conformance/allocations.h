@@ -1,5 +1,5 @@
 /* Counts the library's large allocations, and fails one on demand: those of device and pinned
- * memory, and on the CPU backend those that stand in for them. */
+ * memory, those of upstream's CUDA pools, and on the CPU backend those that stand in for them. */
 #pragma once
 
 #include <glib.h>
@@ -14,5 +14,8 @@ Allocations allocations_so_far (void);
 
 /* Fails the allocation that comes after @successes more. */
 void allocations_fail_after (gint successes);
-/* Returns whether that happened, and lets all succeed again. */
-gboolean allocations_recover (void);
+
+typedef enum { NONE_FAILED, OURS_FAILED, POOL_FAILED } Failure;
+
+/* Returns whose allocation that was, if it came, and lets all succeed again. */
+Failure allocations_recover (void);

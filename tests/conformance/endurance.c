@@ -4,21 +4,13 @@
 #include "conformance/allocations.h"
 #include "conformance/session.h"
 #include "support/digest.h"
-#include "support/samples.h"
 
 #if GCV_HAVE_CUDA
 #include <cuda_runtime_api.h>
 #endif
 
-#define CHAIN \
-  "cudaframecompare BACKEND ! cudasgm BACKEND name=e layout=side-by-side num-disparities=8 " \
-  "calibration=DATA/kalibr.yaml output=view ! " \
-  "cudapermuto BACKEND mode=disparity sigma-color=0.3 ! cudafast BACKEND ! cudasegtree BACKEND " \
-  "regions=12"
 /* In the slow run, 3 bytes a frame or 500 a cycle. */
 #define HOST_TOLERANCE (256 << 10)
-
-static const Subject chain = { "chain", CHAIN, .remembers = TRUE };
 
 typedef struct {
   gint64 host, device, blocks;
@@ -54,18 +46,6 @@ assert_flat (const Variant *variant, Footprint before)
   g_assert_cmpint (after.blocks, <=, before.blocks);
 }
 
-static Frames
-chain_frames (Session *session, gint scale)
-{
-  Frames frames = session_frames (session, "NV12", 100 * scale, 28 * scale);
-
-  if (session->trial->variant->cuda_memory) {
-    g_autoptr (GstSample) plain = frames.pads[0];
-    frames.pads[0] = sample_to_cuda (plain);
-  }
-  return frames;
-}
-
 static void
 test_eight_pipelines (const Variant *variant)
 {
@@ -77,7 +57,7 @@ test_eight_pipelines (const Variant *variant)
   Frames frames[FRAMES];
 
   for (gint i = 0; i < FRAMES; i++) {
-    frames[i] = chain_frames (alone, variant == &cpu_variant ? 1 : 6);
+    frames[i] = session_chain_frames (alone, variant == &cpu_variant ? 1 : 6);
     session_push_raw (alone, &frames[i]);
     g_ptr_array_add (expected, session_pull (alone));
   }
@@ -98,7 +78,7 @@ test_cycles (const Variant *variant)
 {
   const Trial trial = { &chain, variant };
   g_autoptr (Session) first = session_new (&trial);
-  g_auto (Frames) frames = chain_frames (first, 1);
+  g_auto (Frames) frames = session_chain_frames (first, 1);
   g_autofree gchar *expected = session_predict (first, &frames, NULL);
   Footprint before = { 0 };
 
@@ -120,8 +100,8 @@ test_many_frames (const Variant *variant)
 {
   const Trial trial = { &chain, variant };
   g_autoptr (Session) session = session_new (&trial);
-  g_auto (Frames) even = chain_frames (session, 1);
-  g_auto (Frames) odd = chain_frames (session, 1);
+  g_auto (Frames) even = session_chain_frames (session, 1);
+  g_auto (Frames) odd = session_chain_frames (session, 1);
   g_autofree gchar *expected = NULL;
   Footprint before = { 0 };
 

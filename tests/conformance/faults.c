@@ -2,45 +2,63 @@
 #include "common/device.h"
 #include "conformance/allocations.h"
 #include "conformance/session.h"
+#include "support/digest.h"
 
-/* Returns whether there were as many allocations as that. */
-static gboolean
-fail_allocation (const Trial *trial, gint index)
+/* Returns what failed, and whether that @ended the stream. */
+static Failure
+fail_allocation (const Trial *trial, gint index, gboolean *ended)
 {
   g_autoptr (Session) session = session_new_stopped (trial);
-  g_auto (Frames) frames = session_frames (session, "NV12", 50, 28);
+  g_auto (Frames) plain = session_frames (session, "NV12", 50, 28);
+  g_auto (Frames) frames = session_place (session, &plain);
   g_autofree gchar *setting
       = trial_expand (trial, trial->subject->settings[1] ? trial->subject->settings[1] : "");
-  g_autofree gchar *expected = session_predict (session, &frames, setting);
+  g_autofree gchar *expected = session_predict (session, &plain, setting);
 
   apply_setting (rig_element (session->rig, "e"), rig_element (session->rig, "e"), setting);
   rig_play (session->rig);
   allocations_fail_after (index);
-  session_push (session, &frames);
+  session_push_raw (session, &frames);
 
-  g_autoptr (GstSample) result = gst_app_sink_try_pull_sample (
-      GST_APP_SINK (rig_element (session->rig, "out")), 2 * GST_SECOND);
-  const gboolean failed = allocations_recover ();
-  g_assert_cmpint (failed, ==, result == NULL);
-  if (failed)
+  g_autoptr (GstSample) result = rig_try_pull (session->rig, "out");
+  const Failure failure = allocations_recover ();
+  g_autofree gchar *first = result ? digest_sample (result) : NULL;
+
+  /* A pool that is only proposed to upstream can be done without. */
+  if (failure != POOL_FAILED)
+    g_assert_cmpint (failure == OURS_FAILED, ==, result == NULL);
+  if (result)
+    g_assert_cmpstr (first, ==, expected);
+  else
     rig_expect_error (session->rig, "Out of", "memory");
+  *ended = !result;
 
   session_restart (session, GST_STATE_NULL);
-  session_push (session, &frames);
+  session_push_raw (session, &frames);
   g_autofree gchar *actual = session_pull (session);
   g_assert_cmpstr (actual, ==, expected);
-  return failed;
+  return failure;
 }
 
 static void
 test_allocations (const Trial *trial)
 {
   const gint64 live = allocations_so_far ().live;
-  gint index = 0;
+  gint errors[POOL_FAILED + 1] = { 0 };
+  gboolean ended = FALSE;
 
-  for (; fail_allocation (trial, index); index++)
+  for (gint index = 0;; index++) {
+    const Failure failure = fail_allocation (trial, index, &ended);
+
     g_assert_cmpint (allocations_so_far ().live, ==, live);
-  g_assert_cmpint (index, >, 0);
+    if (failure == NONE_FAILED)
+      break;
+    errors[failure] += ended;
+  }
+  g_assert_cmpint (errors[OURS_FAILED], >, 0);
+  /* Half a frame is copied into a pool's buffer. */
+  if (trial->variant->cuda_memory && trial->subject->packed)
+    g_assert_cmpint (errors[POOL_FAILED], >, 0);
 }
 
 static void

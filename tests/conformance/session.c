@@ -105,14 +105,31 @@ session_push_raw (Session *session, const Frames *frames)
   session->time += FRAME_TIME;
 }
 
+Frames
+session_place (Session *session, const Frames *frames)
+{
+  Frames placed = { { NULL } };
+
+  for (gint i = 0; i < session_pads (session); i++)
+    placed.pads[i] = session->trial->variant->cuda_memory ? sample_to_cuda (frames->pads[i])
+                                                          : gst_sample_ref (frames->pads[i]);
+  return placed;
+}
+
+Frames
+session_chain_frames (Session *session, gint scale)
+{
+  g_auto (Frames) plain = session_frames (session, "NV12", 100 * scale, 28 * scale);
+
+  return session_place (session, &plain);
+}
+
 void
 session_push (Session *session, const Frames *frames)
 {
-  g_auto (Frames) uploaded = { { NULL } };
+  g_auto (Frames) placed = session_place (session, frames);
 
-  for (gint i = 0; session->trial->variant->cuda_memory && i < session_pads (session); i++)
-    uploaded.pads[i] = sample_to_cuda (frames->pads[i]);
-  session_push_raw (session, uploaded.pads[0] ? &uploaded : frames);
+  session_push_raw (session, &placed);
 }
 
 gchar *

@@ -35,7 +35,11 @@ Frames session_usual_frames (Session *session);
 /* @sample in the CUDA memory of the shared context, with its crop meta if it has one. */
 GstSample *sample_to_cuda (GstSample *sample);
 
-/* Pushes the samples as they are, or in the trial's kind of memory. */
+/* @frames in the trial's kind of memory. */
+Frames session_place (Session *session, const Frames *frames);
+/* Placed frames of the aspect that the chain is calibrated for. */
+Frames session_chain_frames (Session *session, gint scale);
+/* Pushes the samples as they are, or placed. */
 void session_push_raw (Session *session, const Frames *frames);
 void session_push (Session *session, const Frames *frames);
 /* The digest of the next result. */

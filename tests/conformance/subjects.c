@@ -48,6 +48,12 @@ const Subject subjects[] = {
   { 0 },
 };
 
+const Subject chain = { "chain",
+  "cudaframecompare BACKEND ! cudasgm BACKEND name=e layout=side-by-side num-disparities=8 "
+  "calibration=DATA/kalibr.yaml output=view ! cudapermuto BACKEND mode=disparity sigma-color=0.3 ! "
+  "cudafast BACKEND ! cudasegtree BACKEND regions=12",
+  .remembers = TRUE };
+
 typedef struct {
   Trial trial;
   void (*test) (const Trial *trial);

@@ -25,6 +25,8 @@ typedef struct {
 
 /* It ends with one that has no name. */
 extern const Subject subjects[];
+/* All the engines in a row. */
+extern const Subject chain;
 
 /* Adds @test for every subject and variant that it @applies to, or for all if that is NULL. */
 void add_trials (
@@ -36,6 +38,7 @@ gboolean trial_uses_cuda (const Trial *trial);
 void add_context_tests (void);
 void add_endurance_tests (void);
 void add_fault_tests (void);
+void add_full_device_tests (void);
 void add_layout_tests (void);
 void add_property_tests (void);
 void add_stream_tests (void);

@@ -2,6 +2,7 @@
 #include <gcv/metas.h>
 #include <glib/gstdio.h>
 #include <gst/allocators/allocators.h>
+#include <math.h>
 #include <unistd.h>
 
 #include "elements/suites.h"
@@ -145,6 +146,26 @@ test_damaged_bytes (void)
   }
   g_assert_cmpint (refused, >, 200);
 }
+
+static void
+test_non_finite_camera (void)
+{
+  g_autoptr (GstSample) sample = analysed_frame (&cpu_variant, "");
+  GcvCamera *camera = (GcvCamera *) gcv_disparity_meta_get_camera (
+      gcv_buffer_get_disparity_meta (gst_sample_get_buffer (sample)));
+  gdouble *const fields[] = { &camera->focal_x, &camera->focal_y, &camera->center_x,
+    &camera->center_y, &camera->baseline, &camera->disparity_offset };
+
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS (fields); i++) {
+    const GcvCamera sound = *camera;
+
+    *fields[i / 2] = i % 2 ? NAN : INFINITY;
+    g_autoptr (GByteArray) bytes = serialise (gst_sample_get_buffer (sample));
+    g_autoptr (GstBuffer) copy = deserialise (bytes->data, bytes->len);
+    g_assert_null (gcv_buffer_get_disparity_meta (copy));
+    *camera = sound;
+  }
+}
 #endif
 
 /* From this version unixfdsink can wait for its receiver. */
@@ -230,5 +251,6 @@ add_meta_tests (void)
   add_variants ("/metas/round-trip", test_round_trip);
   g_test_add_func ("/metas/stored", test_stored_metas);
   g_test_add_func ("/metas/damaged-bytes", test_damaged_bytes);
+  g_test_add_func ("/metas/non-finite-camera", test_non_finite_camera);
 #endif
 }

@@ -126,6 +126,34 @@ test_seeks_and_restarts (void)
   assert_same_digest (digest_sample, restarted, other_view);
 }
 
+/* Time goes on where it was, at the new rate. */
+static void
+test_renegotiation (void)
+{
+  g_autoptr (Rig) rig = rig_new (
+      "stereotestsrc layout=left ! capsfilter name=f "
+      "caps=video/x-raw,width=33,height=9,framerate=25/1 !" SINK ("out") "max-buffers=1");
+  GstClockTime next = 0;
+
+  for (gint frame = 0, changed = 0; changed < 3; frame++) {
+    g_autoptr (GstSample) sample = rig_pull (rig, "out");
+    GstBuffer *buffer = gst_sample_get_buffer (sample);
+    const GstVideoInfo info = sample_info (sample);
+    g_autoptr (Image) truth = meta_disparity (sample);
+
+    g_assert_cmpuint (GST_BUFFER_PTS (buffer), ==, next);
+    g_assert_cmpuint (GST_BUFFER_DURATION (buffer), ==, GST_SECOND / (info.width == 33 ? 25 : 10));
+    g_assert_cmpuint (gst_buffer_get_size (buffer), ==, info.size);
+    g_assert_cmpint (truth->width, ==, info.width);
+    g_assert_cmpint (frame, <, 20);
+    next += GST_BUFFER_DURATION (buffer);
+    changed += info.width == 70;
+    if (frame == 2)
+      gst_util_set_object_arg (G_OBJECT (rig_element (rig, "f")), "caps",
+          "video/x-raw,width=70,height=20,framerate=10/1");
+  }
+}
+
 void
 add_stereotestsrc_tests (void)
 {
@@ -133,5 +161,6 @@ add_stereotestsrc_tests (void)
   g_test_add_func ("/stereotestsrc/layouts-agree", test_layouts_agree);
   g_test_add_func ("/stereotestsrc/live", test_live);
   g_test_add_func ("/stereotestsrc/seeks-and-restarts", test_seeks_and_restarts);
+  g_test_add_func ("/stereotestsrc/renegotiation", test_renegotiation);
   add_variants ("/stereotestsrc/is-matched", test_is_matched);
 }

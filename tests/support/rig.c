@@ -49,7 +49,6 @@ rig_run_tests (void)
 static void
 share_context (GstBus *bus, GstMessage *message, gpointer data)
 {
-
   GstContext *shared = g_atomic_pointer_get (&first);
 
   if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_NEED_CONTEXT && shared) {
@@ -140,10 +139,22 @@ rig_end (Rig *rig, const gchar *source)
 }
 
 GstSample *
+rig_try_pull (Rig *rig, const gchar *sink)
+{
+  GstAppSink *appsink = GST_APP_SINK (rig_element (rig, sink));
+  GstSample *sample = gst_app_sink_try_pull_sample (appsink, PATIENCE);
+
+  if (!sample && !gst_app_sink_is_eos (appsink)) {
+    assert_no_bus_error (rig);
+    g_error ("Nothing reached %s", sink);
+  }
+  return sample;
+}
+
+GstSample *
 rig_pull (Rig *rig, const gchar *sink)
 {
-  GstSample *sample
-      = gst_app_sink_try_pull_sample (GST_APP_SINK (rig_element (rig, sink)), PATIENCE);
+  GstSample *sample = rig_try_pull (rig, sink);
 
   if (!sample)
     assert_no_bus_error (rig);
@@ -161,8 +172,7 @@ rig_process (Rig *rig, GstSample *sample)
 void
 rig_expect_eos (Rig *rig, const gchar *sink)
 {
-  g_assert_null (gst_app_sink_try_pull_sample (GST_APP_SINK (rig_element (rig, sink)), PATIENCE));
-  g_assert_true (gst_app_sink_is_eos (GST_APP_SINK (rig_element (rig, sink))));
+  g_assert_null (rig_try_pull (rig, sink));
 }
 
 void

@@ -52,6 +52,8 @@ GstElement *rig_element (Rig *rig, const gchar *name);
 
 void rig_push (Rig *rig, const gchar *source, GstSample *sample, GstClockTime pts);
 void rig_end (Rig *rig, const gchar *source);
+/* NULL at the end of the stream. */
+GstSample *rig_try_pull (Rig *rig, const gchar *sink);
 GstSample *rig_pull (Rig *rig, const gchar *sink);
 /* Pushes into "in" and pulls from "out". */
 GstSample *rig_process (Rig *rig, GstSample *sample);
