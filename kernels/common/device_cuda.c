@@ -12,9 +12,10 @@ succeeded (cudaError_t status, const gchar *action, GError **error)
 
   /* Or the next launch would be blamed for it. */
   (void) cudaGetLastError ();
-  return gcv_fail (error,
-      status == cudaErrorMemoryAllocation ? GCV_ERROR_NO_MEMORY : GCV_ERROR_CUDA,
-      "CUDA could not %s: %s", action, cudaGetErrorString (status));
+  if (status == cudaErrorMemoryAllocation)
+    return gcv_fail (error, GCV_ERROR_NO_MEMORY, "Out of device memory: CUDA could not %s", action);
+  return gcv_fail (
+      error, GCV_ERROR_CUDA, "CUDA could not %s: %s", action, cudaGetErrorString (status));
 }
 
 gint

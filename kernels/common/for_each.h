@@ -24,7 +24,7 @@
   } \
   extern "C" GCV_PIXEL_LAUNCHER (name, Args) \
   { \
-    name##_kernel<<<gcv::grid_over (width, height), gcv::pixel_block, 0, stream>>> ( \
+    gcv::enqueue (name##_kernel, { gcv::grid_over (width, height), gcv::pixel_block, stream }, \
         *args, width, height); \
     return gcv_check_launches (error); \
   }
@@ -37,7 +37,8 @@
   } \
   extern "C" GCV_ITEM_LAUNCHER (name, Args) \
   { \
-    name##_kernel<<<gcv::blocks_over (count), gcv::item_block, 0, stream>>> (*args, count); \
+    gcv::enqueue ( \
+        name##_kernel, { gcv::blocks_over (count), gcv::item_block, stream }, *args, count); \
     return gcv_check_launches (error); \
   }
 #else

@@ -1,4 +1,4 @@
-// Grid and warp arithmetic.
+// Launches, and grid and warp arithmetic.
 #pragma once
 
 #include "common/inline.h"
@@ -20,6 +20,29 @@ inline int
 blocks_over (gint64 count, int block = item_block)
 {
   return int (MAX ((count + block - 1) / block, 1));
+}
+
+struct Launch {
+  dim3 grid, block;
+  cudaStream_t stream;
+  size_t shared_bytes = 0;
+  bool cooperative = false;
+};
+
+// Does nothing from a failure until gcv_check_launches() has reported it. The driver can run out of
+// memory as it loads a kernel, and the next would then follow indices that were never written.
+template <typename... Parameters, typename... Arguments>
+void
+enqueue (void (*kernel) (Parameters...), const Launch &launch, const Arguments &...arguments)
+{
+  cudaLaunchAttribute cooperation = {};
+  cooperation.id = cudaLaunchAttributeCooperative;
+  cooperation.val.cooperative = 1;
+  const cudaLaunchConfig_t config = { launch.grid, launch.block, launch.shared_bytes, launch.stream,
+    &cooperation, launch.cooperative ? 1U : 0U };
+
+  if (cudaPeekAtLastError () == cudaSuccess)
+    (void) cudaLaunchKernelEx (&config, kernel, arguments...);
 }
 
 __device__ inline int

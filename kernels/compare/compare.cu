@@ -89,6 +89,6 @@ gcv_compare_launch (
   const int blocks
       = MIN (gcv::blocks_over (bytes, threads * chunk_bytes * chunks_at_once), max_blocks);
 
-  types[type].kernel<<<blocks, threads, 0, stream>>> (*args);
+  gcv::enqueue (types[type].kernel, { blocks, threads, stream }, *args);
   return gcv_check_launches (error);
 }

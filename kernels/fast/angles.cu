@@ -50,5 +50,5 @@ gcv_fast_launch_angles (
 {
   using namespace gcv::fast;
 
-  angles_kernel<<<blocks, dim3 (gcv::warp_size, warps), 0, stream>>> (*work, *results);
+  gcv::enqueue (angles_kernel, { blocks, dim3 (gcv::warp_size, warps), stream }, *work, *results);
 }

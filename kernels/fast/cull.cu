@@ -175,9 +175,9 @@ gcv_fast_launch_cull_cells (const GcvFastWorkspace *work, GcvStream stream)
   const dim3 cells = gcv::grid_over (work->config.width, work->config.height, dim3 (size, size));
 
   if (size <= 64)
-    cull_cells<64><<<cells, 64, 0, stream>>> (*work);
+    gcv::enqueue (cull_cells<64>, { cells, 64, stream }, *work);
   else
-    cull_cells<256><<<cells, 256, 0, stream>>> (*work);
+    gcv::enqueue (cull_cells<256>, { cells, 256, stream }, *work);
 }
 
 void
@@ -186,5 +186,5 @@ gcv_fast_launch_cull_frame (const GcvFastWorkspace *work, GcvStream stream)
   using namespace gcv::fast;
 
   for (const auto kernel : { count_strengths, count_ties, cull_frame })
-    kernel<<<row_blocks (*work), row_block, 0, stream>>> (*work);
+    gcv::enqueue (kernel, { row_blocks (*work), row_block, stream }, *work);
 }

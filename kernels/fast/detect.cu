@@ -236,5 +236,5 @@ gcv_fast_launch_detect (const GcvFastWorkspace *work, GcvStream stream)
   const auto kernel
       = work->config.params.bit_depth > 8 ? detect_kernel<guint16> : detect_kernel<guint8>;
 
-  kernel<<<work->tiles, threads, 0, stream>>> (*work);
+  gcv::enqueue (kernel, { work->tiles, threads, stream }, *work);
 }

@@ -64,5 +64,5 @@ gcv_fast_launch_list (const GcvFastWorkspace *work, const GcvFastResults *result
 {
   using namespace gcv::fast;
 
-  list_kernel<<<row_blocks (*work), row_block, 0, stream>>> (*work, *results);
+  gcv::enqueue (list_kernel, { row_blocks (*work), row_block, stream }, *work, *results);
 }

@@ -140,9 +140,9 @@ launch_insert (const GcvLatticeWorkspace &work, const void *features, GcvStream 
 {
   constexpr decltype (&insert_points<Real, 2>) kernels[] = { insert_points<Real, FEATURES + 2>... };
 
-  kernels[work.config.params.n_features
-      - 1]<<<blocks_over (work.config.n_points), item_block, 0, stream>>> (
-      work, Scales<Real> (work.config), static_cast<const Real *> (features));
+  enqueue (kernels[work.config.params.n_features - 1],
+      { blocks_over (work.config.n_points), item_block, stream }, work, Scales<Real> (work.config),
+      static_cast<const Real *> (features));
 }
 
 } // namespace
@@ -162,9 +162,10 @@ gcv_lattice_launch_build (
     launch_insert<double> (*work, features, stream, dimensions);
   else
     launch_insert<float> (*work, features, stream, dimensions);
-  number_vertices<<<blocks_over (work->config.n_slots, numbering_block), numbering_block, 0,
-      stream>>> (*work);
-  link_vertices<<<dim3 (blocks_over (work->config.capacity + 1), work->config.n_axes), item_block,
-      0, stream>>> (*work);
+  gcv::enqueue (number_vertices,
+      { blocks_over (work->config.n_slots, numbering_block), numbering_block, stream }, *work);
+  gcv::enqueue (link_vertices,
+      { dim3 (blocks_over (work->config.capacity + 1), work->config.n_axes), item_block, stream },
+      *work);
   return gcv_check_launches (error);
 }

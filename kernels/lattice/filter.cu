@@ -159,22 +159,24 @@ launch_filter (const GcvLatticeWorkspace &work, const GcvLatticeBatch &batch, Gc
   const int point_blocks = blocks_over (config.n_points, block.y),
             vertex_blocks = blocks_over (config.n_vertices + 1, block.y);
 
-  find_exponents<Real><<<MIN (point_blocks, 1024), block, 0, stream>>> (work, batch);
-  splat<Real>
-      <<<blocks_over (gint64 (gcv_div_up (config.n_points, run_length)) * config.n_axes, block.y),
-          block, 0, stream>>> (work, batch);
+  enqueue (find_exponents<Real>, { MIN (point_blocks, 1024), block, stream }, work, batch);
+  enqueue (splat<Real>,
+      { blocks_over (gint64 (gcv_div_up (config.n_points, run_length)) * config.n_axes, block.y),
+          block, stream },
+      work, batch);
   for (int pass = 0; pass < config.n_axes; pass++) {
     const uint2 *neighbours = reinterpret_cast<const uint2 *> (work.neighbours)
         + gcv_lattice_blur_axis (&config, &batch, pass) * (size_t (config.capacity) + 1);
     Real *to = static_cast<Real *> (work.blurred[pass % 2]);
 
     if (pass == 0)
-      blur<<<vertex_blocks, block, 0, stream>>> (neighbours, config.n_vertices, work.sums, to);
+      enqueue (blur<gint64, Real>, { vertex_blocks, block, stream }, neighbours, config.n_vertices,
+          work.sums, to);
     else
-      blur<<<vertex_blocks, block, 0, stream>>> (neighbours, config.n_vertices,
+      enqueue (blur<Real, Real>, { vertex_blocks, block, stream }, neighbours, config.n_vertices,
           static_cast<const Real *> (work.blurred[1 - pass % 2]), to);
   }
-  slice<<<point_blocks, block, 0, stream>>> (work, batch,
+  enqueue (slice<Real>, { point_blocks, block, stream }, work, batch,
       static_cast<const Real *> (work.blurred[(config.n_axes - 1) % 2]), Real (config.gain));
 }
 

@@ -295,9 +295,9 @@ gcv_tiles_launch_splat (const GcvTileWorkspace *work, const GcvGuide *guide,
   using namespace gcv::lattice;
 
   with_shape (work->config, [&] (auto n, auto channels) {
-    splat_tiles<n.value, channels.value>
-        <<<dim3 (work->tiles_across, work->tiles_down), tile_pixels, 0, stream>>> (
-            *work, Scales<float> (work->config), gcv_feature_rule (guide), *values);
+    gcv::enqueue (splat_tiles<n.value, channels.value>,
+        { dim3 (work->tiles_across, work->tiles_down), tile_pixels, stream }, *work,
+        Scales<float> (work->config), gcv_feature_rule (guide), *values);
   });
 }
 
@@ -308,7 +308,7 @@ gcv_tiles_launch_slice (
   using namespace gcv::lattice;
 
   with_shape (work->config, [&] (auto n, auto channels) {
-    slice_tiles<n.value, channels.value>
-        <<<dim3 (work->tiles_across, work->tiles_down), tile_pixels, 0, stream>>> (*work, *values);
+    gcv::enqueue (slice_tiles<n.value, channels.value>,
+        { dim3 (work->tiles_across, work->tiles_down), tile_pixels, stream }, *work, *values);
   });
 }

@@ -173,14 +173,16 @@ launch_blur (const GcvTileWorkspace &work, GcvStream stream)
   const int vertex_blocks = blocks_over (config.capacity);
   const dim3 link_block (warp_size, config.n_axes);
 
-  enter_records<<<blocks_over (work.record_capacity, numbering_block), numbering_block, 0,
-      stream>>> (work);
-  gather_sums<C><<<blocks_over (gint64 (work.record_capacity) * C), item_block, 0, stream>>> (work);
-  link_vertices<<<blocks_over (config.capacity, link_block.x), link_block, 0, stream>>> (work);
-  blur<gint64, C><<<vertex_blocks, item_block, 0, stream>>> (work, 0, work.sums);
+  enqueue (enter_records,
+      { blocks_over (work.record_capacity, numbering_block), numbering_block, stream }, work);
+  enqueue (gather_sums<C>, { blocks_over (gint64 (work.record_capacity) * C), item_block, stream },
+      work);
+  enqueue (
+      link_vertices, { blocks_over (config.capacity, link_block.x), link_block, stream }, work);
+  enqueue (blur<gint64, C>, { vertex_blocks, item_block, stream }, work, 0, work.sums);
   for (int axis = 1; axis < config.n_axes; axis++)
-    blur<float, C>
-        <<<vertex_blocks, item_block, 0, stream>>> (work, axis, work.blurred[1 - axis % 2]);
+    enqueue (blur<float, C>, { vertex_blocks, item_block, stream }, work, axis,
+        work.blurred[1 - axis % 2]);
 }
 
 } // namespace

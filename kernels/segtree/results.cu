@@ -159,8 +159,11 @@ gcv_segtree_launch_results (
   using namespace gcv;
   using namespace gcv::segtree;
 
-  write_labels<<<grid_over (work->config.width, work->config.height,
-                     dim3 (warp_size, threads / warp_size * warp_rows)),
-      threads, 0, stream>>> (*work, *frame);
-  write_lists<<<work->blocks, threads, 0, stream>>> (*work, frame->results, frame->graph.n_ignored);
+  enqueue (write_labels,
+      { grid_over (work->config.width, work->config.height,
+            dim3 (warp_size, threads / warp_size * warp_rows)),
+          threads, stream },
+      *work, *frame);
+  enqueue (write_lists, { work->blocks, threads, stream }, *work, frame->results,
+      frame->graph.n_ignored);
 }

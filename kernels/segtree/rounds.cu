@@ -180,9 +180,7 @@ gcv_segtree_launch_rounds (const GcvSegtreeWorkspace *work, const GcvSegtreeFram
     gboolean hierarchy, GcvStream stream)
 {
   using namespace gcv::segtree;
-  void *arguments[]
-      = { const_cast<GcvSegtreeWorkspace *> (work), const_cast<GcvSegtreeFrame *> (frame) };
 
-  (void) cudaLaunchCooperativeKernel (
-      hierarchy ? build_hierarchy : cut_with_min_size, work->blocks, threads, arguments, 0, stream);
+  gcv::enqueue (hierarchy ? build_hierarchy : cut_with_min_size,
+      { work->blocks, threads, stream, 0, true }, *work, *frame);
 }

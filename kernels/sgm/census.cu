@@ -126,6 +126,6 @@ gcv_sgm_launch_census (const GcvSgmWorkspace *work, const GcvSgmFrame *frame, Gc
       = gcv::grid_over (work->config.width, work->config.height, dim3 (block_width, block_height));
 
   grid.z = 2;
-  kernels[work->config.params.census]<<<grid, gcv::pixel_block, 0, stream>>> (
-      *work, frame->left, frame->right);
+  gcv::enqueue (kernels[work->config.params.census], { grid, gcv::pixel_block, stream }, *work,
+      frame->left, frame->right);
 }

@@ -105,6 +105,6 @@ gcv_sgm_launch_filters (const GcvSgmWorkspace *work, const GcvSgmFrame *frame, G
   const dim3 grid
       = gcv::grid_over (work->config.width, work->config.height, dim3 (block_width, block_height));
 
-  filters_kernel<<<grid, gcv::pixel_block, 0, stream>>> (
-      *work, frame->disparity, frame->confidence);
+  gcv::enqueue (filters_kernel, { grid, gcv::pixel_block, stream }, *work, frame->disparity,
+      frame->confidence);
 }

@@ -190,6 +190,6 @@ gcv_sgm_launch_paths (const GcvSgmWorkspace *work, GcvStream stream)
   const int warps = diagonal_warps (*work) + 2 * work->tiles + 2 * work->config.height;
 
   with_tile_shape (*work, [&] (auto n, auto words) {
-    paths_kernel<n.value, words.value><<<warps, gcv::warp_size, 0, stream>>> (*work);
+    gcv::enqueue (paths_kernel<n.value, words.value>, { warps, gcv::warp_size, stream }, *work);
   });
 }

@@ -147,9 +147,9 @@ gcv_sgm_launch_speckle (const GcvSgmWorkspace *work, const GcvSgmFrame *frame, G
   const int width = work->config.width, height = work->config.height;
   const dim3 block (block_width, block_height), blocks = grid_over (width, height, block);
 
-  trace_blocks<<<blocks, block, 0, stream>>> (*work, frame->disparity);
-  join_blocks<<<blocks, block_width + block_height, 0, stream>>> (*work, frame->disparity);
-  total_sizes<<<gcv_div_up (width * height, block_pixels), block_pixels, 0, stream>>> (*work);
-  erase_small<<<grid_over (width, height), pixel_block, 0, stream>>> (
-      *work, frame->disparity, frame->confidence);
+  enqueue (trace_blocks, { blocks, block, stream }, *work, frame->disparity);
+  enqueue (join_blocks, { blocks, block_width + block_height, stream }, *work, frame->disparity);
+  enqueue (total_sizes, { gcv_div_up (width * height, block_pixels), block_pixels, stream }, *work);
+  enqueue (erase_small, { grid_over (width, height), pixel_block, stream }, *work, frame->disparity,
+      frame->confidence);
 }

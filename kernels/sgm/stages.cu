@@ -49,7 +49,7 @@ gcv_sgm_launch_one_path (const GcvSgmStep *step, GcvStream stream, GError **erro
 {
   const int lines = step->dy == 0 ? step->config.height : step->config.width;
 
-  gcv::sgm::one_path_kernel<<<lines, gcv::warp_size, 0, stream>>> (*step);
+  gcv::enqueue (gcv::sgm::one_path_kernel, { lines, gcv::warp_size, stream }, *step);
   return gcv_check_launches (error);
 }
 

@@ -311,7 +311,7 @@ launch (const GcvSgmWorkspace &work, GcvStream stream)
 
   if (size > usual_shared_limit)
     (void) cudaFuncSetAttribute (kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, size);
-  kernel<<<2 * work.config.height / warps, dim3 (warp_size, warps), size, stream>>> (work);
+  enqueue (kernel, { 2 * work.config.height / warps, dim3 (warp_size, warps), stream, size }, work);
 }
 
 } // namespace

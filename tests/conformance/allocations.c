@@ -6,6 +6,8 @@ static GMutex lock;
 static Allocations total;
 static gint until_failure = -1;
 static Failure failed;
+/* Those launched since a failure was asked for, if they count. */
+static GHashTable *kernels;
 
 Allocations
 allocations_so_far (void)
@@ -16,12 +18,13 @@ allocations_so_far (void)
 }
 
 void
-allocations_fail_after (gint successes)
+allocations_fail_after (gint successes, gboolean loading_counts)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
   until_failure = successes;
   failed = NONE_FAILED;
+  kernels = loading_counts ? g_hash_table_new (NULL, NULL) : NULL;
 }
 
 Failure
@@ -30,6 +33,7 @@ allocations_recover (void)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
   until_failure = -1;
+  g_clear_pointer (&kernels, g_hash_table_unref);
   return failed;
 }
 
@@ -94,6 +98,24 @@ WRAP (cudaError_t, cudaFree, gpointer data)
 WRAP (cudaError_t, cudaFreeHost, gpointer data)
 {
   return count_live (__real_cudaFreeHost (data), -1);
+}
+
+static gboolean
+needs_loading (gconstpointer kernel)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  return kernels && g_hash_table_add (kernels, (gpointer) kernel);
+}
+
+WRAP (cudaError_t, cudaLaunchKernelExC, const cudaLaunchConfig_t *config, gconstpointer kernel,
+    gpointer *arguments)
+{
+  gpointer unused = NULL;
+
+  if (needs_loading (kernel) && !may_allocate (0, OURS_FAILED))
+    return __real_cudaMalloc (&unused, TOO_MUCH);
+  return __real_cudaLaunchKernelExC (config, kernel, arguments);
 }
 
 /* The driver's results are numbered like the runtime's. */

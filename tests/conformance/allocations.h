@@ -12,8 +12,9 @@ typedef struct {
 
 Allocations allocations_so_far (void);
 
-/* Fails the allocation that comes after @successes more. */
-void allocations_fail_after (gint successes);
+/* Fails the allocation that comes after @successes more. If @loading_counts, each kernel's first
+ * launch is one, as when the driver loads it. */
+void allocations_fail_after (gint successes, gboolean loading_counts);
 
 typedef enum { NONE_FAILED, OURS_FAILED, POOL_FAILED } Failure;
 

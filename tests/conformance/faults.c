@@ -17,7 +17,7 @@ fail_allocation (const Trial *trial, gint index, gboolean *ended)
 
   apply_setting (rig_element (session->rig, "e"), rig_element (session->rig, "e"), setting);
   rig_play (session->rig);
-  allocations_fail_after (index);
+  allocations_fail_after (index, !trial->variant->cuda_memory);
   session_push_raw (session, &frames);
 
   g_autoptr (GstSample) result = rig_try_pull (session->rig, "out");

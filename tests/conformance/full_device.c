@@ -65,7 +65,7 @@ test_chain (gconstpointer variant)
     result = rig_try_pull (session->rig, "out");
     if (result)
       break;
-    rig_expect_error (session->rig, "memory", "");
+    rig_expect_error (session->rig, "Out of", "device memory");
     g_assert_cmpint (allocations_so_far ().live, ==, live + blocks->len);
     g_assert_cmpint (errors, <, PAGES_TO_RETURN);
     g_ptr_array_remove_index (blocks, 0);
