@@ -48,6 +48,7 @@ executable('test-elements',
   'elements/rectify.c',
   'elements/rtp.c',
   'elements/render.c',
+  'elements/seeking.c',
   'elements/stereotestsrc.c',
   'support/digest.c', image_support, pipeline_support, device_sources,
   include_directories: test_includes,
@@ -56,12 +57,13 @@ executable('test-elements',
 
 # This has the library's objects inside it, so that it can watch and fail their allocations.
 wrapped = []
-foreach function : ['g_try_malloc0'] + (have_cuda ? ['cudaMalloc', 'cudaFree', 'cudaHostAlloc', 'cudaFreeHost'] : [])
+foreach function : ['g_try_malloc0'] + (have_cuda ? ['cudaMalloc', 'cudaFree', 'cudaHostAlloc', 'cudaFreeHost', 'cudaLaunchKernelExC'] : [])
   wrapped += '-Wl,--wrap=' + function
 endforeach
 executable('test-conformance',
   'conformance/allocations.c',
   'conformance/contexts.c',
+  'conformance/endings.c',
   'conformance/endurance.c',
   'conformance/faults.c',
   'conformance/full_device.c',

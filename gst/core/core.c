@@ -142,6 +142,16 @@ gcv_core_start (GcvCore *self)
   return TRUE;
 }
 
+static void
+free_engines (GcvCore *self)
+{
+  if (!gcv_device_enter (&self->device, NULL))
+    return;
+  for (gint i = 0; i < GCV_N_ENGINE_SLOTS; i++)
+    gcv_engine_slot_clear (&self->engines[i]);
+  gcv_device_leave (&self->device);
+}
+
 void
 gcv_core_stop (GcvCore *self)
 {
@@ -150,11 +160,7 @@ gcv_core_stop (GcvCore *self)
         "ran %" G_GUINT64_FORMAT " frames on the %s backend, the fastest in %.3f ms",
         self->stats.frames, backends[self->stats.backend].value_nick,
         (gdouble) self->stats.fastest_time / GST_MSECOND);
-  if (gcv_device_enter (&self->device, NULL)) {
-    for (gint i = 0; i < GCV_N_ENGINE_SLOTS; i++)
-      gcv_engine_slot_clear (&self->engines[i]);
-    gcv_device_leave (&self->device);
-  }
+  free_engines (self);
   gcv_outlet_set_caps (&self->outlet, NULL);
   gcv_device_close (&self->device, self->element);
 }
@@ -292,10 +298,11 @@ run_job (
   const gboolean queued = (!analyse || analyse (self->element, &job, views, error))
       && (output == views->buffer || self->paints_view
           || gcv_output_draw (self->output, &job, views, &target, error));
-  if (!gcv_job_end (&job, queued ? error : NULL) || !queued)
+  if (!gcv_job_end (&job, queued ? error : NULL) || !queued) {
+    /* One that stopped half way is unfit for the frames after a flush. */
+    free_engines (self);
     return FALSE;
-
-  self->failed = FALSE;
+  }
 
   const GstClockTime elapsed = gst_util_get_timestamp () - start;
   GST_OBJECT_LOCK (self->element);
@@ -319,13 +326,19 @@ gcv_core_process (
   *output = NULL;
   for (gint i = 0; analyse && i < 2; i++)
     warn_of_rendering (self, views[i].buffer);
-  gcv_outlet_configure (&self->outlet, self->srcpad, &self->device);
+  if (!gcv_outlet_configure (&self->outlet, self->srcpad, &self->device))
+    return GST_FLOW_FLUSHING;
 
   if (self->output == GCV_OUTPUT_VIEW && !self->paints_view
-      && gcv_outlet_can_pass (&self->outlet, views))
-    *output = views->buffer = gst_buffer_make_writable (g_steal_pointer (&held));
-  else
+      && gcv_outlet_can_pass (&self->outlet, views)) {
+    const gboolean is_both = views[1].buffer == input;
+
+    *output = views[0].buffer = gst_buffer_make_writable (g_steal_pointer (&held));
+    if (is_both)
+      views[1].buffer = *output;
+  } else {
     flow = gcv_outlet_new_buffer (&self->outlet, &self->device, views, output, &error);
+  }
 
   if (flow == GST_FLOW_OK
       && (!run_job (self, views, analyse, *output, &error)

@@ -44,6 +44,13 @@ query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
   return GST_BASE_TRANSFORM_CLASS (gcv_encoder_parent_class)->query (transform, direction, query);
 }
 
+static gboolean
+sink_event (GstBaseTransform *transform, GstEvent *event)
+{
+  return gcv_failure_takes_event (event, &GCV_ENCODER (transform)->failed)
+      || GST_BASE_TRANSFORM_CLASS (gcv_encoder_parent_class)->sink_event (transform, event);
+}
+
 static GstFlowReturn
 generate_output (GstBaseTransform *transform, GstBuffer **output)
 {
@@ -55,6 +62,8 @@ generate_output (GstBaseTransform *transform, GstBuffer **output)
   *output = NULL;
   if (!input)
     return GST_FLOW_OK;
+  if (self->failed)
+    return GST_FLOW_EOS;
   if (!self->caps)
     return GST_FLOW_NOT_NEGOTIATED;
 
@@ -67,7 +76,6 @@ generate_output (GstBaseTransform *transform, GstBuffer **output)
     return gcv_post_failure (GST_ELEMENT (self), error, &self->failed);
 
   self->frames++;
-  self->failed = FALSE;
   *output = gst_buffer_new_wrapped_bytes (bytes);
   GST_BUFFER_PTS (*output) = GST_BUFFER_PTS (input);
   GST_BUFFER_DURATION (*output) = GST_BUFFER_DURATION (input);
@@ -83,6 +91,7 @@ gcv_encoder_class_init (GcvEncoderClass *klass)
   transform_class->transform_caps = transform_caps;
   transform_class->set_caps = set_caps;
   transform_class->query = query;
+  transform_class->sink_event = sink_event;
   transform_class->generate_output = generate_output;
   gcv_add_pad_template (
       GST_ELEMENT_CLASS (klass), "sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_TYPE_PAD);

@@ -1,6 +1,21 @@
 #include "core/failure.h"
 
 #include <gcv/types.h>
+#include <gst/base/gstbasetransform.h>
+
+/* Upstream would send none behind a tee, or in a segment seek. */
+static void
+push_eos (GstPad *srcpad)
+{
+  g_autoptr (GstEvent) segment = gst_pad_get_sticky_event (srcpad, GST_EVENT_SEGMENT, 0);
+
+  if (!segment)
+    return;
+
+  GstEvent *eos = gst_event_new_eos ();
+  gst_event_set_seqnum (eos, gst_event_get_seqnum (segment));
+  gst_pad_push_event (srcpad, eos);
+}
 
 GstFlowReturn
 gcv_post_failure (GstElement *element, const GError *error, gboolean *failed)
@@ -16,12 +31,28 @@ gcv_post_failure (GstElement *element, const GError *error, gboolean *failed)
     [GCV_ERROR_CUDA] = { GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED },
   };
 
-  /* Some frames may follow the one that ended the stream. */
-  if (!*failed)
+  if (!*failed) {
+    *failed = TRUE;
     gst_element_message_full (element, GST_MESSAGE_ERROR, kinds[error->code].domain,
         kinds[error->code].code, g_strconcat (error->message, ".", NULL), NULL, __FILE__,
         GST_FUNCTION, __LINE__);
-  *failed = TRUE;
+    /* An aggregator sends its own. */
+    if (GST_IS_BASE_TRANSFORM (element))
+      push_eos (GST_BASE_TRANSFORM_SRC_PAD (element));
+  }
   /* On GST_FLOW_ERROR every source would add an "Internal data stream error" of its own. */
   return GST_FLOW_EOS;
+}
+
+gboolean
+gcv_failure_takes_event (GstEvent *event, gboolean *failed)
+{
+  if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP
+      || GST_EVENT_TYPE (event) == GST_EVENT_STREAM_START)
+    *failed = FALSE;
+  /* Downstream would refuse a second EOS, which some demuxers take for an error. */
+  if (GST_EVENT_TYPE (event) != GST_EVENT_EOS || !*failed)
+    return FALSE;
+  gst_event_unref (event);
+  return TRUE;
 }

@@ -90,6 +90,8 @@ sink_event (GstBaseTransform *transform, GstEvent *event)
 {
   GstCaps *caps = NULL;
 
+  if (gcv_failure_takes_event (event, &GCV_FILTER (transform)->core.failed))
+    return TRUE;
   if (GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT)
     GCV_FILTER (transform)->starts_anew = TRUE;
   if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS) {
@@ -143,6 +145,8 @@ generate_output (GstBaseTransform *transform, GstBuffer **output)
   *output = NULL;
   if (!input)
     return GST_FLOW_OK;
+  if (self->core.failed)
+    return GST_FLOW_EOS;
   if (!self->input_caps)
     return GST_FLOW_NOT_NEGOTIATED;
 

@@ -53,16 +53,17 @@ find_shared_memory (GstQuery *query)
   return g_steal_pointer (&allocator);
 }
 
-void
+gboolean
 gcv_outlet_configure (GcvOutlet *self, GstPad *srcpad, const GcvDevice *device)
 {
   if (self->configured)
-    return;
+    return TRUE;
 
   const gboolean cuda = gcv_caps_are_cuda (self->caps);
   g_autoptr (GstQuery) query = gst_query_new_allocation (self->caps, cuda);
 
-  gst_pad_peer_query (srcpad, query);
+  if (!gst_pad_peer_query (srcpad, query) && GST_PAD_IS_FLUSHING (srcpad))
+    return FALSE;
   self->configured = TRUE;
   self->takes_video_meta
       = cuda || gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
@@ -72,7 +73,7 @@ gcv_outlet_configure (GcvOutlet *self, GstPad *srcpad, const GcvDevice *device)
     gcv_allocator_trim (device->allocator, FALSE);
   if (!cuda) {
     self->shared_memory = find_shared_memory (query);
-    return;
+    return TRUE;
   }
 
   /* Downstream's pool brings downstream's stream with it. */
@@ -84,6 +85,7 @@ gcv_outlet_configure (GcvOutlet *self, GstPad *srcpad, const GcvDevice *device)
     gst_clear_object (&self->pool);
   if (!self->pool)
     self->pool = gcv_cuda_pool_new (device->context);
+  return TRUE;
 }
 
 gboolean

@@ -18,7 +18,8 @@ typedef struct {
 /* NULL caps clear it. */
 gboolean gcv_outlet_set_caps (GcvOutlet *self, GstCaps *caps);
 
-void gcv_outlet_configure (GcvOutlet *self, GstPad *srcpad, const GcvDevice *device);
+/* FALSE if a flush kept downstream from answering. */
+gboolean gcv_outlet_configure (GcvOutlet *self, GstPad *srcpad, const GcvDevice *device);
 
 /* Whether downstream can read the buffer of @view as it is. */
 gboolean gcv_outlet_can_pass (const GcvOutlet *self, const GcvFrame *view);

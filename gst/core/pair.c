@@ -32,6 +32,7 @@ static GstFlowReturn
 flush (GstAggregator *aggregator)
 {
   gcv_pair_reset_timing (GCV_PAIR (aggregator));
+  gcv_pair_reset_ending (GCV_PAIR (aggregator));
   return GST_FLOW_OK;
 }
 
@@ -51,6 +52,7 @@ stop (GstAggregator *aggregator)
     GCV_PAIR_GET_CLASS (self)->stop (self);
   gst_clear_caps (&self->frame_caps);
   gst_clear_caps (&self->view_caps);
+  gcv_pair_reset_ending (self);
   gcv_core_stop (&self->core);
   return TRUE;
 }
@@ -66,37 +68,53 @@ negotiate (GstAggregator *aggregator)
 static GstFlowReturn
 sink_event_pre_queue (GstAggregator *aggregator, GstAggregatorPad *pad, GstEvent *event)
 {
-  if (GST_EVENT_TYPE (event) == GST_EVENT_STREAM_START)
-    g_atomic_int_set (&GCV_PAIR (aggregator)->ended, FALSE);
-  return PARENT_CLASS->sink_event_pre_queue (aggregator, pad, event);
+  const gboolean flushed = GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP;
+
+  if (!flushed && GST_EVENT_IS_SERIALIZED (event)
+      && g_atomic_int_get (&GCV_PAIR_PAD (pad)->ended)) {
+    gst_event_unref (event);
+    return GST_FLOW_OK;
+  }
+
+  const GstFlowReturn flow = PARENT_CLASS->sink_event_pre_queue (aggregator, pad, event);
+  /* They may have come after the end, and upstream does not send them again. */
+  GstEvent *caps = flushed ? gst_pad_get_sticky_event (GST_PAD (pad), GST_EVENT_CAPS, 0) : NULL;
+  if (caps)
+    PARENT_CLASS->sink_event_pre_queue (aggregator, pad, caps);
+  return flow;
 }
 
-/* No pair can follow, but the base class would wait for the other pad before it told us. */
 static gboolean
-end_pad (GstElement *element, GstPad *pad, gpointer event)
+take_caps (GcvPair *self, GcvPairPad *pad, GstEvent *event)
 {
-  PARENT_CLASS->sink_event (
-      GST_AGGREGATOR (element), GST_AGGREGATOR_PAD (pad), gst_event_ref (event));
-  return TRUE;
-}
-
-static gboolean
-sink_event (GstAggregator *aggregator, GstAggregatorPad *aggregator_pad, GstEvent *event)
-{
-  GcvPairPad *pad = GCV_PAIR_PAD (aggregator_pad);
   GstCaps *caps = NULL;
-
-  if (GST_EVENT_TYPE (event) == GST_EVENT_EOS)
-    gst_element_foreach_sink_pad (GST_ELEMENT (aggregator), end_pad, event);
-  if (GST_EVENT_TYPE (event) != GST_EVENT_CAPS)
-    return PARENT_CLASS->sink_event (aggregator, aggregator_pad, event);
 
   gst_event_parse_caps (event, &caps);
   const gboolean valid = gst_video_info_from_caps (&pad->info, caps);
   gst_caps_replace (&pad->caps, valid ? caps : NULL);
   gst_event_unref (event);
-  gcv_pair_await_first_pad (GCV_PAIR (aggregator));
+  gcv_pair_await_links (self);
   return valid;
+}
+
+static gboolean
+sink_event (GstAggregator *aggregator, GstAggregatorPad *pad, GstEvent *event)
+{
+  GcvPair *self = GCV_PAIR (aggregator);
+  const GstEventType type = GST_EVENT_TYPE (event);
+
+  if (type == GST_EVENT_CAPS)
+    return take_caps (self, GCV_PAIR_PAD (pad), event);
+  if (type == GST_EVENT_SEGMENT_DONE) {
+    gcv_pair_end_segment (self, pad, event);
+    return TRUE;
+  }
+
+  const gboolean handled = PARENT_CLASS->sink_event (aggregator, pad, event);
+  /* The base class would wait for a stream that starts behind the end. */
+  if (type == GST_EVENT_EOS || (type == GST_EVENT_STREAM_START && self->ending))
+    gcv_pair_end (self);
+  return handled;
 }
 
 /* Only for a source that is linked directly: a scaler in between would stretch a picture of another
@@ -152,21 +170,23 @@ answer_caps_query (GcvPair *self, GstAggregatorPad *pad, GstQuery *query)
   gst_query_set_caps_result (query, ranked);
 }
 
+/* The streaming thread may be waiting for the other pad, or for good, so it is not asked for pools.
+ */
 static gboolean
-sink_query (GstAggregator *aggregator, GstAggregatorPad *pad, GstQuery *query)
+sink_query_pre_queue (GstAggregator *aggregator, GstAggregatorPad *pad, GstQuery *query)
 {
   GcvPair *self = GCV_PAIR (aggregator);
 
-  switch (GST_QUERY_TYPE (query)) {
-    case GST_QUERY_CAPS:
-      answer_caps_query (self, pad, query);
-      return TRUE;
-    case GST_QUERY_ALLOCATION:
-      return gcv_propose_allocation (&self->core.device, query);
-    default:
-      return gcv_core_answer_context_query (&self->core, query)
-          || PARENT_CLASS->sink_query (aggregator, pad, query);
+  if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS) {
+    answer_caps_query (self, pad, query);
+    return TRUE;
   }
+  if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
+    return gcv_propose_allocation (&self->core.device, query);
+  if (GST_QUERY_IS_SERIALIZED (query) && g_atomic_int_get (&GCV_PAIR_PAD (pad)->ended))
+    return FALSE;
+  return gcv_core_answer_context_query (&self->core, query)
+      || PARENT_CLASS->sink_query_pre_queue (aggregator, pad, query);
 }
 
 static gboolean
@@ -187,6 +207,8 @@ src_event (GstAggregator *aggregator, GstEvent *event)
   GstClockTimeDiff lateness = 0;
   GstClockTime time = 0;
 
+  if (GST_EVENT_TYPE (event) == GST_EVENT_SEEK)
+    return gcv_pair_seek (GCV_PAIR (aggregator), event);
   if (GST_EVENT_TYPE (event) == GST_EVENT_QOS) {
     gst_event_parse_qos (event, NULL, NULL, &lateness, &time);
     GCV_ASSIGN_LOCKED (aggregator, GCV_PAIR (aggregator)->earliest,
@@ -238,7 +260,7 @@ gcv_pair_class_init (GcvPairClass *klass)
   aggregator_class->negotiate = negotiate;
   aggregator_class->sink_event_pre_queue = sink_event_pre_queue;
   aggregator_class->sink_event = sink_event;
-  aggregator_class->sink_query = sink_query;
+  aggregator_class->sink_query_pre_queue = sink_query_pre_queue;
   aggregator_class->src_query = src_query;
   aggregator_class->src_event = src_event;
   aggregator_class->get_next_time = gcv_pair_get_next_time;

@@ -23,8 +23,6 @@ typedef struct {
   /* Under the object lock. Frames before `earliest` would reach the sink too late. */
   GstAggregatorPad *second_pad;
   GstClockTime earliest;
-  /* Atomic. */
-  gboolean ended;
   /* Held while a frame is analysed. */
   GMutex busy;
 
@@ -46,6 +44,15 @@ typedef struct {
   guint misfits;
   /* When the wait for the second pad ends; 0 before it begins. */
   gint64 deadline;
+  /* Whether no pair can follow. If only in this segment: the event, and a bit for each pad that has
+   * had it. */
+  gboolean ending;
+  GstEvent *segment_done;
+  guint pads_done;
+  /* Each source starts its next segment where its own last one ended. So from the first such end
+   * on, the second pad's segment is held at the lead that it had then. */
+  gboolean has_looped;
+  gint64 base_lead;
 } GcvPair;
 
 typedef struct {

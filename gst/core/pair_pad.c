@@ -16,6 +16,7 @@ static GstFlowReturn
 flush_pad (GstAggregatorPad *pad, GstAggregator *aggregator)
 {
   GCV_PAIR_PAD (pad)->alone_since = GST_CLOCK_TIME_NONE;
+  g_atomic_int_set (&GCV_PAIR_PAD (pad)->ended, FALSE);
   return GST_FLOW_OK;
 }
 
@@ -23,7 +24,7 @@ static GstFlowReturn
 chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 {
   /* The newer base class would block here for good, and with it any other branch of a tee. */
-  if (g_atomic_int_get (&GCV_PAIR (parent)->ended)) {
+  if (g_atomic_int_get (&GCV_PAIR_PAD (pad)->ended)) {
     gst_buffer_unref (buffer);
     return GST_FLOW_EOS;
   }

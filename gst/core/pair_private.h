@@ -3,6 +3,8 @@
 
 #include "core/pair.h"
 
+#define GCV_PAIR_BASE_CLASS GST_AGGREGATOR_CLASS (g_type_class_peek (GST_TYPE_AGGREGATOR))
+
 #define GCV_TYPE_PAIR_PAD (gcv_pair_pad_get_type ())
 G_DECLARE_FINAL_TYPE (GcvPairPad, gcv_pair_pad, GCV, PAIR_PAD, GstAggregatorPad)
 
@@ -13,6 +15,8 @@ struct _GcvPairPad {
   GstVideoInfo info;
   /* The running time since which that buffer has been alone. */
   GstClockTime alone_since;
+  /* Atomic. Whether it takes nothing more until it is flushed. */
+  gboolean ended;
   GstPadChainFunction base_chain;
 };
 
@@ -22,6 +26,8 @@ GstAggregatorPad *gcv_pair_pad_new (GstPadTemplate *template);
 typedef struct {
   GcvPairPad *pads[2];
   GcvCandidate candidates[2];
+  /* Copies, since a flush resets a pad's own from another thread. */
+  GstSegment segments[2];
 } GcvHeads;
 
 /* pair_stream.c */
@@ -29,9 +35,21 @@ void gcv_heads_peek (GcvHeads *heads, GcvPair *self);
 void gcv_heads_clear (GcvHeads *heads);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GcvHeads, gcv_heads_clear)
 
-/* Blocks until the first pad is linked, for a bounded time, and posts an error if it is not. */
-void gcv_pair_await_first_pad (GcvPair *self);
+/* Blocks until the pads are linked, for a bounded time, and ends in an error if one is not. */
+void gcv_pair_await_links (GcvPair *self);
 GstFlowReturn gcv_pair_aggregate (GstAggregator *aggregator, gboolean timeout);
+
+/* pair_ending.c */
+void gcv_pair_reset_ending (GcvPair *self);
+/* Refuses further input. EOS goes out once what is queued has been let go of. */
+void gcv_pair_end (GcvPair *self);
+/* Takes @event. */
+void gcv_pair_end_segment (GcvPair *self, GstAggregatorPad *pad, GstEvent *event);
+/* The streaming thread's turn after either of those. */
+GstFlowReturn gcv_pair_wind_down (GcvPair *self, const GcvHeads *heads);
+
+/* pair_seek.c. Takes @event. */
+gboolean gcv_pair_seek (GcvPair *self, GstEvent *event);
 
 /* pair_timing.c */
 void gcv_pair_reset_timing (GcvPair *self);

@@ -21,21 +21,32 @@ await_second_pad (GcvPair *self, const GError *complaint)
   return GST_AGGREGATOR_FLOW_NEED_DATA;
 }
 
-/* The base class does not aggregate until this pad has data, so this cannot return to it. */
+static gboolean
+find_unlinked (GstElement *element, GstPad *pad, gpointer name)
+{
+  if (!gst_pad_is_linked (pad))
+    *(gchar **) name = gst_pad_get_name (pad);
+  return *(gchar **) name == NULL;
+}
+
+/* The base class does not aggregate until each pad has data, so this cannot return to it. */
 void
-gcv_pair_await_first_pad (GcvPair *self)
+gcv_pair_await_links (GcvPair *self)
 {
   const gint64 deadline = g_get_monotonic_time () + PAD_TIMEOUT;
-  g_autoptr (GError) error = NULL;
 
   while (
-      !gst_pad_is_linked (GST_PAD (self->first_pad)) && !GST_PAD_IS_FLUSHING (self->core.srcpad)) {
+      self->core.stats.frames == 0 && !self->ending && !GST_PAD_IS_FLUSHING (self->core.srcpad)) {
+    g_autofree gchar *name = NULL;
+    g_autoptr (GError) error = NULL;
+
+    if (gst_element_foreach_sink_pad (GST_ELEMENT (self), find_unlinked, &name))
+      return;
     if (g_get_monotonic_time () >= deadline) {
       gcv_fail (&error, GCV_ERROR_INPUT,
-          "%s is not linked. Link it, through a queue if its source's pad appears late",
-          GST_PAD_NAME (self->first_pad));
+          "%s is not linked. Link it, through a queue if its source's pad appears late", name);
       gcv_core_fail (&self->core, error);
-      return;
+      gcv_pair_end (self);
     }
     g_usleep (PAD_POLL);
   }
@@ -65,8 +76,11 @@ gcv_heads_peek (GcvHeads *heads, GcvPair *self)
     GcvPairPad *pad = heads->pads[i];
 
     heads->candidates[i] = (GcvCandidate){ gst_aggregator_pad_peek_buffer (&pad->parent),
-      &pad->parent.segment, &pad->info };
+      &heads->segments[i], &pad->info };
+    GCV_ASSIGN_LOCKED (pad, heads->segments[i], pad->parent.segment);
   }
+  if (self->has_looped)
+    heads->segments[1].base = heads->segments[0].base + self->base_lead;
 }
 
 void
@@ -189,7 +203,7 @@ process (GcvPair *self, GcvHeads *heads)
   self->leading = candidates[1].buffer && views[0].info == candidates[1].info;
 
   GcvCandidate *leading = &candidates[self->leading];
-  const GstSegment segment = heads->pads[self->leading]->parent.segment;
+  const GstSegment segment = *leading->segment;
   if (gcv_pair_is_late (self, leading))
     return GST_AGGREGATOR_FLOW_NEED_DATA;
 
@@ -248,10 +262,10 @@ pair_frames (GcvPair *self, GcvHeads *heads, gboolean timeout)
   const GcvCandidate *candidates = heads->candidates;
   g_autoptr (GError) error = NULL;
 
-  for (gint i = 0; i < 2 && heads->pads[i]; i++)
-    if (!candidates[i].buffer && gst_aggregator_pad_is_eos (&heads->pads[i]->parent))
-      return GST_FLOW_EOS;
   for (gint i = 0; i < 2 && heads->pads[i]; i++) {
+    /* It was flushed just now. */
+    if (candidates[i].buffer && candidates[i].segment->format == GST_FORMAT_UNDEFINED)
+      return drop (self, heads, i);
     if (is_gap (candidates[i].buffer))
       return pass_gap (self, heads, i);
     if (candidates[i].buffer && !heads->pads[i]->caps)
@@ -280,14 +294,6 @@ pair_frames (GcvPair *self, GcvHeads *heads, gboolean timeout)
                                         : drop (self, heads, verdict.unpaired);
 }
 
-static gboolean
-drain (GstElement *element, GstPad *pad, gpointer unused)
-{
-  while (gst_aggregator_pad_drop_buffer (GST_AGGREGATOR_PAD (pad)))
-    continue;
-  return TRUE;
-}
-
 GstFlowReturn
 gcv_pair_aggregate (GstAggregator *aggregator, gboolean timeout)
 {
@@ -298,10 +304,11 @@ gcv_pair_aggregate (GstAggregator *aggregator, gboolean timeout)
   gcv_heads_peek (&heads, self);
   gcv_pair_update_latency (self, &heads);
 
-  const GstFlowReturn flow = check_ending (self, pair_frames (self, &heads, timeout));
-  if (flow == GST_FLOW_EOS) {
-    g_atomic_int_set (&self->ended, TRUE);
-    gst_element_foreach_sink_pad (GST_ELEMENT (self), drain, NULL);
-  }
-  return flow;
+  const GstFlowReturn flow = check_ending (self,
+      self->ending || self->segment_done ? gcv_pair_wind_down (self, &heads)
+                                         : pair_frames (self, &heads, timeout));
+  if (flow != GST_FLOW_EOS || self->ending)
+    return flow;
+  gcv_pair_end (self);
+  return GST_AGGREGATOR_FLOW_NEED_DATA;
 }

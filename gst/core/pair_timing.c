@@ -15,7 +15,6 @@ gcv_pair_reset_timing (GcvPair *self)
   self->deadline = 0;
   self->misses = self->misfits = 0;
   self->history = (GcvPairingHistory){ 0 };
-  g_atomic_int_set (&self->ended, FALSE);
   self->stalled = self->warned_of_stall = FALSE;
   GCV_ASSIGN_LOCKED (self, self->earliest, 0);
 }
@@ -42,7 +41,7 @@ gcv_pair_get_next_time (GstAggregator *aggregator)
   gcv_heads_peek (&heads, self);
   const gint waiting = heads.candidates[1].buffer != NULL;
   if (!heads.pads[1] || !heads.candidates[waiting].buffer || !GST_CLOCK_TIME_IS_VALID (now)
-      || self->active.stall_timeout == 0)
+      || self->active.stall_timeout == 0 || self->segment_done)
     return GST_CLOCK_TIME_NONE;
 
   if (waiting == self->silent)
@@ -100,12 +99,12 @@ gcv_pair_note_verdict (GcvPair *self, const GcvHeads *heads, GcvVerdict verdict)
 
 /* Only a buffer makes the base class send a new segment, and a gap must not overtake that. */
 static void
-send_segment (GcvPair *self, GstAggregatorPad *pad)
+send_segment (GcvPair *self, GstPad *pad, const GstSegment *segment)
 {
-  g_autoptr (GstEvent) theirs = gst_pad_get_sticky_event (GST_PAD (pad), GST_EVENT_SEGMENT, 0);
-  GstEvent *ours = gst_event_new_segment (&pad->segment);
+  g_autoptr (GstEvent) theirs = gst_pad_get_sticky_event (pad, GST_EVENT_SEGMENT, 0);
+  GstEvent *ours = gst_event_new_segment (segment);
 
-  self->segment = pad->segment;
+  self->segment = *segment;
   gst_aggregator_update_segment (&self->parent, &self->segment);
   if (theirs)
     gst_event_set_seqnum (ours, gst_event_get_seqnum (theirs));
@@ -128,7 +127,7 @@ gcv_pair_send_gap (GcvPair *self, const GcvHeads *heads, gint index)
 
   if (self->segment.format != GST_FORMAT_TIME
       || (index == self->leading && !gst_segment_is_equal (&self->segment, missing->segment)))
-    send_segment (self, &heads->pads[index]->parent);
+    send_segment (self, GST_PAD (heads->pads[index]), missing->segment);
 
   const GstClockTime position
       = gst_segment_position_from_running_time (&self->segment, GST_FORMAT_TIME, time);

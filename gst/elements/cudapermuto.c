@@ -196,8 +196,15 @@ was_matched_on_device (GstBuffer *buffer)
 static gboolean
 analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error)
 {
-  const GcvCore *core = &GCV_PAIR (element)->core;
-  const Settings *settings = &GCV_CUDA_PERMUTO (element)->active;
+  GcvCore *core = &GCV_PAIR (element)->core;
+  Settings *settings = &GCV_CUDA_PERMUTO (element)->active;
+
+  /* While an old output goes on, so does the one mode that can give it. */
+  if (core->output != GCV_OUTPUT_VIEW && core->active.output == GCV_OUTPUT_VIEW) {
+    settings->mode = GCV_LATTICE_MODE_DISPARITY;
+    core->paints_view = FALSE;
+  }
+
   const gdouble sigma_space
       = settings->sigma_space > 0 ? settings->sigma_space : modes[settings->mode].sigmas.space;
   const gdouble sigma_color

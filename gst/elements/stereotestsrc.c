@@ -138,13 +138,22 @@ is_seekable (GstBaseSrc *src)
   return TRUE;
 }
 
+/* A seek backwards is refused before the base class flushes for it. */
+static gboolean
+event (GstBaseSrc *src, GstEvent *event)
+{
+  gdouble rate = 1;
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_SEEK)
+    gst_event_parse_seek (event, &rate, NULL, NULL, NULL, NULL, NULL, NULL);
+  return rate > 0 && PARENT_CLASS->event (src, event);
+}
+
 static gboolean
 do_seek (GstBaseSrc *src, GstSegment *segment)
 {
   GcvStereoTestSrc *self = GCV_STEREO_TEST_SRC (src);
 
-  if (segment->rate < 0)
-    return FALSE;
   segment->time = segment->start;
   self->origin = self->info.fps_n > 0 ? 0 : segment->position;
   self->frame
@@ -279,6 +288,7 @@ gcv_stereo_test_src_class_init (GcvStereoTestSrcClass *klass)
   src_class->set_caps = set_caps;
   src_class->start = start;
   src_class->is_seekable = is_seekable;
+  src_class->event = event;
   src_class->do_seek = do_seek;
   src_class->get_times = get_times;
   src_class->query = query;

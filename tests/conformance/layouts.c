@@ -77,11 +77,42 @@ test_shared_buffer (const Trial *trial)
   g_autoptr (Session) session = session_new (trial);
   gpointer state = NULL;
 
-  gst_pad_add_probe (rig_element (session->rig, "in")->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER,
-      keep_buffer, &kept, NULL);
+  gst_pad_add_probe (
+      session_source_pad (session, 0), GST_PAD_PROBE_TYPE_BUFFER, keep_buffer, &kept, NULL);
   session_check (session);
   for (GstMeta *meta; (meta = gst_buffer_iterate_meta (kept, &state));)
     g_assert_false (g_str_has_prefix (g_type_name (meta->info->type), "Gcv"));
+}
+
+static gboolean
+let_go (
+    GstBuffer *to, GstCustomMeta *meta, GstBuffer *from, GQuark type, gpointer data, gpointer kept)
+{
+  gst_clear_buffer ((GstBuffer **) kept);
+  return TRUE;
+}
+
+static GstPadProbeReturn
+keep_until_copied (GstPad *pad, GstPadProbeInfo *info, gpointer kept)
+{
+  info->data = gst_buffer_make_writable (info->data);
+  gst_buffer_add_custom_meta (info->data, "LetsGo");
+  return keep_buffer (pad, info, kept);
+}
+
+/* The tee's other branch is done with the buffer at the very time that the element copies it. */
+static void
+test_shared_until_copied (const Trial *trial)
+{
+  static GstBuffer *kept;
+  g_autoptr (Session) session = session_new (trial);
+
+  if (!gst_meta_get_info ("LetsGo"))
+    gst_meta_register_custom ("LetsGo", (const gchar *[]){ NULL }, let_go, &kept, NULL);
+  gst_pad_add_probe (rig_element (session->rig, "e")->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
+      keep_until_copied, &kept, NULL);
+  session_check (session);
+  gst_clear_buffer (&kept);
 }
 
 static void
@@ -131,6 +162,7 @@ add_layout_tests (void)
 {
   add_trials ("formats", test_formats, NULL);
   add_trials ("shared-buffer", test_shared_buffer, NULL);
+  add_trials ("shared-until-copied", test_shared_until_copied, NULL);
   add_trials ("short-buffers", test_short_buffers, NULL);
   add_trials ("size-limit", test_size_limit, NULL);
 }

@@ -11,6 +11,7 @@ main (int argc, char **argv)
   gst_init (&argc, &argv);
   g_assert_true (gcv_register_elements (NULL));
   add_stream_tests ();
+  add_ending_tests ();
   add_layout_tests ();
   add_property_tests ();
   add_fault_tests ();

@@ -40,6 +40,27 @@ session_new (const Trial *trial)
   return session;
 }
 
+static gboolean
+accept_seek (GstElement *source, guint64 position, gpointer unused)
+{
+  return TRUE;
+}
+
+Session *
+session_new_seekable (const Trial *trial)
+{
+  Session *session = session_new_stopped (trial);
+
+  for (gint i = 0; i < session_pads (session); i++) {
+    GstElement *source = rig_element (session->rig, source_names[i]);
+
+    gst_app_src_set_stream_type (GST_APP_SRC (source), GST_APP_STREAM_TYPE_SEEKABLE);
+    g_signal_connect (source, "seek-data", G_CALLBACK (accept_seek), NULL);
+  }
+  rig_play (session->rig);
+  return session;
+}
+
 void
 session_free (Session *session)
 {
@@ -53,6 +74,12 @@ gint
 session_pads (const Session *session)
 {
   return session->trial->subject->second_pad ? 2 : 1;
+}
+
+GstPad *
+session_source_pad (const Session *session, gint index)
+{
+  return rig_element (session->rig, source_names[index])->srcpads->data;
 }
 
 Frames
@@ -183,6 +210,22 @@ session_check (Session *session)
 
   session_push (session, &frames);
   session_expect (session, &frames);
+}
+
+void
+session_end (Session *session)
+{
+  for (gint i = 0; i < session_pads (session); i++)
+    rig_end (session->rig, source_names[i]);
+}
+
+void
+session_seek (Session *session, GstClockTime position)
+{
+  g_assert_true (gst_element_seek_simple (
+      session->rig, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, (gint64) position));
+  g_array_set_size (session->history, 0);
+  session->time = position;
 }
 
 void

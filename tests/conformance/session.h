@@ -24,10 +24,12 @@ extern const gchar *const source_names[2];
 
 Session *session_new_stopped (const Trial *trial);
 Session *session_new (const Trial *trial);
+Session *session_new_seekable (const Trial *trial);
 void session_free (Session *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Session, session_free)
 
 gint session_pads (const Session *session);
+GstPad *session_source_pad (const Session *session, gint index);
 /* Noise. The height is rounded up if the subject needs it even. */
 Frames session_frames (Session *session, const gchar *format, gint width, gint height);
 Frames session_usual_frames (Session *session);
@@ -54,6 +56,10 @@ void session_remember (Session *session, const Frames *frames);
 void session_expect (Session *session, const Frames *frames);
 /* Pushes some new frames, and expects them. */
 void session_check (Session *session);
+/* Ends every source. */
+void session_end (Session *session);
+/* With a flush. */
+void session_seek (Session *session, GstClockTime position);
 /* Stops the pipeline and plays it again. */
 void session_restart (Session *session, GstState through);
 

@@ -51,25 +51,9 @@ test_renegotiation (const Trial *trial)
 }
 
 static void
-end_sources (Session *session)
-{
-  for (gint i = 0; i < session_pads (session); i++)
-    rig_end (session->rig, source_names[i]);
-}
-
-static gboolean
-accept_seek (GstElement *source, guint64 position, gpointer unused)
-{
-  return TRUE;
-}
-
-static void
 seek (Session *session, GstClockTime position)
 {
-  g_assert_true (gst_element_seek_simple (
-      session->rig, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, (gint64) position));
-  g_array_set_size (session->history, 0);
-  session->time = position;
+  session_seek (session, position);
   session_check (session);
 
   g_autoptr (GstEvent) event = gst_pad_get_sticky_event (
@@ -91,24 +75,27 @@ push_unread (Session *session, gint count)
 static void
 test_seeks (const Trial *trial)
 {
-  g_autoptr (Session) session = session_new_stopped (trial);
+  g_autoptr (Session) session = session_new_seekable (trial);
 
-  for (gint i = 0; i < session_pads (session); i++) {
-    gst_app_src_set_stream_type (
-        GST_APP_SRC (rig_element (session->rig, source_names[i])), GST_APP_STREAM_TYPE_SEEKABLE);
-    g_signal_connect (
-        rig_element (session->rig, source_names[i]), "seek-data", G_CALLBACK (accept_seek), NULL);
-  }
   g_object_set (rig_element (session->rig, "out"), "max-buffers", 1, NULL);
-  rig_play (session->rig);
   session_check (session);
   for (gint round = 1; round <= 4; round++) {
     push_unread (session, round);
     seek (session, (5 - round) * GST_SECOND);
   }
-  end_sources (session);
+  session_end (session);
   rig_expect_eos (session->rig, "out");
   seek (session, 9 * GST_SECOND);
+}
+
+static void
+test_unseekable (const Trial *trial)
+{
+  g_autoptr (Session) session = session_new (trial);
+
+  session_check (session);
+  g_assert_false (gst_element_seek_simple (session->rig, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 0));
+  session_check (session);
 }
 
 static void
@@ -118,7 +105,7 @@ test_reuse (const Trial *trial)
 
   for (gint round = 0; round < 3; round++) {
     session_check (session);
-    end_sources (session);
+    session_end (session);
     rig_expect_eos (session->rig, "out");
     session_restart (session, round % 2 ? GST_STATE_NULL : GST_STATE_READY);
   }
@@ -148,8 +135,7 @@ test_gaps (const Trial *trial)
 
   const GstClockTime start = session->time;
   for (gint i = 0; i < session_pads (session); i++)
-    gst_pad_push_event (rig_element (session->rig, source_names[i])->srcpads->data,
-        gst_event_new_gap (start, GST_SECOND));
+    gst_pad_push_event (session_source_pad (session, i), gst_event_new_gap (start, GST_SECOND));
   session->time += GST_SECOND;
   session_check (session);
   g_assert_cmpmem (times->data, times->len * sizeof start, &start, sizeof start);
@@ -240,21 +226,16 @@ test_guide_release (const Variant *variant)
   session_expect (session, &frames);
 }
 
-static gboolean
-has_two_pads (const Trial *trial)
-{
-  return trial->subject->second_pad != NULL;
-}
-
 void
 add_stream_tests (void)
 {
   add_trials ("renegotiation", test_renegotiation, NULL);
   add_trials ("seeks", test_seeks, NULL);
+  add_trials ("unseekable", test_unseekable, NULL);
   add_trials ("reuse", test_reuse, NULL);
   add_trials ("gaps", test_gaps, NULL);
   add_trials ("pause", test_pause, NULL);
   add_trials ("shutdown-while-blocked", test_shutdown_while_blocked, NULL);
-  add_trials ("pad-release", test_pad_release, has_two_pads);
+  add_trials ("pad-release", test_pad_release, trial_has_two_pads);
   add_variants ("/guide-release", test_guide_release);
 }

@@ -99,3 +99,9 @@ trial_uses_cuda (const Trial *trial)
 {
   return trial->variant != &cpu_variant;
 }
+
+gboolean
+trial_has_two_pads (const Trial *trial)
+{
+  return trial->subject->second_pad != NULL;
+}

@@ -34,8 +34,10 @@ void add_trials (
 
 gchar *trial_expand (const Trial *trial, const gchar *text);
 gboolean trial_uses_cuda (const Trial *trial);
+gboolean trial_has_two_pads (const Trial *trial);
 
 void add_context_tests (void);
+void add_ending_tests (void);
 void add_endurance_tests (void);
 void add_fault_tests (void);
 void add_full_device_tests (void);

@@ -207,6 +207,32 @@ test_disparity (const Variant *variant)
   g_assert_cmpint (steady, >, (after->width * after->height - holes) * 9 / 10);
 }
 
+/* Downstream takes the view only once upstream has changed its format. */
+static void
+test_mode_waits_with_output (void)
+{
+  g_autoptr (Rig) rig = rig_new (
+      "stereotestsrc ! video/x-raw,width=32,height=8 ! cudasgm backend=cpu "
+      "num-disparities=4 output=view ! videoconvert ! queue max-size-buffers=4 ! cudapermuto "
+      "name=e backend=cpu "
+      "mode=disparity output=heatmap ! video/x-raw,format=RGBA !" SINK ("out") "max-buffers=1");
+  GObject *element = G_OBJECT (rig_element (rig, "e"));
+  GcvLatticeMode mode = GCV_LATTICE_MODE_DISPARITY;
+
+  gst_sample_unref (rig_pull (rig, "out"));
+  g_object_freeze_notify (element);
+  gst_util_set_object_arg (element, "mode", "bilateral");
+  gst_util_set_object_arg (element, "output", "view");
+  g_object_thaw_notify (element);
+  for (guint frame = 1; mode == GCV_LATTICE_MODE_DISPARITY; frame++) {
+    g_autoptr (GstSample) sample = rig_pull (rig, "out");
+
+    mode = gcv_lattice_meta_get_mode (gcv_buffer_get_lattice_meta (gst_sample_get_buffer (sample)));
+    g_assert_cmpuint (GST_BUFFER_PTS (gst_sample_get_buffer (sample)), ==, frame * GST_SECOND / 30);
+    g_assert_cmpuint (frame, <, 20);
+  }
+}
+
 static void
 test_refusals (void)
 {
@@ -238,5 +264,6 @@ add_cudapermuto_tests (void)
   add_variants ("/cudapermuto/joint-upsampling", test_joint_upsampling);
   add_variants ("/cudapermuto/crf", test_crf);
   add_variants ("/cudapermuto/disparity", test_disparity);
+  g_test_add_func ("/cudapermuto/mode-waits-with-output", test_mode_waits_with_output);
   g_test_add_func ("/cudapermuto/refusals", test_refusals);
 }

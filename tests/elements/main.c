@@ -21,6 +21,7 @@ main (int argc, char **argv)
   add_rectify_tests ();
   add_render_tests ();
   add_rtp_tests ();
+  add_seeking_tests ();
   add_stereotestsrc_tests ();
   return rig_run_tests ();
 }

@@ -172,9 +172,21 @@ test_refusals (void)
   assert_refusals (refusals, G_N_ELEMENTS (refusals));
 }
 
+static void
+test_requested_but_unlinked (void)
+{
+  g_autoptr (Rig) rig
+      = rig_new_stopped ("videotestsrc ! cudasgm name=e backend=cpu !" SINK ("out"));
+
+  gst_object_unref (gst_element_request_pad_simple (rig_element (rig, "e"), "sink_right"));
+  rig_expect_eos (rig_play (rig), "out");
+  rig_expect_error (rig, "sink_right is not linked", "Link it");
+}
+
 void
 add_pairing_tests (void)
 {
+  g_test_add_func ("/pairing/requested-but-unlinked", test_requested_but_unlinked);
   g_test_add_func ("/pairing/either-end-ends", test_either_end_ends);
   g_test_add_func ("/pairing/qos", test_qos);
   g_test_add_func ("/pairing/refusals", test_refusals);

@@ -12,4 +12,5 @@ void add_pairing_tests (void);
 void add_rectify_tests (void);
 void add_render_tests (void);
 void add_rtp_tests (void);
+void add_seeking_tests (void);
 void add_stereotestsrc_tests (void);
