@@ -4,6 +4,10 @@
 
 #include "common/check.h"
 
+/* The driver loads a kernel at its first launch. One that it had no memory for can stay unusable
+ * for as long as the context lives. */
+#define ROOM_FOR_KERNELS ((gsize) 16 << 20)
+
 static gboolean
 succeeded (cudaError_t status, const gchar *action, GError **error)
 {
@@ -51,11 +55,15 @@ gcv_device_alloc (gsize size, GError **error)
 {
   gpointer data = NULL;
   gsize available = 0, total = 0;
-  const cudaError_t status = cudaMalloc (&data, size);
+  cudaError_t status = cudaMalloc (&data, size);
 
-  if (status == cudaErrorMemoryAllocation)
+  if (cudaMemGetInfo (&available, &total) == cudaSuccess && status == cudaSuccess
+      && available < ROOM_FOR_KERNELS) {
+    gcv_device_free (data);
     (void) cudaMemGetInfo (&available, &total);
-  return allocated (status, "device", size, available, error) ? data : NULL;
+    status = cudaErrorMemoryAllocation;
+  }
+  return allocated (status, "device", size + ROOM_FOR_KERNELS, available, error) ? data : NULL;
 }
 
 void
