@@ -47,8 +47,7 @@ query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
 static gboolean
 sink_event (GstBaseTransform *transform, GstEvent *event)
 {
-  return gcv_failure_takes_event (event, &GCV_ENCODER (transform)->failed)
-      || GST_BASE_TRANSFORM_CLASS (gcv_encoder_parent_class)->sink_event (transform, event);
+  return gcv_transform_pass_event (transform, event, &GCV_ENCODER (transform)->failed);
 }
 
 static GstFlowReturn

@@ -1,7 +1,6 @@
 #include "core/failure.h"
 
 #include <gcv/types.h>
-#include <gst/base/gstbasetransform.h>
 
 /* Upstream would send none behind a tee, or in a segment seek. */
 static void
@@ -45,14 +44,20 @@ gcv_post_failure (GstElement *element, const GError *error, gboolean *failed)
 }
 
 gboolean
-gcv_failure_takes_event (GstEvent *event, gboolean *failed)
+gcv_transform_pass_event (GstBaseTransform *transform, GstEvent *event, gboolean *failed)
 {
-  if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP
-      || GST_EVENT_TYPE (event) == GST_EVENT_STREAM_START)
+  const GstBaseTransformClass *base = g_type_class_peek (GST_TYPE_BASE_TRANSFORM);
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
     *failed = FALSE;
-  /* Downstream would refuse a second EOS, which some demuxers take for an error. */
-  if (GST_EVENT_TYPE (event) != GST_EVENT_EOS || !*failed)
-    return FALSE;
-  gst_event_unref (event);
+  if (!GST_EVENT_IS_SERIALIZED (event) || !*failed)
+    return base->sink_event (transform, event);
+
+  /* A new stream would reopen downstream, which refuses all else. Upstream must not hear of that,
+   * or it would add an error of its own. */
+  if (GST_EVENT_TYPE (event) == GST_EVENT_STREAM_START)
+    gst_event_unref (event);
+  else
+    base->sink_event (transform, event);
   return TRUE;
 }

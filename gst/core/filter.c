@@ -90,15 +90,13 @@ sink_event (GstBaseTransform *transform, GstEvent *event)
 {
   GstCaps *caps = NULL;
 
-  if (gcv_failure_takes_event (event, &GCV_FILTER (transform)->core.failed))
-    return TRUE;
   if (GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT)
     GCV_FILTER (transform)->starts_anew = TRUE;
   if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS) {
     gst_event_parse_caps (event, &caps);
     latch_settings (GCV_FILTER (transform), caps);
   }
-  return PARENT_CLASS->sink_event (transform, event);
+  return gcv_transform_pass_event (transform, event, &GCV_FILTER (transform)->core.failed);
 }
 
 static GstFlowReturn
@@ -106,6 +104,10 @@ submit_input_buffer (GstBaseTransform *transform, gboolean discont, GstBuffer *b
 {
   GcvFilter *self = GCV_FILTER (transform);
 
+  if (self->core.failed) {
+    gst_buffer_unref (buffer);
+    return GST_FLOW_EOS;
+  }
   latch_settings (self, self->input_caps);
   if (self->input_caps && gst_pad_needs_reconfigure (transform->srcpad)) {
     g_autoptr (GError) error = NULL;
@@ -145,8 +147,6 @@ generate_output (GstBaseTransform *transform, GstBuffer **output)
   *output = NULL;
   if (!input)
     return GST_FLOW_OK;
-  if (self->core.failed)
-    return GST_FLOW_EOS;
   if (!self->input_caps)
     return GST_FLOW_NOT_NEGOTIATED;
 

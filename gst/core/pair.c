@@ -15,8 +15,10 @@ create_new_pad (
   GstAggregatorPad *pad = NULL;
 
   GST_OBJECT_LOCK (self);
-  if (!self->second_pad)
+  if (!self->second_pad) {
     pad = self->second_pad = gcv_pair_pad_new (template);
+    GCV_PAIR_PAD (pad)->ended = g_atomic_int_get (&GCV_PAIR_PAD (self->first_pad)->ended);
+  }
   GST_OBJECT_UNLOCK (self);
   return pad;
 }
@@ -31,8 +33,10 @@ release_pad (GstElement *element, GstPad *pad)
 static GstFlowReturn
 flush (GstAggregator *aggregator)
 {
-  gcv_pair_reset_timing (GCV_PAIR (aggregator));
-  gcv_pair_reset_ending (GCV_PAIR (aggregator));
+  GcvPair *self = GCV_PAIR (aggregator);
+
+  gcv_pair_reset_timing (self);
+  self->ending = self->core.failed = FALSE;
   return GST_FLOW_OK;
 }
 
@@ -52,7 +56,8 @@ stop (GstAggregator *aggregator)
     GCV_PAIR_GET_CLASS (self)->stop (self);
   gst_clear_caps (&self->frame_caps);
   gst_clear_caps (&self->view_caps);
-  gcv_pair_reset_ending (self);
+  gst_clear_event (&self->segment_done);
+  gst_clear_event (&self->last_seek);
   gcv_core_stop (&self->core);
   return TRUE;
 }
@@ -239,6 +244,7 @@ static void
 finalize (GObject *object)
 {
   gcv_core_stop (&GCV_PAIR (object)->core);
+  gst_clear_event (&GCV_PAIR (object)->last_seek);
   g_mutex_clear (&GCV_PAIR (object)->busy);
   G_OBJECT_CLASS (gcv_pair_parent_class)->finalize (object);
 }

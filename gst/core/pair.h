@@ -44,15 +44,13 @@ typedef struct {
   guint misfits;
   /* When the wait for the second pad ends; 0 before it begins. */
   gint64 deadline;
-  /* Whether no pair can follow. If only in this segment: the event, and a bit for each pad that has
-   * had it. */
+  /* Whether no pair can follow. */
   gboolean ending;
+  /* The last such event, until every pad has had one. */
   GstEvent *segment_done;
-  guint pads_done;
-  /* Each source starts its next segment where its own last one ended. So from the first such end
-   * on, the second pad's segment is held at the lead that it had then. */
-  gboolean has_looped;
-  gint64 base_lead;
+
+  /* The seeking thread's: the last flushing seek that succeeded. */
+  GstEvent *last_seek;
 } GcvPair;
 
 typedef struct {

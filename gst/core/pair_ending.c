@@ -10,14 +10,6 @@ set_awaited (GcvPair *self, GstAggregatorPad *pad, gboolean awaited)
       &self->parent, pad, awaited ? gst_event_new_stream_start ("") : gst_event_new_eos ());
 }
 
-void
-gcv_pair_reset_ending (GcvPair *self)
-{
-  self->ending = self->has_looped = self->core.failed = FALSE;
-  self->pads_done = 0;
-  gst_clear_event (&self->segment_done);
-}
-
 static gboolean
 end_pad (GstElement *element, GstPad *pad, gpointer unused)
 {
@@ -33,17 +25,38 @@ gcv_pair_end (GcvPair *self)
   gst_element_foreach_sink_pad (GST_ELEMENT (self), end_pad, NULL);
 }
 
+/* Whether it is going to have a segment-done, as a live guide beside a looped file is not. */
+static gboolean
+loops (const GcvHeads *heads, gint index)
+{
+  return (heads->segments[index].flags & GST_SEGMENT_FLAG_SEGMENT) != 0;
+}
+
 void
 gcv_pair_end_segment (GcvPair *self, GstAggregatorPad *pad, GstEvent *event)
 {
   g_auto (GcvHeads) heads;
 
   gcv_heads_peek (&heads, self);
-  self->base_lead = (gint64) (heads.segments[1].base - heads.segments[0].base);
-  self->has_looped = heads.pads[1] != NULL;
+  if (loops (&heads, 0) && loops (&heads, 1)) {
+    GST_OBJECT_LOCK (heads.pads[1]);
+    heads.pads[1]->base_lead = (gint64) (heads.segments[1].base - heads.segments[0].base);
+    heads.pads[1]->has_looped = TRUE;
+    GST_OBJECT_UNLOCK (heads.pads[1]);
+  }
   gst_event_take (&self->segment_done, event);
-  self->pads_done |= pad == self->first_pad ? 1 : 2;
+  GCV_ASSIGN_LOCKED (pad, GCV_PAIR_PAD (pad)->segment_is_done, TRUE);
   set_awaited (self, pad, FALSE);
+}
+
+gboolean
+gcv_pair_is_winding_down (GcvPair *self, const GcvHeads *heads)
+{
+  /* A source can be flushed and end again before the other's flush resets the element. */
+  for (gint i = 0; i < 2 && heads->pads[i]; i++)
+    if (!self->ending && g_atomic_int_get (&heads->pads[i]->ended))
+      gcv_pair_end (self);
+  return self->ending || heads->segments_done[0] || heads->segments_done[1];
 }
 
 /* One frame at a time, so that the base class answers the queries between them. */
@@ -53,7 +66,8 @@ gcv_pair_wind_down (GcvPair *self, const GcvHeads *heads)
   gboolean done = TRUE;
 
   for (gint i = 0; i < 2 && heads->pads[i]; i++)
-    if (self->ending ? heads->candidates[i].buffer != NULL : !(self->pads_done & 1U << i)) {
+    if (self->ending ? heads->candidates[i].buffer != NULL
+                     : loops (heads, i) && !heads->segments_done[i]) {
       if (heads->candidates[i].buffer)
         gst_aggregator_pad_drop_buffer (&heads->pads[i]->parent);
       done = FALSE;
@@ -63,9 +77,10 @@ gcv_pair_wind_down (GcvPair *self, const GcvHeads *heads)
   if (self->ending)
     return GST_FLOW_EOS;
 
-  for (gint i = 0; i < 2 && heads->pads[i]; i++)
+  for (gint i = 0; i < 2 && heads->pads[i]; i++) {
+    GCV_ASSIGN_LOCKED (heads->pads[i], heads->pads[i]->segment_is_done, FALSE);
     set_awaited (self, &heads->pads[i]->parent, TRUE);
-  self->pads_done = 0;
+  }
   gst_pad_push_event (self->core.srcpad, g_steal_pointer (&self->segment_done));
   return GST_AGGREGATOR_FLOW_NEED_DATA;
 }

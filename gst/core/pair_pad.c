@@ -15,8 +15,13 @@ finalize_pad (GObject *object)
 static GstFlowReturn
 flush_pad (GstAggregatorPad *pad, GstAggregator *aggregator)
 {
-  GCV_PAIR_PAD (pad)->alone_since = GST_CLOCK_TIME_NONE;
-  g_atomic_int_set (&GCV_PAIR_PAD (pad)->ended, FALSE);
+  GcvPairPad *self = GCV_PAIR_PAD (pad);
+
+  self->alone_since = GST_CLOCK_TIME_NONE;
+  g_atomic_int_set (&self->ended, FALSE);
+  GST_OBJECT_LOCK (self);
+  self->segment_is_done = self->has_looped = FALSE;
+  GST_OBJECT_UNLOCK (self);
   return GST_FLOW_OK;
 }
 

@@ -17,6 +17,10 @@ struct _GcvPairPad {
   GstClockTime alone_since;
   /* Atomic. Whether it takes nothing more until it is flushed. */
   gboolean ended;
+  /* Under the object lock. Each source starts its next segment where its own last one ended. So
+   * once it has looped, the second pad's segment is held at the lead that it had on the first's. */
+  gboolean segment_is_done, has_looped;
+  gint64 base_lead;
   GstPadChainFunction base_chain;
 };
 
@@ -28,6 +32,7 @@ typedef struct {
   GcvCandidate candidates[2];
   /* Copies, since a flush resets a pad's own from another thread. */
   GstSegment segments[2];
+  gboolean segments_done[2];
 } GcvHeads;
 
 /* pair_stream.c */
@@ -40,12 +45,12 @@ void gcv_pair_await_links (GcvPair *self);
 GstFlowReturn gcv_pair_aggregate (GstAggregator *aggregator, gboolean timeout);
 
 /* pair_ending.c */
-void gcv_pair_reset_ending (GcvPair *self);
 /* Refuses further input. EOS goes out once what is queued has been let go of. */
 void gcv_pair_end (GcvPair *self);
 /* Takes @event. */
 void gcv_pair_end_segment (GcvPair *self, GstAggregatorPad *pad, GstEvent *event);
-/* The streaming thread's turn after either of those. */
+/* Whether either of those has happened, and the streaming thread's turn if so. */
+gboolean gcv_pair_is_winding_down (GcvPair *self, const GcvHeads *heads);
 GstFlowReturn gcv_pair_wind_down (GcvPair *self, const GcvHeads *heads);
 
 /* pair_seek.c. Takes @event. */

@@ -15,6 +15,18 @@ can_seek (GstElement *element, GstPad *pad, gpointer unused)
   return seekable;
 }
 
+static gboolean
+seek_if_doubtful (GstElement *element, GstPad *pad, gpointer event)
+{
+  return can_seek (element, pad, NULL) || gst_pad_push_event (pad, gst_event_ref (event));
+}
+
+static gboolean
+seek_if_able (GstElement *element, GstPad *pad, gpointer event)
+{
+  return !can_seek (element, pad, NULL) || gst_pad_push_event (pad, gst_event_ref (event));
+}
+
 /* Each of two recordings would snap to a key frame of its own, and pair with the wrong frames. */
 static GstEvent *
 make_accurate (GstEvent *event)
@@ -37,12 +49,17 @@ make_accurate (GstEvent *event)
   return accurate;
 }
 
-/* Goes on from the last frame sent. */
-static void
-resume (GcvPair *self)
+static GstEvent *
+seek_to_last_frame (const GcvPair *self)
 {
   GstSegment segment = self->segment;
 
+  if (self->last_seek && !GST_CLOCK_TIME_IS_VALID (self->last_sent)) {
+    GstEvent *again = gst_event_copy (self->last_seek);
+
+    gst_event_set_seqnum (again, gst_util_seqnum_next ());
+    return again;
+  }
   if (segment.format != GST_FORMAT_TIME)
     gst_segment_init (&segment, GST_FORMAT_TIME);
 
@@ -52,34 +69,48 @@ resume (GcvPair *self)
   const guint64 start = known && segment.rate > 0 ? position : segment.start,
                 stop = known && segment.rate < 0 ? position : segment.stop;
 
-  GCV_PAIR_BASE_CLASS->src_event (&self->parent,
-      gst_event_new_seek (segment.rate, GST_FORMAT_TIME,
-          GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_ACCURATE | (segment.flags & GST_SEGMENT_FLAG_SEGMENT),
-          GST_SEEK_TYPE_SET, (gint64) gst_segment_to_stream_time (&segment, GST_FORMAT_TIME, start),
-          GST_SEEK_TYPE_SET,
-          (gint64) gst_segment_to_stream_time (&segment, GST_FORMAT_TIME, stop)));
+  return gst_event_new_seek (segment.rate, GST_FORMAT_TIME,
+      GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_ACCURATE | (segment.flags & GST_SEGMENT_FLAG_SEGMENT),
+      GST_SEEK_TYPE_SET, (gint64) gst_segment_to_stream_time (&segment, GST_FORMAT_TIME, start),
+      GST_SEEK_TYPE_SET, (gint64) gst_segment_to_stream_time (&segment, GST_FORMAT_TIME, stop));
+}
+
+/* Takes @event. */
+static gboolean
+flush_and_seek (GcvPair *self, GstEvent *event)
+{
+  g_autoptr (GstEvent) kept = gst_event_ref (event);
+
+  if (!GCV_PAIR_BASE_CLASS->src_event (&self->parent, event))
+    return FALSE;
+  gst_event_replace (&self->last_seek, kept);
+  return TRUE;
 }
 
 gboolean
 gcv_pair_seek (GcvPair *self, GstEvent *event)
 {
+  GstElement *element = GST_ELEMENT (self);
   GstFormat format = GST_FORMAT_TIME;
   GstSeekFlags flags = 0;
   gboolean paired = FALSE;
 
   gst_event_parse_seek (event, NULL, &format, &flags, NULL, NULL, NULL, NULL);
-  if (format != GST_FORMAT_TIME
-      || (flags & GST_SEEK_FLAG_FLUSH
-          && !gst_element_foreach_sink_pad (GST_ELEMENT (self), can_seek, NULL))) {
-    gst_event_unref (event);
-    return FALSE;
-  }
-
   GCV_ASSIGN_LOCKED (self, paired, self->second_pad != NULL);
-  if (GCV_PAIR_BASE_CLASS->src_event (
-          &self->parent, paired && flags & SNAPPING ? make_accurate (event) : event))
+
+  g_autoptr (GstEvent) seek = paired && flags & SNAPPING ? make_accurate (event) : event;
+  if (format != GST_FORMAT_TIME)
+    return FALSE;
+  if (!(flags & GST_SEEK_FLAG_FLUSH))
+    return GCV_PAIR_BASE_CLASS->src_event (&self->parent, g_steal_pointer (&seek));
+  /* A compositor denies that it can seek, and yet does. So it is asked with the thread running. */
+  if (!gst_element_foreach_sink_pad (element, can_seek, NULL))
+    return gst_element_foreach_sink_pad (element, seek_if_doubtful, seek)
+        && gst_element_foreach_sink_pad (element, seek_if_able, seek);
+
+  if (flush_and_seek (self, g_steal_pointer (&seek)))
     return TRUE;
   if (gst_pad_get_task_state (self->core.srcpad) == GST_TASK_STOPPED)
-    resume (self);
+    flush_and_seek (self, seek_to_last_frame (self));
   return FALSE;
 }

@@ -77,10 +77,13 @@ gcv_heads_peek (GcvHeads *heads, GcvPair *self)
 
     heads->candidates[i] = (GcvCandidate){ gst_aggregator_pad_peek_buffer (&pad->parent),
       &heads->segments[i], &pad->info };
-    GCV_ASSIGN_LOCKED (pad, heads->segments[i], pad->parent.segment);
+    GST_OBJECT_LOCK (pad);
+    heads->segments[i] = pad->parent.segment;
+    heads->segments_done[i] = pad->segment_is_done;
+    if (pad->has_looped)
+      heads->segments[i].base = heads->segments[0].base + pad->base_lead;
+    GST_OBJECT_UNLOCK (pad);
   }
-  if (self->has_looped)
-    heads->segments[1].base = heads->segments[0].base + self->base_lead;
 }
 
 void
@@ -305,8 +308,8 @@ gcv_pair_aggregate (GstAggregator *aggregator, gboolean timeout)
   gcv_pair_update_latency (self, &heads);
 
   const GstFlowReturn flow = check_ending (self,
-      self->ending || self->segment_done ? gcv_pair_wind_down (self, &heads)
-                                         : pair_frames (self, &heads, timeout));
+      gcv_pair_is_winding_down (self, &heads) ? gcv_pair_wind_down (self, &heads)
+                                              : pair_frames (self, &heads, timeout));
   if (flow != GST_FLOW_EOS || self->ending)
     return flow;
   gcv_pair_end (self);

@@ -41,7 +41,7 @@ gcv_pair_get_next_time (GstAggregator *aggregator)
   gcv_heads_peek (&heads, self);
   const gint waiting = heads.candidates[1].buffer != NULL;
   if (!heads.pads[1] || !heads.candidates[waiting].buffer || !GST_CLOCK_TIME_IS_VALID (now)
-      || self->active.stall_timeout == 0 || self->segment_done)
+      || self->active.stall_timeout == 0 || heads.segments_done[waiting])
     return GST_CLOCK_TIME_NONE;
 
   if (waiting == self->silent)

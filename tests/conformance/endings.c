@@ -32,6 +32,38 @@ test_fault_ends_downstream (const Trial *trial)
   }
 }
 
+/* Upstream would make a second error of a refusal, and a muxer is closed by now. */
+static void
+test_events_after_fault (const Trial *trial)
+{
+  g_autoptr (Session) session = session_new_seekable (trial);
+  g_auto (Frames) frames = session_usual_frames (session);
+  g_auto (Frames) larger = session_frames (session, "NV12", 64, 36);
+  g_autoptr (GstPad) pad = gst_pad_get_peer (session_source_pad (session, 0));
+  GstEvent *const events[] = { gst_event_new_stream_start ("next"),
+    gst_event_new_caps (gst_sample_get_caps (larger.pads[0])),
+    gst_event_new_tag (gst_tag_list_new (GST_TAG_TITLE, "next", NULL)) };
+
+  gst_pad_add_probe (
+      session_source_pad (session, 0), GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, drop_eos, NULL, NULL);
+  session_check (session);
+  gst_buffer_set_size (gst_sample_get_buffer (frames.pads[0]), 1);
+  session_push_raw (session, &frames);
+  rig_expect_eos (session->rig, "out");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (events); i++)
+    g_assert_true (gst_pad_send_event (pad, events[i]));
+  g_assert_cmpint (gst_pad_chain (pad, gst_buffer_copy (gst_sample_get_buffer (larger.pads[0]))),
+      ==, GST_FLOW_EOS);
+  rig_expect_eos (session->rig, "out");
+  gst_message_unref (gst_bus_pop_filtered (GST_ELEMENT_BUS (session->rig), GST_MESSAGE_ERROR));
+
+  rig_play (session->rig);
+  session_seek (session, 0);
+  session_push_raw (session, &larger);
+  session_expect (session, &larger);
+}
+
 /* The second source goes on, as it does for another branch of a tee, and changes its size. */
 static void
 test_one_pad_outlasts (const Trial *trial)
@@ -64,5 +96,6 @@ void
 add_ending_tests (void)
 {
   add_trials ("fault-ends-downstream", test_fault_ends_downstream, NULL);
+  add_trials ("events-after-fault", test_events_after_fault, NULL);
   add_trials ("one-pad-outlasts", test_one_pad_outlasts, trial_has_two_pads);
 }

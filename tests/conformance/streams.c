@@ -207,6 +207,26 @@ test_pad_release (const Trial *trial)
 }
 
 static void
+test_pad_after_end (const Trial *trial)
+{
+  g_autoptr (Session) session = session_new (trial);
+  GstElement *element = rig_element (session->rig, "e");
+  g_autoptr (GstPad) old = gst_element_get_static_pad (element, trial->subject->second_pad);
+
+  session_check (session);
+  session_end (session);
+  rig_expect_eos (session->rig, "out");
+  gst_element_release_request_pad (element, old);
+
+  g_autoptr (GstPad) pad = gst_element_request_pad_simple (element, trial->subject->second_pad);
+  GstSegment segment;
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_pad_send_event (pad, gst_event_new_stream_start ("late"));
+  gst_pad_send_event (pad, gst_event_new_segment (&segment));
+  g_assert_cmpint (gst_pad_chain (pad, gst_buffer_new ()), ==, GST_FLOW_EOS);
+}
+
+static void
 test_guide_release (const Variant *variant)
 {
   const Subject guided
@@ -237,5 +257,6 @@ add_stream_tests (void)
   add_trials ("pause", test_pause, NULL);
   add_trials ("shutdown-while-blocked", test_shutdown_while_blocked, NULL);
   add_trials ("pad-release", test_pad_release, trial_has_two_pads);
+  add_trials ("pad-after-end", test_pad_after_end, trial_has_two_pads);
   add_variants ("/guide-release", test_guide_release);
 }

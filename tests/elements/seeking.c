@@ -156,6 +156,52 @@ test_refusal (void)
   expect_pairs (rig, next + 1, 30);
 }
 
+/* As for two sinks. */
+static void
+test_two_refusals (void)
+{
+  g_autoptr (Rig) rig = paused_rig ("");
+
+  g_assert_true (seek (rig, 1, GST_SEEK_FLAG_FLUSH, 50, 53));
+  for (gint i = 0; i < 2; i++)
+    g_assert_false (seek (rig, -1, GST_SEEK_FLAG_FLUSH, 0, 9));
+  expect_pairs (rig_play (rig), 50, 53);
+  rig_expect_eos (rig, "out");
+}
+
+static void
+test_behind_compositor (void)
+{
+  g_autoptr (Rig) rig = rig_new (
+      "videotestsrc ! video/x-raw,width=32,height=4,framerate=25/1 ! compositor ! "
+      "cudasgm backend=cpu num-disparities=2 layout=side-by-side !" SINK ("out") "max-buffers=1");
+
+  expect_pairs (rig, 0, 2);
+  g_assert_true (seek (rig, 1, GST_SEEK_FLAG_FLUSH, 50, 53));
+  expect_pairs (rig, 50, 53);
+}
+
+/* The seek comes from a sink behind each source's tee, and one has ended before the other seeks. */
+static void
+test_staggered_sources (void)
+{
+  g_autoptr (Rig) rig = paused_rig ("");
+  g_autoptr (GstEvent) event = gst_event_new_seek (
+      1, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, GST_SEEK_TYPE_SET, 0, GST_SEEK_TYPE_SET, FRAME);
+
+  rig_play (rig);
+  for (gint i = 0; i < 2; i++) {
+    GstSample *sample = NULL;
+
+    g_assert_true (gst_element_send_event (
+        rig_element (rig, i == 0 ? "left" : "right"), gst_event_ref (event)));
+    while ((sample = rig_try_pull (rig, "out")))
+      gst_sample_unref (sample);
+  }
+  g_assert_true (seek (rig, 1, GST_SEEK_FLAG_FLUSH, 3, 6));
+  expect_pairs (rig, 3, 6);
+}
+
 static void
 test_one_source_flushed (void)
 {
@@ -180,5 +226,8 @@ add_seeking_tests (void)
   g_test_add_func ("/seeking/looping", test_looping);
   g_test_add_func ("/seeking/no-snapping", test_no_snapping);
   g_test_add_func ("/seeking/refusal", test_refusal);
+  g_test_add_func ("/seeking/two-refusals", test_two_refusals);
+  g_test_add_func ("/seeking/behind-compositor", test_behind_compositor);
+  g_test_add_func ("/seeking/staggered-sources", test_staggered_sources);
   g_test_add_func ("/seeking/one-source-flushed", test_one_source_flushed);
 }
