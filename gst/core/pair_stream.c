@@ -206,7 +206,7 @@ process (GcvPair *self, GcvHeads *heads)
   self->leading = candidates[1].buffer && views[0].info == candidates[1].info;
 
   GcvCandidate *leading = &candidates[self->leading];
-  const GstSegment segment = *leading->segment;
+  const GstSegment segment = heads->segments[self->leading];
   if (gcv_pair_is_late (self, leading))
     return GST_AGGREGATOR_FLOW_NEED_DATA;
 
