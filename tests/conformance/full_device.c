@@ -44,8 +44,7 @@ test_no_room_for_context (void)
   rig_expect_error (rig_play (rig), "Could not create a CUDA context", "may be full");
 }
 
-/* Memory comes back a page at a time, so that each stage has its turn to find none, and so has the
- * driver as it loads a kernel. */
+/* Memory comes back a page at a time, so that each stage has its turn to find none. */
 static void
 test_chain (gconstpointer variant)
 {
