@@ -97,6 +97,8 @@ take_caps (GcvPair *self, GcvPairPad *pad, GstEvent *event)
   gst_event_parse_caps (event, &caps);
   const gboolean valid = gst_video_info_from_caps (&pad->info, caps);
   gst_caps_replace (&pad->caps, valid ? caps : NULL);
+  /* Caps follow every flush too, and reach this thread. */
+  pad->alone_since = GST_CLOCK_TIME_NONE;
   gst_event_unref (event);
   gcv_pair_await_links (self);
   return valid;

@@ -17,7 +17,6 @@ flush_pad (GstAggregatorPad *pad, GstAggregator *aggregator)
 {
   GcvPairPad *self = GCV_PAIR_PAD (pad);
 
-  self->alone_since = GST_CLOCK_TIME_NONE;
   g_atomic_int_set (&self->ended, FALSE);
   GST_OBJECT_LOCK (self);
   self->segment_is_done = self->has_looped = FALSE;
