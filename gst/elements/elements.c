@@ -6,6 +6,21 @@
 
 GST_DEBUG_CATEGORY (gcv_debug);
 
+/* A class points at its first factory without a reference, and the registry drops that one if both
+ * the plugin and an application register the element. */
+static gboolean
+keep_factory (const gchar *name)
+{
+  g_autoptr (GstElementFactory) factory = gst_element_factory_find (name);
+  GstElementClass *klass = g_type_class_ref (gst_element_factory_get_element_type (factory));
+
+  gst_object_ref (klass->elementfactory);
+  GST_OBJECT_FLAG_SET (klass->elementfactory, GST_OBJECT_FLAG_MAY_BE_LEAKED);
+  return TRUE;
+}
+
+#define REGISTER(name) (GST_ELEMENT_REGISTER (name, plugin) && keep_factory (#name))
+
 gboolean
 gcv_register_elements (GstPlugin *plugin)
 {
@@ -13,9 +28,7 @@ gcv_register_elements (GstPlugin *plugin)
   GST_DEBUG_CATEGORY_INIT (gcv_debug, "cudavision", 0, "CUDA vision elements");
   gcv_metas_register_with (plugin);
 
-  return GST_ELEMENT_REGISTER (cudafast, plugin) && GST_ELEMENT_REGISTER (cudaframecompare, plugin)
-      && GST_ELEMENT_REGISTER (cudapermuto, plugin) && GST_ELEMENT_REGISTER (cudasegtree, plugin)
-      && GST_ELEMENT_REGISTER (cudasgm, plugin) && GST_ELEMENT_REGISTER (stereotestsrc, plugin)
-      && GST_ELEMENT_REGISTER (visionjsonenc, plugin) && GST_ELEMENT_REGISTER (visionplyenc, plugin)
-      && GST_ELEMENT_REGISTER (visionrender, plugin);
+  return REGISTER (cudafast) && REGISTER (cudaframecompare) && REGISTER (cudapermuto)
+      && REGISTER (cudasegtree) && REGISTER (cudasgm) && REGISTER (stereotestsrc)
+      && REGISTER (visionjsonenc) && REGISTER (visionplyenc) && REGISTER (visionrender);
 }

@@ -19,6 +19,7 @@ main (int argc, char **argv)
   add_meta_tests ();
   add_pairing_tests ();
   add_rectify_tests ();
+  add_registration_tests ();
   add_render_tests ();
   add_rtp_tests ();
   add_seeking_tests ();

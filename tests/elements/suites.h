@@ -10,6 +10,7 @@ void add_live_tests (void);
 void add_meta_tests (void);
 void add_pairing_tests (void);
 void add_rectify_tests (void);
+void add_registration_tests (void);
 void add_render_tests (void);
 void add_rtp_tests (void);
 void add_seeking_tests (void);
