@@ -29,10 +29,12 @@ typedef struct {
   /* The rest is the streaming thread's. These are what the output was negotiated for. */
   GstCaps *frame_caps, *view_caps;
   GstVideoRectangle view_region;
-  /* The segment that went out, the pad that it came from, and the last running time sent. */
+  /* The segment that went out and the last running time sent. Written under the object lock, since
+   * a seek reads them. */
   GstSegment segment;
-  gint leading;
   GstClockTime last_sent;
+  /* The pad that the segment came from. */
+  gint leading;
   GstClockTime pairing_latency;
   GcvPairingHistory history;
   /* Since the last pair: frames compared in vain and the last reason, and which pad is silent. */

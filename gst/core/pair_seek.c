@@ -50,11 +50,9 @@ make_accurate (GstEvent *event)
 }
 
 static GstEvent *
-seek_to_last_frame (const GcvPair *self)
+seek_to_last_frame (const GcvPair *self, GstSegment segment, GstClockTime last_sent)
 {
-  GstSegment segment = self->segment;
-
-  if (self->last_seek && !GST_CLOCK_TIME_IS_VALID (self->last_sent)) {
+  if (self->last_seek && !GST_CLOCK_TIME_IS_VALID (last_sent)) {
     GstEvent *again = gst_event_copy (self->last_seek);
 
     gst_event_set_seqnum (again, gst_util_seqnum_next ());
@@ -64,7 +62,7 @@ seek_to_last_frame (const GcvPair *self)
     gst_segment_init (&segment, GST_FORMAT_TIME);
 
   const guint64 position
-      = gst_segment_position_from_running_time (&segment, GST_FORMAT_TIME, self->last_sent);
+      = gst_segment_position_from_running_time (&segment, GST_FORMAT_TIME, last_sent);
   const gboolean known = GST_CLOCK_TIME_IS_VALID (position);
   const guint64 start = known && segment.rate > 0 ? position : segment.start,
                 stop = known && segment.rate < 0 ? position : segment.stop;
@@ -108,9 +106,15 @@ gcv_pair_seek (GcvPair *self, GstEvent *event)
     return gst_element_foreach_sink_pad (element, seek_if_doubtful, seek)
         && gst_element_foreach_sink_pad (element, seek_if_able, seek);
 
+  /* Read first, since the base class discards frames as it flushes, and reports them as sent. */
+  GST_OBJECT_LOCK (self);
+  const GstSegment segment = self->segment;
+  const GstClockTime last_sent = self->last_sent;
+  GST_OBJECT_UNLOCK (self);
+
   if (flush_and_seek (self, g_steal_pointer (&seek)))
     return TRUE;
   if (gst_pad_get_task_state (self->core.srcpad) == GST_TASK_STOPPED)
-    flush_and_seek (self, seek_to_last_frame (self));
+    flush_and_seek (self, seek_to_last_frame (self, segment, last_sent));
   return FALSE;
 }

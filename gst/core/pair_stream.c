@@ -210,7 +210,7 @@ process (GcvPair *self, GcvHeads *heads)
   if (gcv_pair_is_late (self, leading))
     return GST_AGGREGATOR_FLOW_NEED_DATA;
 
-  self->last_sent = gcv_candidate_running_time (leading);
+  const GstClockTime time = gcv_candidate_running_time (leading);
   flow = gcv_core_process (&self->core, g_steal_pointer (&leading->buffer), views,
       GCV_PAIR_GET_CLASS (self)->analyse, &output);
   g_clear_pointer (&busy, g_mutex_locker_free);
@@ -218,9 +218,10 @@ process (GcvPair *self, GcvHeads *heads)
     return flow;
 
   if (!gst_segment_is_equal (&self->segment, &segment)) {
-    self->segment = segment;
+    GCV_ASSIGN_LOCKED (self, self->segment, segment);
     gst_aggregator_update_segment (&self->parent, &segment);
   }
+  GCV_ASSIGN_LOCKED (self, self->last_sent, time);
   gst_aggregator_selected_samples (&self->parent, GST_BUFFER_PTS (output), GST_BUFFER_DTS (output),
       GST_BUFFER_DURATION (output), NULL);
   /* The partner goes back to its pool before downstream can block. */

@@ -10,13 +10,15 @@
 void
 gcv_pair_reset_timing (GcvPair *self)
 {
+  GST_OBJECT_LOCK (self);
   gst_segment_init (&self->segment, GST_FORMAT_UNDEFINED);
   self->last_sent = GST_CLOCK_TIME_NONE;
+  self->earliest = 0;
+  GST_OBJECT_UNLOCK (self);
   self->deadline = 0;
   self->misses = self->misfits = 0;
   self->history = (GcvPairingHistory){ 0 };
   self->stalled = self->warned_of_stall = FALSE;
-  GCV_ASSIGN_LOCKED (self, self->earliest, 0);
 }
 
 void
@@ -104,7 +106,7 @@ send_segment (GcvPair *self, GstPad *pad, const GstSegment *segment)
   g_autoptr (GstEvent) theirs = gst_pad_get_sticky_event (pad, GST_EVENT_SEGMENT, 0);
   GstEvent *ours = gst_event_new_segment (segment);
 
-  self->segment = *segment;
+  GCV_ASSIGN_LOCKED (self, self->segment, *segment);
   gst_aggregator_update_segment (&self->parent, &self->segment);
   if (theirs)
     gst_event_set_seqnum (ours, gst_event_get_seqnum (theirs));
@@ -132,7 +134,7 @@ gcv_pair_send_gap (GcvPair *self, const GcvHeads *heads, gint index)
   const GstClockTime position
       = gst_segment_position_from_running_time (&self->segment, GST_FORMAT_TIME, time);
   if (GST_CLOCK_TIME_IS_VALID (position)) {
-    self->last_sent = time;
+    GCV_ASSIGN_LOCKED (self, self->last_sent, time);
     gst_pad_push_event (
         self->core.srcpad, gst_event_new_gap (position, GST_BUFFER_DURATION (missing->buffer)));
   }

@@ -156,17 +156,21 @@ test_refusal (void)
   expect_pairs (rig, next + 1, 30);
 }
 
-/* As for two sinks. */
+/* As for two sinks. They come at any moment of the first frames' way through the element. */
 static void
 test_two_refusals (void)
 {
   g_autoptr (Rig) rig = paused_rig ("");
 
-  g_assert_true (seek (rig, 1, GST_SEEK_FLAG_FLUSH, 50, 53));
-  for (gint i = 0; i < 2; i++)
-    g_assert_false (seek (rig, -1, GST_SEEK_FLAG_FLUSH, 0, 9));
-  expect_pairs (rig_play (rig), 50, 53);
-  rig_expect_eos (rig, "out");
+  for (gint round = 0; round < random_cases (2000); round++) {
+    g_assert_true (seek (rig, 1, GST_SEEK_FLAG_FLUSH, 50, 53));
+    g_usleep (round % 200);
+    for (gint i = 0; i < 2; i++)
+      g_assert_false (seek (rig, -1, GST_SEEK_FLAG_FLUSH, 0, 9));
+    expect_pairs (rig_play (rig), 50, 53);
+    rig_expect_eos (rig, "out");
+    gst_element_set_state (rig, GST_STATE_PAUSED);
+  }
 }
 
 static void
