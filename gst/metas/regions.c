@@ -1,5 +1,7 @@
 #include "metas/regions.h"
 
+#include "common/arena.h"
+
 static gboolean
 all_under (const guint32 *numbers, gsize count, guint32 limit)
 {
@@ -87,27 +89,16 @@ gcv_region_meta_ref_parents (const GcvRegionMeta *meta, guint level)
       (gssize) (meta->summary.level_regions[level] * sizeof (guint32)));
 }
 
-static gboolean
-raise_labels (const GcvRegionMeta *meta, guint level, GstMemory *labels)
+static void
+raise_labels (
+    const GcvRegionMeta *meta, guint level, const guint32 *parents, guint32 *labels, gsize count)
 {
-  GstMemory *parents = meta->base.planes[GCV_PLANE_PARENTS];
-  GstMapInfo from, to;
+  for (guint below = 0; below < level; below++) {
+    const guint32 *parent_of = parents + gcv_region_meta_parents_before (meta, below);
 
-  if (!gst_memory_map (parents, &from, GST_MAP_READ))
-    return FALSE;
-
-  const gboolean mapped = gst_memory_map (labels, &to, GST_MAP_READWRITE);
-  for (guint below = 0; mapped && below < level; below++) {
-    const guint32 *parent_of
-        = (const guint32 *) from.data + gcv_region_meta_parents_before (meta, below);
-
-    for (guint32 *label = (guint32 *) to.data; label < (guint32 *) (to.data + to.size); label++)
-      *label = parent_of[*label];
+    for (gsize i = 0; i < count; i++)
+      labels[i] = parent_of[labels[i]];
   }
-  if (mapped)
-    gst_memory_unmap (labels, &to);
-  gst_memory_unmap (parents, &from);
-  return mapped;
 }
 
 GstMemory *
@@ -116,9 +107,26 @@ gcv_region_meta_ref_level_labels (const GcvRegionMeta *meta, guint level)
   g_return_val_if_fail (meta, NULL);
   if (level >= meta->summary.n_levels)
     return NULL;
-  if (level == 0)
-    return gst_memory_ref (meta->base.planes[GCV_PLANE_BASE_LABELS]);
 
-  g_autoptr (GstMemory) labels = gst_memory_copy (meta->base.planes[GCV_PLANE_BASE_LABELS], 0, -1);
-  return labels && raise_labels (meta, level, labels) ? g_steal_pointer (&labels) : NULL;
+  GstMemory *base = meta->base.planes[GCV_PLANE_BASE_LABELS],
+            *parents = meta->base.planes[GCV_PLANE_PARENTS];
+  GstMapInfo map;
+
+  if (level == 0)
+    return gst_memory_ref (base);
+
+  /* gst_memory_copy() would abort for want of memory. */
+  g_autofree guint32 *labels = gcv_host_alloc (base->size, NULL);
+  if (!labels || !gst_memory_map (base, &map, GST_MAP_READ))
+    return NULL;
+  memcpy (labels, map.data, map.size);
+  gst_memory_unmap (base, &map);
+
+  if (!gst_memory_map (parents, &map, GST_MAP_READ))
+    return NULL;
+  raise_labels (meta, level, (const guint32 *) map.data, labels, base->size / sizeof *labels);
+  gst_memory_unmap (parents, &map);
+
+  gpointer data = g_steal_pointer (&labels);
+  return gst_memory_new_wrapped (0, data, base->size, 0, base->size, data, g_free);
 }

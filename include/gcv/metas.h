@@ -246,7 +246,7 @@ GCV_API GstMemory *gcv_region_meta_ref_parents (const GcvRegionMeta *meta, guint
  * gcv_region_meta_ref_level_labels:
  *
  * Returns: (transfer full) (nullable): a #guint32 per pixel: its region in @level. Above level 0 it
- *   is made on the host. %NULL past the last level.
+ *   is made on the host. %NULL past the last level, or without the memory for it.
  */
 GCV_API GstMemory *gcv_region_meta_ref_level_labels (const GcvRegionMeta *meta, guint level);
 

@@ -1,4 +1,6 @@
 /* Allocations that fail and devices that are missing: one error, no leak, and a working restart. */
+#include <gcv/metas.h>
+
 #include "common/device.h"
 #include "conformance/allocations.h"
 #include "conformance/session.h"
@@ -62,6 +64,32 @@ test_allocations (const Trial *trial)
 }
 
 static void
+test_level_labels (const Variant *variant)
+{
+  const Subject tree = { "", "cudasegtree BACKEND name=e", .packed = FALSE };
+  const Trial trial = { &tree, variant };
+  g_autoptr (Session) session = session_new (&trial);
+  g_auto (Frames) frames = session_usual_frames (session);
+  g_autofree gchar *expected = session_predict (session, &frames, NULL);
+  gint index = 0;
+
+  session_push (session, &frames);
+  g_autoptr (GstSample) result = rig_pull (session->rig, "out");
+  for (Failure failure = OURS_FAILED; failure != NONE_FAILED; index++) {
+    allocations_fail_after (index, FALSE);
+    g_autoptr (GstMemory) labels = gcv_region_meta_ref_level_labels (
+        gcv_buffer_get_region_meta (gst_sample_get_buffer (result)), 1);
+
+    failure = allocations_recover ();
+    g_assert_cmpint (labels == NULL, ==, failure == OURS_FAILED);
+  }
+  g_assert_cmpint (index, >, 1);
+
+  g_autofree gchar *actual = digest_sample (result);
+  g_assert_cmpstr (actual, ==, expected);
+}
+
+static void
 test_missing_device (const Trial *trial)
 {
   g_autoptr (Session) session = session_new_stopped (trial);
@@ -93,5 +121,6 @@ void
 add_fault_tests (void)
 {
   add_trials ("failed-allocations", test_allocations, NULL);
+  add_variants ("/failed-allocations/level-labels", test_level_labels);
   add_trials ("missing-device", test_missing_device, has_backend);
 }
