@@ -11,6 +11,8 @@
 #include <gst/base/gstpushsrc.h>
 #include <gst/video/video.h>
 
+#include "common/arena.h"
+#include "core/failure.h"
 #include "core/fields.h"
 #include "elements/elements.h"
 #include "elements/stereo_scene.h"
@@ -197,15 +199,15 @@ attach_plane (GcvMeta *meta, gint index, gpointer data, gsize size)
   gcv_meta_set_plane (meta, index, memory);
 }
 
-static void
-attach_truth (const GcvScene *scene, GstBuffer *buffer)
+static gboolean
+attach_truth (const GcvScene *scene, GstBuffer *buffer, GError **error)
 {
   const gsize pixels = (gsize) scene->width * scene->height;
-  GcvDisparityMeta *meta
-      = gcv_meta_add (buffer, gcv_disparity_meta_get_info (), scene->width, scene->height);
-  gint16 *disparities = g_new (gint16, pixels);
-  guint8 *confidences = g_new (guint8, pixels);
+  g_autofree gint16 *disparities = gcv_host_alloc (pixels * sizeof *disparities, error);
+  guint8 *confidences = disparities ? gcv_host_alloc (pixels, error) : NULL;
 
+  if (!confidences)
+    return FALSE;
   for (gint y = 0; y < scene->height; y++)
     for (gint x = 0; x < scene->width; x++) {
       const gint disparity = gcv_scene_look (scene, FALSE, x, y).disparity;
@@ -216,28 +218,30 @@ attach_truth (const GcvScene *scene, GstBuffer *buffer)
           = (gint16) (seen ? disparity * GCV_DISPARITY_SCALE : GCV_DISPARITY_HOLE);
       confidences[y * scene->width + x] = seen ? 255 : 0;
     }
+
+  GcvDisparityMeta *meta
+      = gcv_meta_add (buffer, gcv_disparity_meta_get_info (), scene->width, scene->height);
   meta->num_disparities = GCV_SCENE_DISPARITIES;
   meta->left_pts = meta->right_pts = GST_BUFFER_PTS (buffer);
-  attach_plane (&meta->base, GCV_PLANE_DISPARITY, disparities, pixels * sizeof *disparities);
+  attach_plane (
+      &meta->base, GCV_PLANE_DISPARITY, g_steal_pointer (&disparities), pixels * sizeof (gint16));
   attach_plane (&meta->base, GCV_PLANE_CONFIDENCE, confidences, pixels);
+  return TRUE;
 }
 
-static GstFlowReturn
-create (GstPushSrc *src, GstBuffer **buffer)
+static GstBuffer *
+draw_frame (const GcvStereoTestSrc *self, GError **error)
 {
-  GcvStereoTestSrc *self = GCV_STEREO_TEST_SRC (src);
   const GstVideoInfo *info = &self->info;
   const GstVideoMultiviewMode mode = GST_VIDEO_INFO_MULTIVIEW_MODE (info);
   const gboolean beside = mode == GST_VIDEO_MULTIVIEW_MODE_SIDE_BY_SIDE,
                  above = mode == GST_VIDEO_MULTIVIEW_MODE_TOP_BOTTOM;
   const gsize stride = info->stride[0];
+  guint8 *pixels = gcv_host_alloc (info->size, error);
   GcvScene scene;
 
-  /* A rate of 0 means a still picture. */
-  if (info->fps_n == 0 && self->frame > 0)
-    return GST_FLOW_EOS;
-
-  guint8 *pixels = g_malloc0 (info->size);
+  if (!pixels)
+    return NULL;
   gcv_scene_init (
       &scene, info->width / (beside ? 2 : 1), info->height / (above ? 2 : 1), self->frame);
   draw_view (&scene, mode == GST_VIDEO_MULTIVIEW_MODE_RIGHT, pixels, stride);
@@ -245,15 +249,33 @@ create (GstPushSrc *src, GstBuffer **buffer)
     draw_view (
         &scene, TRUE, pixels + (beside ? (gsize) scene.width : scene.height * stride), stride);
 
-  *buffer = gst_buffer_new_wrapped (pixels, info->size);
-  GST_BUFFER_PTS (*buffer) = self->origin + frame_time (info, self->frame);
+  g_autoptr (GstBuffer) buffer = gst_buffer_new_wrapped (pixels, info->size);
+  GST_BUFFER_PTS (buffer) = self->origin + frame_time (info, self->frame);
   if (info->fps_n > 0)
-    GST_BUFFER_DURATION (*buffer)
+    GST_BUFFER_DURATION (buffer)
         = frame_time (info, self->frame + 1) - frame_time (info, self->frame);
-  GST_BUFFER_OFFSET (*buffer) = self->frame++;
-  GST_BUFFER_OFFSET_END (*buffer) = self->frame;
-  if (mode != GST_VIDEO_MULTIVIEW_MODE_RIGHT)
-    attach_truth (&scene, *buffer);
+  GST_BUFFER_OFFSET (buffer) = self->frame;
+  GST_BUFFER_OFFSET_END (buffer) = self->frame + 1;
+  return mode == GST_VIDEO_MULTIVIEW_MODE_RIGHT || attach_truth (&scene, buffer, error)
+      ? g_steal_pointer (&buffer)
+      : NULL;
+}
+
+static GstFlowReturn
+create (GstPushSrc *src, GstBuffer **buffer)
+{
+  GcvStereoTestSrc *self = GCV_STEREO_TEST_SRC (src);
+  g_autoptr (GError) error = NULL;
+  /* The base class asks for no more until it is flushed or restarted. */
+  gboolean failed = FALSE;
+
+  /* A rate of 0 means a still picture. */
+  if (self->info.fps_n == 0 && self->frame > 0)
+    return GST_FLOW_EOS;
+  *buffer = draw_frame (self, &error);
+  if (!*buffer)
+    return gcv_post_failure (GST_ELEMENT (self), error, &failed);
+  self->frame++;
   return GST_FLOW_OK;
 }
 

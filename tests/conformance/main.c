@@ -17,6 +17,7 @@ main (int argc, char **argv)
   add_fault_tests ();
   add_full_device_tests ();
   add_context_tests ();
+  add_source_tests ();
   add_endurance_tests ();
   return rig_run_tests ();
 }

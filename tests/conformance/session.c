@@ -231,9 +231,7 @@ session_seek (Session *session, GstClockTime position)
 void
 session_restart (Session *session, GstState through)
 {
-  g_assert_cmpint (gst_element_set_state (session->rig, through), ==, GST_STATE_CHANGE_SUCCESS);
-  /* Or it would remember an EOS. */
-  gst_element_set_state (rig_element (session->rig, "out"), GST_STATE_NULL);
+  rig_stop (session->rig, through);
   g_array_set_size (session->history, 0);
   session->time = 0;
   rig_play (session->rig);

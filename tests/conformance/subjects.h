@@ -43,4 +43,5 @@ void add_fault_tests (void);
 void add_full_device_tests (void);
 void add_layout_tests (void);
 void add_property_tests (void);
+void add_source_tests (void);
 void add_stream_tests (void);

@@ -82,6 +82,14 @@ rig_play (Rig *rig)
   return rig;
 }
 
+void
+rig_stop (Rig *rig, GstState state)
+{
+  g_assert_cmpint (gst_element_set_state (rig, state), ==, GST_STATE_CHANGE_SUCCESS);
+  /* Or it would remember an EOS. */
+  gst_element_set_state (rig_element (rig, "out"), GST_STATE_NULL);
+}
+
 static gchar *
 pop_text (Rig *rig, GstMessageType type, GstClockTime timeout)
 {

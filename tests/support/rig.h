@@ -41,6 +41,8 @@ typedef GstElement Rig;
 Rig *rig_new_stopped (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
 Rig *rig_play (Rig *rig);
 #define rig_new(...) rig_play (rig_new_stopped (__VA_ARGS__))
+/* For a rig whose sink is "out", so that it can be played again. */
+void rig_stop (Rig *rig, GstState state);
 void rig_free (Rig *rig);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)
 
