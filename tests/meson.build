@@ -84,8 +84,8 @@ executable('test-conformance',
 
 if have_cuda
   executable('bench',
-    'bench/compare.c', 'bench/fast.c', 'bench/lattice.c', 'bench/main.c', 'bench/pipelines.c',
-    'bench/segtree.c', 'bench/sgm.c', image_support, pipeline_support,
+    'bench/compare.c', 'bench/fast.c', 'bench/lattice.c', 'bench/main.c', 'bench/pictures.c',
+    'bench/pipelines.c', 'bench/segtree.c', 'bench/sgm.c', image_support, pipeline_support,
     objects: libgcv.extract_objects(library_sources),
     include_directories: test_includes,
     dependencies: [library_dependencies, gst_app],

@@ -20,15 +20,24 @@ gdouble bench_measure (void (*frame) (gpointer data, GcvStream stream), gpointer
 /* Sorts @times, and gives that percentile in milliseconds. */
 gdouble bench_percentile (GstClockTime *times, gint count, gint percent);
 
-/* The PNG file at @path under GCV_TEST_DATA as grey of this size. Without test data, the view of
- * stereotestsrc that @layout names. */
-Image *bench_load_gray (const gchar *path, const gchar *layout, gint width, gint height);
+/* A frame, filled with copies of a tile. */
+typedef struct {
+  gint width, height, tile_width, tile_height;
+} BenchSize;
 
-GstSample *bench_load (
-    const gchar *path, const gchar *layout, const gchar *format, gint width, gint height);
+/* One tile of this size, or ten if @name ends in "-times-10". Enlarging the picture instead would
+ * smooth it, and leave less work for each pixel. */
+BenchSize bench_size (const gchar *name, gint width, gint height);
+
+/* The PNG file at @path under GCV_TEST_DATA as grey, resized to the tile. Without test data, the
+ * view of stereotestsrc that @layout names. */
+Image *bench_load_gray (const gchar *path, const gchar *layout, BenchSize size);
+
+/* Only a @format of one plane can have more than one tile. */
+GstSample *bench_load (const gchar *path, const gchar *layout, const gchar *format, BenchSize size);
 
 /* The same in RGBA, as an image of bytes. */
-Image *bench_load_rgba (const gchar *path, gint width, gint height);
+Image *bench_load_rgba (const gchar *path, BenchSize size);
 
 /* The median of the matcher with its defaults. */
 gdouble bench_sgm_defaults (gint width, gint height);

@@ -4,11 +4,10 @@
 #include "common/device.h"
 #include "support/testing.h"
 
-#define BYTES ((gsize) 4 * 1920 * 1080)
-
 typedef struct {
   GcvCompare *compare;
   gconstpointer first, second;
+  gsize bytes;
   /* In pinned host memory. */
   GcvComparison *result;
 } Frame;
@@ -18,27 +17,35 @@ compare (gpointer data, GcvStream stream)
 {
   const Frame *frame = data;
 
-  assert_ok (gcv_compare_ranges (
-      frame->compare, frame->first, BYTES, frame->second, BYTES, frame->result, stream, &error));
+  assert_ok (gcv_compare_ranges (frame->compare, frame->first, frame->bytes, frame->second,
+      frame->bytes, frame->result, stream, &error));
 }
 
-void
-bench_compare (void)
+static void
+run_case (const gchar *name)
 {
-  if (!bench_wants ("compare-1080p"))
+  if (!bench_wants (name))
     return;
 
-  g_autoptr (Image) first = bench_load_rgba ("photos/castle.png", 1920, 1080);
-  g_autoptr (Image) second = image_new_array (first->host.data, BYTES);
+  g_autoptr (Image) first = bench_load_rgba ("photos/castle.png", bench_size (name, 1920, 1080));
+  const gsize bytes = (gsize) first->width * first->height;
+  g_autoptr (Image) second = image_new_array (first->host.data, bytes);
   Frame frame = { NULL, image_plane (first, GCV_BACKEND_CUDA).data,
-    image_plane (second, GCV_BACKEND_CUDA).data, NULL };
+    image_plane (second, GCV_BACKEND_CUDA).data, bytes, NULL };
 
   assert_ok (frame.result = gcv_pinned_alloc (sizeof *frame.result, &error));
   bench_mark_memory ();
   assert_ok (frame.compare
       = gcv_compare_new (GCV_BACKEND_CUDA, &(GcvCompareParams) GCV_COMPARE_PARAMS_INIT, &error));
-  bench_run ("compare-1080p", compare, &frame);
-  g_assert_cmpuint (frame.result->position, ==, BYTES);
+  bench_run (name, compare, &frame);
+  g_assert_cmpuint (frame.result->position, ==, bytes);
   gcv_pinned_free (frame.result);
   gcv_compare_free (frame.compare);
+}
+
+void
+bench_compare (void)
+{
+  run_case ("compare-1080p");
+  run_case ("compare-1080p-times-10");
 }

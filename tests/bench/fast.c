@@ -31,7 +31,8 @@ detect (gpointer data, GcvStream stream)
 static void
 run_case (const Case *c)
 {
-  g_autoptr (Image) gray = bench_load_gray ("photos/castle-gray.png", "left", c->width, c->height);
+  g_autoptr (Image) gray = bench_load_gray (
+      "photos/castle-gray.png", "left", bench_size (c->name, c->width, c->height));
   Frame frame = { .gray = image_plane (gray, GCV_BACKEND_CUDA) };
   GcvFastParams params = GCV_FAST_PARAMS_INIT;
 
@@ -40,7 +41,8 @@ run_case (const Case *c)
   params.max_corners = c->max_corners;
   params.orientation = c->orientation;
   bench_mark_memory ();
-  assert_ok (frame.fast = gcv_fast_new (GCV_BACKEND_CUDA, c->width, c->height, &params, &error));
+  assert_ok (
+      frame.fast = gcv_fast_new (GCV_BACKEND_CUDA, gray->width, gray->height, &params, &error));
   assert_ok (frame.keypoints
       = gcv_pinned_alloc (gcv_fast_get_capacity (frame.fast) * sizeof *frame.keypoints, &error));
   assert_ok (frame.angles
@@ -60,6 +62,7 @@ bench_fast (void)
 {
   static const Case cases[] = {
     { "fast-1080p", 1920, 1080, 1, 0, 0, FALSE },
+    { "fast-1080p-times-10", 1920, 1080, 1, 0, 0, FALSE },
     { "fast-4k", 3840, 2160, 1, 0, 0, FALSE },
     { "fast-1080p-4-levels", 1920, 1080, 4, 0, 0, FALSE },
     { "fast-1080p-cells", 1920, 1080, 1, 32, 0, FALSE },

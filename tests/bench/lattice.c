@@ -49,15 +49,17 @@ bench_bilateral (const gchar *name, gfloat sigma_space)
   if (!bench_wants (name))
     return;
 
+  const BenchSize size = bench_size (name, 1920, 1080);
   const GcvGuidedParams params = { sizeof params, 5, 4 };
-  g_autoptr (Image) photo = bench_load_rgba ("photos/castle.png", 1920, 1080);
-  g_autoptr (Image) result = image_new (4 * 1920, 1080, 1, 0);
+  g_autoptr (Image) photo = bench_load_rgba ("photos/castle.png", size);
+  g_autoptr (Image) result = image_new (4 * size.width, size.height, 1, 0);
   Frame frame = { .picture = on_device (photo, 4),
     .target = on_device (result, 4),
     .sigmas = { sigma_space, 0.125F } };
 
   bench_mark_memory ();
-  assert_ok (frame.engine = gcv_guided_new (GCV_BACKEND_CUDA, 1920, 1080, &params, &error));
+  assert_ok (
+      frame.engine = gcv_guided_new (GCV_BACKEND_CUDA, size.width, size.height, &params, &error));
   run (name, filter, &frame);
   gcv_guided_free (frame.engine);
 }
@@ -72,16 +74,17 @@ refine (gpointer data, GcvStream stream)
 }
 
 static void
-bench_disparity (const gchar *name, gint width, gint height)
+bench_disparity (const gchar *name)
 {
   if (!bench_wants (name))
     return;
 
+  const BenchSize size = bench_size (name, 1280, 720);
+  const gint width = size.width, height = size.height;
   const GcvSgmParams matching = GCV_SGM_PARAMS_INIT;
   const GcvRefinerParams params = { sizeof params, 1 };
-  g_autoptr (Image) left = bench_load_gray ("stereo/kitti/000010/left.png", "left", width, height);
-  g_autoptr (Image) right
-      = bench_load_gray ("stereo/kitti/000010/right.png", "right", width, height);
+  g_autoptr (Image) left = bench_load_gray ("stereo/kitti/000010/left.png", "left", size);
+  g_autoptr (Image) right = bench_load_gray ("stereo/kitti/000010/right.png", "right", size);
   g_autoptr (Image) disparities = image_new (width, 2 * height, 2, 0);
   g_autoptr (Image) confidences = image_new (width, 2 * height, 1, 0);
   g_autoptr (GcvSgm) sgm = NULL;
@@ -113,13 +116,15 @@ infer (gpointer data, GcvStream stream)
 }
 
 static void
-bench_crf (const gchar *name, gint width, gint height, gint classes)
+bench_crf (const gchar *name, gint classes)
 {
   if (!bench_wants (name))
     return;
 
+  const BenchSize size = bench_size (name, 640, 480);
+  const gint width = size.width, height = size.height;
   GcvCrfParams params = GCV_CRF_PARAMS_INIT;
-  g_autoptr (Image) photo = bench_load_rgba ("photos/castle.png", width, height);
+  g_autoptr (Image) photo = bench_load_rgba ("photos/castle.png", size);
   g_autoptr (Image) rough = image_new (width, height, 1, 0);
   g_autoptr (Image) labels = image_new (width, height, 1, 0);
 
@@ -142,7 +147,10 @@ void
 bench_lattice (void)
 {
   bench_bilateral ("lattice-1080p", 16);
+  bench_bilateral ("lattice-1080p-times-10", 16);
   bench_bilateral ("lattice-1080p-sigma4", 4);
-  bench_disparity ("lattice-disparity-720p", 1280, 720);
-  bench_crf ("lattice-crf-480p-21-classes", 640, 480, 21);
+  bench_disparity ("lattice-disparity-720p");
+  bench_disparity ("lattice-disparity-720p-times-10");
+  bench_crf ("lattice-crf-480p-21-classes", 21);
+  bench_crf ("lattice-crf-480p-21-classes-times-10", 21);
 }

@@ -5,8 +5,7 @@
 
 #include "bench/bench.h"
 #include "common/device.h"
-#include "support/rig.h"
-#include "support/samples.h"
+#include "support/testing.h"
 
 #define WARM_UP_TIME (200 * GST_MSECOND)
 #define RUNS 201
@@ -88,41 +87,6 @@ bench_run (const gchar *name, void (*frame) (gpointer data, GcvStream stream), g
 
   g_print ("%s %.4f %.0f\n", name, median,
       ((gdouble) free_at_mark - (gdouble) free_memory ()) / (1 << 20));
-}
-
-GstSample *
-bench_load (const gchar *path, const gchar *layout, const gchar *format, gint width, gint height)
-{
-  const gchar *folder = g_getenv ("GCV_TEST_DATA");
-  g_autofree gchar *file = folder ? g_build_filename (folder, path, NULL) : NULL;
-  const gboolean found = file && g_file_test (file, G_FILE_TEST_EXISTS);
-  g_autofree gchar *source = found
-      ? g_strdup_printf ("filesrc location=\"%s\" ! pngdec ! videoscale add-borders=false", file)
-      : g_strdup_printf ("stereotestsrc num-buffers=1 layout=%s", layout);
-  g_autoptr (Rig) rig
-      = rig_new ("%s ! videoconvert ! video/x-raw,format=%s,width=%d,height=%d !" SINK ("out"),
-          source, format, width, height);
-
-  if (!found)
-    g_printerr ("GCV_TEST_DATA has no %s: timing a synthetic scene\n", path);
-  return rig_pull (rig, "out");
-}
-
-Image *
-bench_load_gray (const gchar *path, const gchar *layout, gint width, gint height)
-{
-  g_autoptr (GstSample) sample = bench_load (path, layout, "GRAY8", width, height);
-
-  return sample_gray (sample);
-}
-
-Image *
-bench_load_rgba (const gchar *path, gint width, gint height)
-{
-  g_autoptr (GstSample) sample = bench_load (path, "left", "RGBA", width, height);
-
-  return image_from_memory (
-      gst_buffer_peek_memory (gst_sample_get_buffer (sample), 0), 4 * width, height, 1);
 }
 
 int

@@ -142,8 +142,8 @@ upload (GstSample *sample)
 static GstSample *
 road (gint side, const gchar *format, gint width, gint height)
 {
-  return bench_load (
-      side ? ROAD "/right.png" : ROAD "/left.png", side ? "right" : "left", format, width, height);
+  return bench_load (side ? ROAD "/right.png" : ROAD "/left.png", side ? "right" : "left", format,
+      (BenchSize){ width, height, width, height });
 }
 
 static Stream
@@ -203,19 +203,19 @@ read_lists (GstBuffer *buffer)
 }
 
 static GstSample *
-packed_scene (const gchar *scene, gint width, gint height)
+packed_scene (const gchar *scene, BenchSize size)
 {
   g_autofree gchar *left_path = g_strconcat (scene, "/left.png", NULL);
   g_autofree gchar *right_path = g_strconcat (scene, "/right.png", NULL);
-  g_autoptr (GstSample) left = bench_load (left_path, "left", "RGBA", width, height);
-  g_autoptr (GstSample) right = bench_load (right_path, "right", "RGBA", width, height);
+  g_autoptr (GstSample) left = bench_load (left_path, "left", "RGBA", size);
+  g_autoptr (GstSample) right = bench_load (right_path, "right", "RGBA", size);
   g_autoptr (GstBuffer) both = gst_buffer_append (gst_buffer_copy (gst_sample_get_buffer (left)),
       gst_buffer_copy (gst_sample_get_buffer (right)));
   g_autoptr (GstCaps) caps = gst_caps_copy (gst_sample_get_caps (left));
   g_autoptr (Rig) rig
       = rig_new (SOURCE ("in") "! videoconvert ! video/x-raw,format=NV12 !" SINK ("out"));
 
-  gst_caps_set_simple (caps, "height", G_TYPE_INT, 2 * height, NULL);
+  gst_caps_set_simple (caps, "height", G_TYPE_INT, 2 * size.height, NULL);
   if (gst_buffer_get_video_meta (both))
     gst_buffer_remove_meta (both, (GstMeta *) gst_buffer_get_video_meta (both));
 
@@ -224,14 +224,14 @@ packed_scene (const gchar *scene, gint width, gint height)
 }
 
 static void
-bench_all (const gchar *name, const gchar *scene, gint width, gint height, gint frames)
+bench_all (const gchar *name, const gchar *scene, gint frames)
 {
   const Stream stream
       = { .rig = rig_new_stopped (
               SOURCE ("left") "! cudasgm backend=cuda layout=top-bottom output=view ! cudapermuto "
                               "backend=cuda mode=disparity ! "
                               "cudafast backend=cuda ! cudasegtree backend=cuda output=view" END),
-          .feeds = { { .frame = packed_scene (scene, width, height) } },
+          .feeds = { { .frame = packed_scene (scene, bench_size (name, 1280, 720)) } },
           .consume = read_lists };
 
   g_print ("%s %.4f\n", name, run_alone (stream, frames));
@@ -287,11 +287,11 @@ bench_pipelines (void)
   if (bench_wants ("pipeline-depth-720p-pageable"))
     bench_depth ("pipeline-depth-720p-pageable", FALSE);
   if (bench_wants ("pipeline-all-720p"))
-    bench_all ("pipeline-all-720p", ROAD, 1280, 720, FRAMES);
+    bench_all ("pipeline-all-720p", ROAD, FRAMES);
   if (bench_wants ("pipeline-all-720p-colour"))
-    bench_all ("pipeline-all-720p-colour", "stereo/middlebury/motorcycle", 1280, 720, FRAMES);
+    bench_all ("pipeline-all-720p-colour", "stereo/middlebury/motorcycle", FRAMES);
   if (bench_wants ("pipeline-all-720p-times-10"))
-    bench_all ("pipeline-all-720p-times-10", ROAD, 4048, 2276, FRAMES / 10);
+    bench_all ("pipeline-all-720p-times-10", ROAD, FRAMES / 10);
   if (bench_wants ("pipeline-8x480p") || bench_wants ("pipeline-8x480p-live-p99"))
     bench_eight ();
   if (bench_wants ("pipeline-480p-live-p99"))

@@ -30,16 +30,16 @@ segment (gpointer data, GcvStream stream)
 }
 
 static Image *
-draw (const Case *c)
+draw (Scene scene, BenchSize size)
 {
-  Image *picture = bench_load_rgba ("photos/castle.png", c->width, c->height);
+  Image *picture = bench_load_rgba ("photos/castle.png", size);
 
-  for (gint y = 0; c->scene != SCENE_PHOTO && y < c->height; y++)
+  for (gint y = 0; scene != SCENE_PHOTO && y < size.height; y++)
     for (gint i = 0; i < picture->width; i++) {
       const gint values[] = { [SCENE_FLAT] = 99,
-        [SCENE_RAMP] = (i / 4 + y) * 255 / (c->width + c->height),
+        [SCENE_RAMP] = (i / 4 + y) * 255 / (size.width + size.height),
         [SCENE_CHECKERBOARD] = (i / 4 + y) % 2 * 255 };
-      image_set (picture, i, y, values[c->scene]);
+      image_set (picture, i, y, values[scene]);
     }
   return picture;
 }
@@ -48,24 +48,26 @@ static void
 run_case (const Case *c)
 {
   GcvSegtreeParams params = GCV_SEGTREE_PARAMS_INIT;
-  g_autoptr (Image) picture = draw (c);
-  g_autoptr (Image) planes = image_new (4 * c->width, 3 * c->height, 1, 0);
+  const BenchSize size = bench_size (c->name, c->width, c->height);
+  g_autoptr (Image) picture = draw (c->scene, size);
+  g_autoptr (Image) planes = image_new (4 * size.width, 3 * size.height, 1, 0);
   g_autoptr (Image) lists = image_new (
       (gint) (sizeof (GcvSegtreeSummary) + params.regions * sizeof (GcvRegion)), 1, 1, 0);
   const GcvPlane labels = image_plane (planes, GCV_BACKEND_CUDA);
   GcvSegtreeSummary *summary = image_plane (lists, GCV_BACKEND_CUDA).data;
   Frame frame = {
     .picture = image_plane (picture, GCV_BACKEND_CUDA),
-    .results
-    = { sizeof frame.results, summary, labels, { GCV_ROW (void, labels, c->height), labels.pitch },
-        GCV_ROW (guint32, labels, 2 * c->height),
+    .results = { sizeof frame.results, summary, labels,
+        { GCV_ROW (void, labels, size.height), labels.pitch },
+        GCV_ROW (guint32, labels, 2 * size.height),
         c->statistics ? (GcvRegion *) (summary + 1) : NULL },
   };
 
   params.channels = 4;
   params.metric = c->metric;
   bench_mark_memory ();
-  assert_ok (frame.tree = gcv_segtree_new (GCV_BACKEND_CUDA, c->width, c->height, &params, &error));
+  assert_ok (
+      frame.tree = gcv_segtree_new (GCV_BACKEND_CUDA, size.width, size.height, &params, &error));
   bench_run (c->name, segment, &frame);
   gcv_segtree_free (frame.tree);
 }
@@ -83,6 +85,8 @@ bench_segtree (void)
     { "segtree-1080p-defaults-flat", 1920, 1080, region, TRUE, SCENE_FLAT },
     { "segtree-1080p-defaults-ramp", 1920, 1080, region, TRUE, SCENE_RAMP },
     { "segtree-1080p-defaults-checkerboard", 1920, 1080, region, TRUE, SCENE_CHECKERBOARD },
+    { "segtree-1080p-times-10", 1920, 1080, edge, FALSE, SCENE_PHOTO },
+    { "segtree-1080p-defaults-times-10", 1920, 1080, region, TRUE, SCENE_PHOTO },
     { "segtree-8192x1", 8192, 1, edge, FALSE, SCENE_RAMP },
     { "segtree-1x8192", 1, 8192, edge, FALSE, SCENE_RAMP },
     { "segtree-4k", 3840, 2160, edge, FALSE, SCENE_PHOTO },

@@ -25,6 +25,7 @@ match (gpointer data, GcvStream stream)
 static gdouble
 run_case (const Case *c, gboolean defaults, const gchar *name)
 {
+  const BenchSize size = bench_size (name ? name : "", c->width, c->height);
   GcvSgmParams params = GCV_SGM_PARAMS_INIT;
 
   params.num_disparities = c->disparities;
@@ -38,17 +39,15 @@ run_case (const Case *c, gboolean defaults, const gchar *name)
     params.speckle_size = 0;
   }
 
-  g_autoptr (Image) left
-      = bench_load_gray ("stereo/kitti/000010/left.png", "left", c->width, c->height);
-  g_autoptr (Image) right
-      = bench_load_gray ("stereo/kitti/000010/right.png", "right", c->width, c->height);
-  g_autoptr (Image) disparity = image_new (c->width, c->height, 2, 0);
-  g_autoptr (Image) confidence = image_new (c->width, c->height, 1, 0);
+  g_autoptr (Image) left = bench_load_gray ("stereo/kitti/000010/left.png", "left", size);
+  g_autoptr (Image) right = bench_load_gray ("stereo/kitti/000010/right.png", "right", size);
+  g_autoptr (Image) disparity = image_new (size.width, size.height, 2, 0);
+  g_autoptr (Image) confidence = image_new (size.width, size.height, 1, 0);
   Frame frame = { NULL, image_plane (left, GCV_BACKEND_CUDA), image_plane (right, GCV_BACKEND_CUDA),
     image_plane (disparity, GCV_BACKEND_CUDA), image_plane (confidence, GCV_BACKEND_CUDA) };
 
   bench_mark_memory ();
-  assert_ok (frame.sgm = gcv_sgm_new (GCV_BACKEND_CUDA, c->width, c->height, &params, &error));
+  assert_ok (frame.sgm = gcv_sgm_new (GCV_BACKEND_CUDA, size.width, size.height, &params, &error));
   if (name)
     bench_run (name, match, &frame);
 
@@ -68,6 +67,7 @@ bench_sgm (void)
 {
   static const Case cases[] = { { 640, 480, 64, 4 }, { 1024, 440, 128, 4 }, { 1024, 440, 128, 8 },
     { 1280, 720, 128, 4 }, { 1920, 1080, 256, 4 }, { 1920, 1080, 256, 8 }, { 3840, 2160, 256, 4 } };
+  const gchar *const tenfold = "sgm-1280x720-d128-p4-defaults-times-10";
 
   for (gsize i = 0; i < 2 * G_N_ELEMENTS (cases); i++) {
     const Case *c = &cases[i / 2];
@@ -77,4 +77,6 @@ bench_sgm (void)
     if (bench_wants (name))
       run_case (c, i % 2 == 1, name);
   }
+  if (bench_wants (tenfold))
+    run_case (&(Case){ 1280, 720, 128, 4 }, TRUE, tenfold);
 }
