@@ -117,6 +117,11 @@ rig_free (Rig *rig)
 {
   assert_no_bus_error (rig);
   gst_element_set_state (rig, GST_STATE_NULL);
+  /* A bin finishes a state change in another thread. If that had the last reference, the frame that
+   * an appsink keeps would outlive this call. */
+  for (const GstClockTime start = gst_util_get_timestamp (); GST_OBJECT_REFCOUNT_VALUE (rig) > 1;
+       g_usleep (100))
+    g_assert_cmpuint (gst_util_get_timestamp () - start, <, PATIENCE);
   gst_object_unref (rig);
 }
 
