@@ -56,6 +56,23 @@ executable('test-elements',
   dependencies: [gcv, gst_allocators, gst_app, gst_check, gst_analytics, cudart, libm],
 )
 
+executable('describe-elements', 'compat/describe-elements.c', dependencies: gst_video)
+
+# The application sees only a release's frozen headers. Its helpers are built apart, with today's.
+compat_support = static_library('compat-support', image_support, pipeline_support, device_sources,
+  include_directories: test_includes,
+  dependencies: [gcv, gst_allocators, gst_app, cudart, libm],
+)
+foreach release : import('fs').read('compat/releases.txt').split()
+  executable('test-compat-' + release, 'compat/application.c',
+    c_args: '-DRELEASE="@0@"'.format(release),
+    include_directories: include_directories('compat' / release / 'include', is_system: true),
+    link_whole: compat_support,
+    link_with: libgcv,
+    dependencies: [gst_app, gst_video, cudart, libm],
+  )
+endforeach
+
 # This has the library's objects inside it, so that it can watch and fail their allocations.
 wrapped = []
 foreach function : ['g_try_malloc0'] + (have_cuda ? ['cudaMalloc', 'cudaFree', 'cudaHostAlloc', 'cudaFreeHost', 'cudaLaunchKernelExC'] : [])
