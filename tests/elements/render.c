@@ -202,17 +202,43 @@ test_pixels_stay_square (void)
   g_assert_cmpint (sample_info (result).height, ==, 192);
 }
 
+/* Sets every byte, on the host and on the device. */
+static void
+overwrite (GstMemory *memory)
+{
+  GstMapInfo map;
+
+  g_assert_true (gst_memory_map (memory, &map, GST_MAP_WRITE));
+  memset (map.data, 0xff, map.size);
+  gst_memory_unmap (memory, &map);
+  if (gcv_memory_get_cuda_context (memory)) {
+    g_assert_true (gst_memory_map (memory, &map, GST_MAP_READ | GCV_MAP_DEVICE));
+    gst_memory_unmap (memory, &map);
+  }
+}
+
+/* New memory tends to be zero anyway, so each frame is overwritten before its memory is reused. */
 static void
 test_row_padding_is_zero (const Variant *variant)
 {
-  g_autoptr (GstSample) result = render (variant, FALSE, "confidence", "GRAY8");
-  const GstVideoInfo info = sample_info (result);
+  const gint frames = 16;
   const guint8 zeros[3] = { 0 };
+  g_autoptr (Rig) rig = rig_new (
+      "stereotestsrc num-buffers=%d ! video/x-raw,width=202,height=51 ! cudasgm backend=%s" RANGE
+      "output=confidence !" SINK ("out") "max-buffers=1",
+      frames, variant->backend);
 
-  for (gint y = 0; y < info.height; y++)
-    g_assert_cmpint (gst_buffer_memcmp (gst_sample_get_buffer (result),
-                         y * info.stride[0] + info.width, zeros, sizeof zeros),
-        ==, 0);
+  for (gint i = 0; i < frames; i++) {
+    g_autoptr (GstSample) result = rig_pull (rig, "out");
+    GstBuffer *buffer = gst_sample_get_buffer (result);
+    const GstVideoInfo info = sample_info (result);
+
+    g_assert_cmpint (info.stride[0] - info.width, ==, sizeof zeros);
+    for (gint y = 0; y < info.height; y++)
+      g_assert_cmpint (
+          gst_buffer_memcmp (buffer, y * info.stride[0] + info.width, zeros, sizeof zeros), ==, 0);
+    overwrite (gst_buffer_peek_memory (buffer, 0));
+  }
 }
 
 static void
