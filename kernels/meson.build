@@ -1,4 +1,5 @@
-device_sources = files('common/check.c', have_cuda ? 'common/device_cuda.c' : 'common/device_none.c')
+device_sources = files('common/check.c',
+  have_cuda ? ['common/device_cuda.c', 'common/trace.c'] : 'common/device_none.c')
 
 rig_sources = files('rig/geometry.c', 'rig/lens.c', 'rig/rig.c')
 

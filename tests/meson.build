@@ -18,7 +18,7 @@ foreach variant, variant_engines : engine_variants
   executable(variant == 'default' ? 'test-kernels' : 'test-kernels-' + variant,
     'kernels/main.c', 'kernels/fast.c', 'kernels/lattice.c', 'kernels/segtree.c',
     'kernels/compare.cc', 'kernels/graph.c', 'kernels/sgm.c', 'kernels/sgm_cases.c',
-    'kernels/sgm_stages.c', 'kernels/guided.c', image_support,
+    'kernels/sgm_stages.c', 'kernels/guided.c', 'kernels/errors.c', image_support,
     include_directories: test_includes,
     dependencies: variant_engines,
     build_by_default: variant == 'default',

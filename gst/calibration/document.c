@@ -5,8 +5,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "common/check.h"
-
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define SEPARATORS " \t\r\n[];"
 /* No calibration comes near it, and products of such numbers stay finite. */
@@ -101,7 +99,7 @@ gcv_document_free (GcvDocument *document)
 }
 
 gboolean
-gcv_node_fail (const GcvNode *node, GError **error, const gchar *format, ...)
+gcv_node_fail_at (GcvPlace place, const GcvNode *node, GError **error, const gchar *format, ...)
 {
   g_autoptr (GString) message = g_string_new (NULL);
   va_list args;
@@ -119,7 +117,7 @@ gcv_node_fail (const GcvNode *node, GError **error, const gchar *format, ...)
   va_end (args);
 
   g_autofree gchar *valid = g_utf8_make_valid (message->str, -1);
-  return gcv_fail (error, GCV_ERROR_SETTINGS, "%s", valid);
+  return gcv_fail_at (place, error, GCV_ERROR_SETTINGS, "%s", valid);
 }
 
 const GcvNode *

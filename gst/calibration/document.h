@@ -1,7 +1,7 @@
 /* A calibration file as a tree of keys, whichever syntax it is written in. */
 #pragma once
 
-#include <glib.h>
+#include "common/check.h"
 
 #define GCV_MAX_FILE_SIZE (1 << 20)
 #define GCV_MAX_NESTING 32
@@ -42,8 +42,9 @@ gboolean gcv_node_read (
     const GcvNode *parent, const gchar *keys, gdouble *values, gint count, GError **error);
 
 /* Sets @error to a sentence whose subject is the file, or a key in it, and returns FALSE. */
-gboolean gcv_node_fail (const GcvNode *node, GError **error, const gchar *format, ...)
-    G_GNUC_PRINTF (3, 4);
+gboolean gcv_node_fail_at (GcvPlace place, const GcvNode *node, GError **error, const gchar *format,
+    ...) G_GNUC_PRINTF (4, 5);
+#define gcv_node_fail(...) gcv_node_fail_at (GCV_HERE, __VA_ARGS__)
 
 /* For the syntaxes alone. */
 GcvNode *gcv_node_add (GcvNode *parent, const gchar *key);

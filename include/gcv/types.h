@@ -19,12 +19,14 @@ G_BEGIN_DECLS
  * @GCV_BACKEND_AUTO: CUDA where there is a GPU, else the CPU. For elements only:
  *   an engine's caller must know where its pointers point.
  * @GCV_BACKEND_CUDA: device pointers, in the CUDA context current on the calling thread
- * @GCV_BACKEND_CPU: host pointers
+ * @GCV_BACKEND_CPU: host pointers, and the fastest code for the CPU
+ * @GCV_BACKEND_REFERENCE: host pointers, and the plain code that the others are checked against
  */
 typedef enum {
   GCV_BACKEND_AUTO,
   GCV_BACKEND_CUDA,
   GCV_BACKEND_CPU,
+  GCV_BACKEND_REFERENCE,
 } GcvBackend;
 
 /**
@@ -49,7 +51,7 @@ GCV_API GQuark gcv_error_quark (void);
 /**
  * GcvStream:
  *
- * A `cudaStream_t` or `CUstream`. The CPU backend ignores it.
+ * A `cudaStream_t` or `CUstream`. Backends on the host ignore it.
  */
 typedef struct CUstream_st *GcvStream;
 

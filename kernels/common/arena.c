@@ -28,7 +28,7 @@ gboolean
 gcv_arena_init (
     GcvArena *arena, GcvBackend backend, GcvArenaLayout layout, gpointer owner, GError **error)
 {
-  const gboolean on_device = backend == GCV_BACKEND_CUDA;
+  const gboolean on_device = gcv_backend_is_on_device (backend);
 
   *arena = (GcvArena){ .backend = backend };
   layout (arena, owner);
@@ -47,7 +47,7 @@ gcv_arena_init (
 void
 gcv_arena_clear (GcvArena *arena)
 {
-  if (arena->backend == GCV_BACKEND_CUDA)
+  if (gcv_backend_is_on_device (arena->backend))
     g_clear_pointer (&arena->data, gcv_device_free);
   else
     g_clear_pointer (&arena->data, g_free);

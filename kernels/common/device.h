@@ -2,9 +2,16 @@
  * context. A build without CUDA has no device, and only gcv_device_count() may be reached. */
 #pragma once
 
-#include <gcv/types.h>
+#include "common/check.h"
 
 G_BEGIN_DECLS
+
+/* Where a backend's memory lives. Which code runs on it is another question. */
+static inline gboolean
+gcv_backend_is_on_device (GcvBackend backend)
+{
+  return backend == GCV_BACKEND_CUDA;
+}
 
 /* CUDA's per-thread default stream. */
 #define GCV_THREAD_STREAM ((GcvStream) 0x2)
@@ -17,22 +24,31 @@ G_BEGIN_DECLS
 #endif
 
 /* Returns 0 with @error set if none is usable: GCV_ERROR_NO_DEVICE only where there is no GPU. */
-gint gcv_device_count (GError **error);
+gint gcv_device_count_at (GcvPlace place, GError **error);
+#define gcv_device_count(...) gcv_device_count_at (GCV_HERE, __VA_ARGS__)
 
-gpointer gcv_device_alloc (gsize size, GError **error);
+gpointer gcv_device_alloc_at (GcvPlace place, gsize size, GError **error);
+#define gcv_device_alloc(...) gcv_device_alloc_at (GCV_HERE, __VA_ARGS__)
 void gcv_device_free (gpointer data);
-gpointer gcv_pinned_alloc (gsize size, GError **error);
+gpointer gcv_pinned_alloc_at (GcvPlace place, gsize size, GError **error);
+#define gcv_pinned_alloc(...) gcv_pinned_alloc_at (GCV_HERE, __VA_ARGS__)
 void gcv_pinned_free (gpointer data);
 
-GcvStream gcv_stream_new (GError **error);
+GcvStream gcv_stream_new_at (GcvPlace place, GError **error);
+#define gcv_stream_new(...) gcv_stream_new_at (GCV_HERE, __VA_ARGS__)
 void gcv_stream_free (GcvStream stream);
-gboolean gcv_stream_wait (GcvStream stream, GError **error);
+gboolean gcv_stream_wait_at (GcvPlace place, GcvStream stream, GError **error);
+#define gcv_stream_wait(...) gcv_stream_wait_at (GCV_HERE, __VA_ARGS__)
 /* Either side may be host memory, or device memory of any context. */
-gboolean gcv_stream_copy (
-    GcvStream stream, gpointer to, gconstpointer from, gsize size, GError **error);
-gboolean gcv_stream_zero (GcvStream stream, gpointer data, gsize size, GError **error);
+gboolean gcv_stream_copy_at (
+    GcvPlace place, GcvStream stream, gpointer to, gconstpointer from, gsize size, GError **error);
+#define gcv_stream_copy(...) gcv_stream_copy_at (GCV_HERE, __VA_ARGS__)
+gboolean gcv_stream_zero_at (
+    GcvPlace place, GcvStream stream, gpointer data, gsize size, GError **error);
+#define gcv_stream_zero(...) gcv_stream_zero_at (GCV_HERE, __VA_ARGS__)
 
 /* Whether this thread's kernel launches since the last check were accepted. */
-gboolean gcv_check_launches (GError **error);
+gboolean gcv_check_launches_at (GcvPlace place, GError **error);
+#define gcv_check_launches(...) gcv_check_launches_at (GCV_HERE, __VA_ARGS__)
 
 G_END_DECLS

@@ -1,24 +1,23 @@
 /* device.h for a build without CUDA. */
 #include "common/device.h"
 
-#include "common/check.h"
-
 static gboolean
-unavailable (GError **error)
+unavailable (GcvPlace place, GError **error)
 {
-  return gcv_fail (error, GCV_ERROR_NO_DEVICE, "This gst-cudavision was built without CUDA");
+  return gcv_fail_at (
+      place, error, GCV_ERROR_NO_DEVICE, "This gst-cudavision was built without CUDA");
 }
 
 gint
-gcv_device_count (GError **error)
+gcv_device_count_at (GcvPlace place, GError **error)
 {
-  return unavailable (error);
+  return unavailable (place, error);
 }
 
 gpointer
-gcv_device_alloc (gsize size, GError **error)
+gcv_device_alloc_at (GcvPlace place, gsize size, GError **error)
 {
-  unavailable (error);
+  unavailable (place, error);
   return NULL;
 }
 
@@ -28,9 +27,9 @@ gcv_device_free (gpointer data)
 }
 
 gpointer
-gcv_pinned_alloc (gsize size, GError **error)
+gcv_pinned_alloc_at (GcvPlace place, gsize size, GError **error)
 {
-  return gcv_device_alloc (size, error);
+  return gcv_device_alloc_at (place, size, error);
 }
 
 void
@@ -39,9 +38,9 @@ gcv_pinned_free (gpointer data)
 }
 
 GcvStream
-gcv_stream_new (GError **error)
+gcv_stream_new_at (GcvPlace place, GError **error)
 {
-  unavailable (error);
+  unavailable (place, error);
   return NULL;
 }
 
@@ -51,19 +50,20 @@ gcv_stream_free (GcvStream stream)
 }
 
 gboolean
-gcv_stream_wait (GcvStream stream, GError **error)
+gcv_stream_wait_at (GcvPlace place, GcvStream stream, GError **error)
 {
-  return unavailable (error);
+  return unavailable (place, error);
 }
 
 gboolean
-gcv_stream_copy (GcvStream stream, gpointer to, gconstpointer from, gsize size, GError **error)
+gcv_stream_copy_at (
+    GcvPlace place, GcvStream stream, gpointer to, gconstpointer from, gsize size, GError **error)
 {
-  return unavailable (error);
+  return unavailable (place, error);
 }
 
 gboolean
-gcv_stream_zero (GcvStream stream, gpointer data, gsize size, GError **error)
+gcv_stream_zero_at (GcvPlace place, GcvStream stream, gpointer data, gsize size, GError **error)
 {
-  return unavailable (error);
+  return unavailable (place, error);
 }

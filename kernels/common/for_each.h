@@ -47,7 +47,7 @@
   static gboolean name##_everywhere (GcvBackend backend, const Args *args, gint width, \
       gint height, GcvStream stream, GError **error) \
   { \
-    if (backend == GCV_BACKEND_CUDA) \
+    if (gcv_backend_is_on_device (backend)) \
       return GCV_CUDA_CALL (name##_launch (args, width, height, stream, error)); \
     for (gint y = 0; y < height; y++) \
       for (gint x = 0; x < width; x++) \
@@ -60,7 +60,7 @@
   static gboolean name##_everywhere ( \
       GcvBackend backend, const Args *args, gint count, GcvStream stream, GError **error) \
   { \
-    if (backend == GCV_BACKEND_CUDA) \
+    if (gcv_backend_is_on_device (backend)) \
       return GCV_CUDA_CALL (name##_launch (args, count, stream, error)); \
     for (gint index = 0; index < count; index++) \
       name (args, index); \

@@ -1,6 +1,7 @@
 #include "common/arena.h"
 #include "common/check.h"
 #include "common/device.h"
+#include "common/trace.h"
 #include "compare/rules.h"
 
 struct _GcvCompare {
@@ -53,6 +54,7 @@ gcv_compare_ranges (GcvCompare *compare, gconstpointer first, gsize first_length
 {
   g_return_val_if_fail (compare != NULL, FALSE);
 
+  GCV_TRACE ("compare");
   const GcvNumberType type = compare->params.type;
   const GcvCompareArgs args
       = { first, second, first_length, second_length, result, compare->state };
@@ -61,7 +63,7 @@ gcv_compare_ranges (GcvCompare *compare, gconstpointer first, gsize first_length
       || (second_length > 0 && !gcv_check_array ("second", second, types[type].size, error))
       || !gcv_check_array ("result", result, sizeof (guint64), error))
     return FALSE;
-  if (compare->arena.backend == GCV_BACKEND_CUDA)
+  if (gcv_backend_is_on_device (compare->arena.backend))
     return GCV_CUDA_CALL (gcv_compare_launch (&args, type, stream, error));
   *result = gcv_comparison_of (
       &args, types[type].first_difference (first, second, MIN (first_length, second_length)));

@@ -1,6 +1,7 @@
 #include "compare/history.h"
 
 #include "common/arena.h"
+#include "common/trace.h"
 
 struct _GcvHistory {
   GcvHistoryParams params;
@@ -45,6 +46,7 @@ gboolean
 gcv_history_add (GcvHistory *history, const GcvPicture *picture, gboolean starts_anew,
     GcvComparison *result, GcvStream stream, GError **error)
 {
+  GCV_TRACE ("history");
   const GcvHistoryParams *params = &history->params;
   const gsize size_before = history->count == 0 || starts_anew ? 0 : params->size;
   guint8 *current = history->frames[history->count++ % 2];

@@ -1,5 +1,6 @@
 // The angle of each listed keypoint: a warp to a keypoint, a lane to a column of its patch.
 #include "common/launch.cuh"
+#include "common/trace.h"
 #include "fast/workspace.h"
 
 namespace gcv::fast {
@@ -49,6 +50,7 @@ gcv_fast_launch_angles (
     const GcvFastWorkspace *work, const GcvFastResults *results, GcvStream stream)
 {
   using namespace gcv::fast;
+  GCV_TRACE ("fast angles");
 
   gcv::enqueue (angles_kernel, { blocks, dim3 (gcv::warp_size, warps), stream }, *work, *results);
 }

@@ -2,6 +2,7 @@
 // needed: the weakest strength to keep is found by counting, and its ties are kept in list order.
 #include <cub/block/block_scan.cuh>
 
+#include "common/trace.h"
 #include "fast/rows.cuh"
 
 namespace gcv::fast {
@@ -171,6 +172,7 @@ void
 gcv_fast_launch_cull_cells (const GcvFastWorkspace *work, GcvStream stream)
 {
   using namespace gcv::fast;
+  GCV_TRACE ("fast cull cells");
   const int size = work->config.params.cell_size;
   const dim3 cells = gcv::grid_over (work->config.width, work->config.height, dim3 (size, size));
 
@@ -184,6 +186,7 @@ void
 gcv_fast_launch_cull_frame (const GcvFastWorkspace *work, GcvStream stream)
 {
   using namespace gcv::fast;
+  GCV_TRACE ("fast cull frame");
 
   for (const auto kernel : { count_strengths, count_ties, cull_frame })
     gcv::enqueue (kernel, { row_blocks (*work), row_block, stream }, *work);

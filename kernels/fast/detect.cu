@@ -1,6 +1,7 @@
 // Finds the corners of every level, a tile to a block. A cheap test on four pixels at a time queues
 // the few that could be corners, so that scoring them keeps whole warps busy.
 #include "common/launch.cuh"
+#include "common/trace.h"
 #include "fast/workspace.h"
 
 namespace gcv::fast {
@@ -233,6 +234,7 @@ void
 gcv_fast_launch_detect (const GcvFastWorkspace *work, GcvStream stream)
 {
   using namespace gcv::fast;
+  GCV_TRACE ("fast detect");
   const auto kernel
       = work->config.params.bit_depth > 8 ? detect_kernel<guint16> : detect_kernel<guint8>;
 

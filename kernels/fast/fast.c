@@ -1,6 +1,7 @@
 #include <gcv/fast.h>
 
 #include "common/check.h"
+#include "common/trace.h"
 #include "fast/pyramid_pixel.h"
 #include "fast/reference.h"
 #include "fast/workspace.h"
@@ -56,7 +57,7 @@ lay_out (GcvArena *arena, gpointer owner)
         = gcv_round_up (level->width * gcv_sample_size (config->params.bit_depth), 32);
     level->gray.data = gcv_arena_take (arena, level->gray.pitch * level->height);
   }
-  if (arena->backend == GCV_BACKEND_CUDA)
+  if (gcv_backend_is_on_device (arena->backend))
     gcv_fast_workspace_layout (&fast->work, arena);
   else
     gcv_fast_reference_layout (&fast->reference, config, arena);
@@ -101,6 +102,7 @@ gcv_fast_detect (GcvFast *fast, GcvPlane gray, GcvKeypoint *keypoints, gfloat *a
 {
   g_return_val_if_fail (fast != NULL, FALSE);
 
+  GCV_TRACE ("fast");
   GcvFastConfig *config = &fast->work.config;
   const GcvFastResults results = { keypoints, angles, counts };
 
@@ -121,7 +123,7 @@ gcv_fast_detect (GcvFast *fast, GcvPlane gray, GcvKeypoint *keypoints, gfloat *a
       return FALSE;
   }
 
-  if (fast->arena.backend == GCV_BACKEND_CUDA)
+  if (gcv_backend_is_on_device (fast->arena.backend))
     return GCV_CUDA_CALL (gcv_fast_launch (&fast->work, &results, stream, error));
   gcv_fast_reference_detect (&fast->reference, config, &results);
   return TRUE;

@@ -1,4 +1,5 @@
 // Turns the masks into the ordered list.
+#include "common/trace.h"
 #include "fast/rows.cuh"
 
 namespace gcv::fast {
@@ -63,6 +64,7 @@ void
 gcv_fast_launch_list (const GcvFastWorkspace *work, const GcvFastResults *results, GcvStream stream)
 {
   using namespace gcv::fast;
+  GCV_TRACE ("fast list");
 
   gcv::enqueue (list_kernel, { row_blocks (*work), row_block, stream }, *work, *results);
 }

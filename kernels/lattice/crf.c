@@ -3,6 +3,7 @@
 
 #include "common/arena.h"
 #include "common/check.h"
+#include "common/trace.h"
 #include "lattice/crf_pixel.h"
 #include "lattice/guided.h"
 
@@ -106,6 +107,7 @@ build_term (GcvCrf *crf, gint index, const GcvPicture *guide, GcvSigmas sigmas, 
 static gboolean
 solve (GcvCrf *crf, const GcvPicture *guide, GcvCrfArgs *args, GcvStream stream, GError **error)
 {
+  GCV_TRACE ("crf");
   const GcvCrfParams *params = &crf->params;
 
   if (!crf->has_smoothness)

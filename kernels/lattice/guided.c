@@ -1,5 +1,6 @@
 #include "lattice/guided.h"
 
+#include "common/trace.h"
 #include "lattice/guided_pixel.h"
 #include "lattice/tiles.h"
 
@@ -39,7 +40,7 @@ gcv_guided_new (
   GcvGuided *self = g_new (GcvGuided, 1);
 
   *self = (GcvGuided){ .params = *params, .width = width, .height = height };
-  if (backend == GCV_BACKEND_CUDA)
+  if (gcv_backend_is_on_device (backend))
     self->tiles = gcv_tiles_new (width, height, &lattice, error);
   else
     self->lattice = gcv_lattice_new (backend, width * height, &lattice, error);
@@ -66,6 +67,7 @@ guint
 gcv_guided_filter (GcvGuided *self, const GcvGuide *guide, const GcvGuidedValues *values,
     GcvStream stream, GError **error)
 {
+  GCV_TRACE ("guided filter");
   const gint channels = self->params.n_channels, width = self->width;
   const gint picture_pixels = values->array ? 0 : width * self->height;
   gfloat *array = values->array ? values->array : self->scratch;

@@ -2,6 +2,7 @@
 
 #include "common/check.h"
 #include "common/device.h"
+#include "common/trace.h"
 #include "lattice/reference.h"
 #include "lattice/workspace.h"
 
@@ -25,7 +26,7 @@ lay_out (GcvArena *arena, gpointer owner)
 {
   GcvLattice *lattice = owner;
 
-  if (arena->backend == GCV_BACKEND_CUDA)
+  if (gcv_backend_is_on_device (arena->backend))
     gcv_lattice_workspace_layout (&lattice->work, arena);
   else
     gcv_lattice_reference_layout (&lattice->reference, &lattice->work.config, arena);
@@ -75,7 +76,7 @@ static gboolean
 try_build (GcvLattice *lattice, gconstpointer features, GcvStream stream,
     GcvLatticeOutcome *outcome, GError **error)
 {
-  if (lattice->backend == GCV_BACKEND_CUDA)
+  if (gcv_backend_is_on_device (lattice->backend))
     return GCV_CUDA_CALL (gcv_lattice_launch_build (&lattice->work, features, stream, error))
         && gcv_stream_copy (stream, outcome, lattice->work.outcome, sizeof *outcome, error)
         && gcv_stream_wait (stream, error);
@@ -88,6 +89,7 @@ gcv_lattice_build (GcvLattice *lattice, gconstpointer features, GcvStream stream
 {
   g_return_val_if_fail (lattice != NULL, FALSE);
 
+  GCV_TRACE ("lattice build");
   GcvLatticeConfig *config = &lattice->work.config;
   GcvLatticeOutcome outcome = { 0 };
 
@@ -129,6 +131,7 @@ gcv_lattice_filter (GcvLattice *lattice, gconstpointer input, gpointer output, g
 {
   g_return_val_if_fail (lattice != NULL, FALSE);
 
+  GCV_TRACE ("lattice filter");
   const GcvLatticeConfig *config = &lattice->work.config;
   const gsize size = gcv_lattice_real_size (config);
 
@@ -145,7 +148,7 @@ gcv_lattice_filter (GcvLattice *lattice, gconstpointer input, gpointer output, g
         = { (const guint8 *) input + first * size, (guint8 *) output + first * size, n_channels,
             MIN (n_channels - first, config->params.batch_channels), flags };
 
-    if (lattice->backend == GCV_BACKEND_CPU)
+    if (!gcv_backend_is_on_device (lattice->backend))
       gcv_lattice_reference_filter (&lattice->reference, config, &batch);
     else if (!GCV_CUDA_CALL (gcv_lattice_launch_filter (&lattice->work, &batch, stream, error)))
       return FALSE;

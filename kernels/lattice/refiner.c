@@ -1,6 +1,7 @@
 #include "lattice/refiner.h"
 
 #include "common/arena.h"
+#include "common/trace.h"
 #include "lattice/refiner_pixel.h"
 
 /* Within a surface, colour matters less. */
@@ -56,6 +57,7 @@ guint
 gcv_refiner_run (GcvRefiner *self, const GcvPicture *guide, GcvSigmas sigmas, gint min_disparity,
     const GcvDisparityMap *before, const GcvDisparityMap *after, GcvStream stream, GError **error)
 {
+  GCV_TRACE ("refiner");
   const GcvBackend backend = self->arena.backend;
   const GcvGuide by_color = { .picture = *guide, .colors = self->colors, .sigmas = sigmas };
   const GcvGuide by_surface

@@ -2,6 +2,7 @@
 #include <type_traits>
 
 #include "common/launch.cuh"
+#include "common/trace.h"
 #include "lattice/fixed_point.cuh"
 #include "lattice/guided_rules.h"
 #include "lattice/simplex.cuh"
@@ -293,6 +294,7 @@ gcv_tiles_launch_splat (const GcvTileWorkspace *work, const GcvGuide *guide,
     const GcvGuidedValues *values, GcvStream stream)
 {
   using namespace gcv::lattice;
+  GCV_TRACE ("tiles splat");
 
   with_shape (work->config, [&] (auto n, auto channels) {
     gcv::enqueue (splat_tiles<n.value, channels.value>,
@@ -306,6 +308,7 @@ gcv_tiles_launch_slice (
     const GcvTileWorkspace *work, const GcvGuidedValues *values, GcvStream stream)
 {
   using namespace gcv::lattice;
+  GCV_TRACE ("tiles slice");
 
   with_shape (work->config, [&] (auto n, auto channels) {
     gcv::enqueue (slice_tiles<n.value, channels.value>,

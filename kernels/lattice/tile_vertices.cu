@@ -2,6 +2,7 @@
 #include <cub/block/block_scan.cuh>
 
 #include "common/launch.cuh"
+#include "common/trace.h"
 #include "lattice/fixed_point.cuh"
 #include "lattice/simplex.cuh"
 #include "lattice/tiles.h"
@@ -192,6 +193,7 @@ void
 gcv_tiles_launch_blur (const GcvTileWorkspace *work, GcvStream stream)
 {
   using namespace gcv::lattice;
+  GCV_TRACE ("tiles blur");
 
   (work->config.params.batch_channels == 4 ? launch_blur<4> : launch_blur<2>) (*work, stream);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "common/check.h"
+#include "common/trace.h"
 #include "picture/convert_pixel.h"
 
 void
@@ -69,6 +70,7 @@ gboolean
 gcv_picture_to_gray (GcvBackend backend, const GcvMappedPicture *from, gint bit_depth,
     GcvPlane gray, GcvStream stream, GError **error)
 {
+  GCV_TRACE ("picture to gray");
   const GcvGrayArgs args = { *from, bit_depth, gray };
 
   return (from->map ? gcv_warp_gray_pixel_everywhere : gcv_gray_pixel_everywhere) (
@@ -79,6 +81,7 @@ gboolean
 gcv_picture_copy (GcvBackend backend, const GcvMappedPicture *from, const GcvPicture *to,
     GcvStream stream, GError **error)
 {
+  GCV_TRACE ("picture copy");
   const GcvCopyArgs args = { *from, *to };
 
   return (from->map ? gcv_warp_pixel_everywhere : gcv_copy_pixel_everywhere) (

@@ -4,6 +4,7 @@
 
 #include "common/arena.h"
 #include "common/check.h"
+#include "common/trace.h"
 #include "rig/mask_pixel.h"
 
 struct _GcvMaps {
@@ -50,7 +51,7 @@ fill (GcvMaps *maps, const GcvWarp *warp, GcvMapEntry *entry)
 static gboolean
 fill_side (GcvMaps *maps, const GcvWarp *warp, gint side, GError **error)
 {
-  if (maps->arena.backend == GCV_BACKEND_CPU) {
+  if (!gcv_backend_is_on_device (maps->arena.backend)) {
     fill (maps, warp, maps->sides[side]);
     return TRUE;
   }
@@ -97,6 +98,7 @@ gboolean
 gcv_maps_mask (
     const GcvMaps *maps, GcvPlane disparity, GcvPlane confidence, GcvStream stream, GError **error)
 {
+  GCV_TRACE ("rectifier mask");
   const GcvMaskArgs args = { maps->sides[0], maps->sides[1], maps->width, disparity, confidence };
 
   return !maps->has_border

@@ -1,4 +1,5 @@
 // Writes the caller's labels, parents and regions.
+#include "common/trace.h"
 #include "segtree/grid.cuh"
 
 namespace gcv::segtree {
@@ -158,6 +159,7 @@ gcv_segtree_launch_results (
 {
   using namespace gcv;
   using namespace gcv::segtree;
+  GCV_TRACE ("segtree results");
 
   enqueue (write_labels,
       { grid_over (work->config.width, work->config.height,

@@ -1,5 +1,6 @@
 // Borůvka's rounds, from the pixels to one region or to the cut.
 #include "common/device.h"
+#include "common/trace.h"
 #include "segtree/forest.cuh"
 #include "segtree/graph.cuh"
 
@@ -180,6 +181,7 @@ gcv_segtree_launch_rounds (const GcvSegtreeWorkspace *work, const GcvSegtreeFram
     gboolean hierarchy, GcvStream stream)
 {
   using namespace gcv::segtree;
+  GCV_TRACE ("segtree rounds");
 
   gcv::enqueue (hierarchy ? build_hierarchy : cut_with_min_size,
       { work->blocks, threads, stream, 0, true }, *work, *frame);

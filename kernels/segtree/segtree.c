@@ -4,6 +4,7 @@
 
 #include "common/check.h"
 #include "common/device.h"
+#include "common/trace.h"
 #include "segtree/reference.h"
 #include "segtree/workspace.h"
 
@@ -32,7 +33,7 @@ lay_out (GcvArena *arena, gpointer owner)
   GcvSegtree *tree = owner;
 
   tree->work.config.tables = GCV_ARENA_NEW (arena, GcvLabTables, 1);
-  if (arena->backend == GCV_BACKEND_CUDA)
+  if (gcv_backend_is_on_device (arena->backend))
     gcv_segtree_workspace_layout (&tree->work, arena);
   else
     gcv_segtree_reference_layout (&tree->reference, &tree->work.config, arena);
@@ -55,7 +56,7 @@ fill_tables (const GcvSegtree *tree, GError **error)
         * (light > 216 / 24389.0 ? cbrt (light) : (light * 24389 / 27 + 16) / 116));
   }
 
-  if (tree->arena.backend == GCV_BACKEND_CUDA)
+  if (gcv_backend_is_on_device (tree->arena.backend))
     return gcv_stream_copy (
                GCV_THREAD_STREAM, tree->work.config.tables, tables, sizeof *tables, error)
         && gcv_stream_wait (GCV_THREAD_STREAM, error);
@@ -80,7 +81,7 @@ new_tree (
     config.capacity = config.params.level < 0 ? MIN (config.params.regions, pixels)
                                               : MAX (pixels / 2 >> config.params.level, 1);
   tree->work.config = config;
-  if (backend == GCV_BACKEND_CUDA) {
+  if (gcv_backend_is_on_device (backend)) {
     const gint resident = GCV_CUDA_CALL (gcv_segtree_resident_blocks (error));
 
     if (resident == 0)
@@ -144,6 +145,7 @@ static gboolean
 segment (GcvSegtree *tree, GcvSegtreeFrame *frame, const GcvSegtreeResults *results,
     GcvStream stream, GError **error)
 {
+  GCV_TRACE ("segtree");
   const GcvSegtreeConfig *config = &tree->work.config;
 
   frame->results.struct_size = sizeof *results;
@@ -157,7 +159,7 @@ segment (GcvSegtree *tree, GcvSegtreeFrame *frame, const GcvSegtreeResults *resu
     return gcv_fail (
         error, GCV_ERROR_INPUT, "A graph's regions have no statistics: leave them NULL");
 
-  if (tree->arena.backend == GCV_BACKEND_CUDA)
+  if (gcv_backend_is_on_device (tree->arena.backend))
     return GCV_CUDA_CALL (gcv_segtree_launch (&tree->work, frame, stream, error));
   gcv_segtree_reference_segment (&tree->reference, config, frame);
   return TRUE;

@@ -1,5 +1,6 @@
 // Census words of both views, and each path's P2 from the left view's edges.
 #include "common/launch.cuh"
+#include "common/trace.h"
 #include "sgm/workspace.h"
 
 namespace gcv::sgm {
@@ -119,6 +120,7 @@ void
 gcv_sgm_launch_census (const GcvSgmWorkspace *work, const GcvSgmFrame *frame, GcvStream stream)
 {
   using namespace gcv::sgm;
+  GCV_TRACE ("sgm census");
   constexpr decltype (&census_kernel<GCV_CENSUS_SPARSE>) kernels[]
       = { census_kernel<GCV_CENSUS_SPARSE>, census_kernel<GCV_CENSUS_FULL>,
           census_kernel<GCV_CENSUS_QUADRANTS>, census_kernel<GCV_CENSUS_SYMMETRIC> };

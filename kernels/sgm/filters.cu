@@ -1,5 +1,6 @@
 // The left-right check and the median, which write the caller's planes.
 #include "common/launch.cuh"
+#include "common/trace.h"
 #include "sgm/workspace.h"
 
 namespace gcv::sgm {
@@ -102,6 +103,7 @@ void
 gcv_sgm_launch_filters (const GcvSgmWorkspace *work, const GcvSgmFrame *frame, GcvStream stream)
 {
   using namespace gcv::sgm;
+  GCV_TRACE ("sgm filters");
   const dim3 grid
       = gcv::grid_over (work->config.width, work->config.height, dim3 (block_width, block_height));
 

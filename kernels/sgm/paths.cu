@@ -1,5 +1,6 @@
 // Stores the penalties of the vertical and diagonal paths, and of the first half of each
 // horizontal path. One launch runs them all.
+#include "common/trace.h"
 #include "sgm/tile.cuh"
 
 namespace gcv::sgm {
@@ -187,6 +188,7 @@ void
 gcv_sgm_launch_paths (const GcvSgmWorkspace *work, GcvStream stream)
 {
   using namespace gcv::sgm;
+  GCV_TRACE ("sgm paths");
   const int warps = diagonal_warps (*work) + 2 * work->tiles + 2 * work->config.height;
 
   with_tile_shape (*work, [&] (auto n, auto words) {

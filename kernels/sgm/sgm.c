@@ -2,6 +2,7 @@
 
 #include "common/check.h"
 #include "common/device.h"
+#include "common/trace.h"
 #include "sgm/config.h"
 #include "sgm/workspace.h"
 
@@ -32,7 +33,7 @@ lay_out_volumes (GcvArena *arena, gpointer owner)
 static gboolean
 allocate (GcvSgm *sgm, GcvBackend backend, GError **error)
 {
-  if (backend == GCV_BACKEND_CPU) {
+  if (!gcv_backend_is_on_device (backend)) {
     sgm->stages = gcv_sgm_stages_new (
         backend, sgm->config.width, sgm->config.height, &sgm->config.params, error);
     return sgm->stages && gcv_arena_init (&sgm->arena, backend, lay_out_volumes, sgm, error);
@@ -74,6 +75,7 @@ gcv_sgm_match (GcvSgm *sgm, GcvPlane left, GcvPlane right, GcvPlane disparity, G
 {
   g_return_val_if_fail (sgm != NULL, FALSE);
 
+  GCV_TRACE ("sgm");
   const GcvSgmFrame frame = { left, right, disparity, confidence };
   const gint width = sgm->config.width,
              sample_size = gcv_sample_size (sgm->config.params.bit_depth);
@@ -83,7 +85,7 @@ gcv_sgm_match (GcvSgm *sgm, GcvPlane left, GcvPlane right, GcvPlane disparity, G
       || !gcv_sgm_check_results (&sgm->config, disparity, confidence, error))
     return FALSE;
 
-  if (sgm->arena.backend == GCV_BACKEND_CUDA)
+  if (gcv_backend_is_on_device (sgm->arena.backend))
     return GCV_CUDA_CALL (gcv_sgm_launch (&sgm->workspace, &frame, stream, error));
   return gcv_sgm_stages_census (sgm->stages, left, sgm->left_census, stream, error)
       && gcv_sgm_stages_census (sgm->stages, right, sgm->right_census, stream, error)

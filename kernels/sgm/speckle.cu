@@ -2,6 +2,7 @@
 // memory, then across block borders. A patch that is already large within its block joins the one
 // set `large`, which keeps the global trees few and shallow.
 #include "common/launch.cuh"
+#include "common/trace.h"
 #include "sgm/workspace.h"
 
 namespace gcv::sgm {
@@ -143,6 +144,7 @@ void
 gcv_sgm_launch_speckle (const GcvSgmWorkspace *work, const GcvSgmFrame *frame, GcvStream stream)
 {
   using namespace gcv;
+  GCV_TRACE ("sgm speckle");
   using namespace gcv::sgm;
   const int width = work->config.width, height = work->config.height;
   const dim3 block (block_width, block_height), blocks = grid_over (width, height, block);

@@ -2,6 +2,7 @@
 
 #include "common/arena.h"
 #include "common/check.h"
+#include "common/trace.h"
 #include "sgm/config.h"
 #include "sgm/reference.h"
 #include "sgm/stage_pixel.h"
@@ -21,7 +22,7 @@ lay_out (GcvArena *arena, gpointer owner)
 {
   GcvSgmStep *step = owner;
   const gsize width = step->config.width, pixels = width * step->config.height;
-  const gboolean on_host = arena->backend == GCV_BACKEND_CPU;
+  const gboolean on_host = !gcv_backend_is_on_device (arena->backend);
 
   step->path_rows = GCV_ARENA_NEW (
       arena, guint16, on_host ? 2 * width * step->config.params.num_disparities : 0);
@@ -67,6 +68,7 @@ gcv_sgm_stages_census (
 {
   g_return_val_if_fail (stages != NULL, FALSE);
 
+  GCV_TRACE ("sgm stage census");
   GcvSgmStep step = stages->blank;
   step.view = view;
   step.census = words;
@@ -80,6 +82,7 @@ gcv_sgm_stages_costs (GcvSgmStages *stages, const guint64 *left, const guint64 *
 {
   g_return_val_if_fail (stages != NULL, FALSE);
 
+  GCV_TRACE ("sgm stage costs");
   GcvSgmStep step = stages->blank;
   step.left_census = left;
   step.right_census = right;
@@ -96,6 +99,7 @@ gcv_sgm_stages_path (GcvSgmStages *stages, const guint8 *costs, GcvPlane left, g
 {
   g_return_val_if_fail (stages != NULL, FALSE);
 
+  GCV_TRACE ("sgm stage path");
   GcvSgmStep step = stages->blank;
   step.costs = costs;
   step.view = left;
@@ -111,7 +115,7 @@ gcv_sgm_stages_path (GcvSgmStages *stages, const guint8 *costs, GcvPlane left, g
   if (dx == 0 && dy == 0)
     return gcv_fail (error, GCV_ERROR_SETTINGS, "dx and dy are both 0, which is no direction");
 
-  if (stages->arena.backend == GCV_BACKEND_CUDA)
+  if (gcv_backend_is_on_device (stages->arena.backend))
     return GCV_CUDA_CALL (gcv_sgm_launch_one_path (&step, stream, error));
   gcv_sgm_reference_path (&step);
   return TRUE;
@@ -136,6 +140,7 @@ gcv_sgm_stages_winner (GcvSgmStages *stages, const guint16 *sums, GcvPlane dispa
 {
   g_return_val_if_fail (stages != NULL, FALSE);
 
+  GCV_TRACE ("sgm stage winner");
   GcvSgmStep step = stages->blank;
   step.sums = sums;
   step.disparity = disparity;
@@ -149,7 +154,7 @@ gcv_sgm_stages_winner (GcvSgmStages *stages, const guint16 *sums, GcvPlane dispa
   if (step.config.params.speckle_size <= 1)
     return TRUE;
 
-  if (stages->arena.backend == GCV_BACKEND_CUDA)
+  if (gcv_backend_is_on_device (stages->arena.backend))
     return GCV_CUDA_CALL (gcv_sgm_launch_step_speckle (&step, stream, error));
   gcv_sgm_reference_speckle (&step);
   return TRUE;
@@ -161,6 +166,7 @@ gcv_sgm_stages_winner_float (
 {
   g_return_val_if_fail (stages != NULL, FALSE);
 
+  GCV_TRACE ("sgm stage winner float");
   GcvSgmStep step = stages->blank;
   step.sums = sums;
   step.disparity = ratios;

@@ -1,5 +1,6 @@
 // Runs each horizontal path on from the middle of its row, adds the stored paths to it, and finds
 // the winners of both views. The sums never reach global memory.
+#include "common/trace.h"
 #include "sgm/tile.cuh"
 
 namespace gcv::sgm {
@@ -321,6 +322,7 @@ void
 gcv_sgm_launch_winner (const GcvSgmWorkspace *work, GcvStream stream)
 {
   using namespace gcv::sgm;
+  GCV_TRACE ("sgm winner");
   const int paths = work->config.params.paths;
 
   with_tile_shape (*work, [&] (auto n, auto words) {

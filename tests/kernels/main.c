@@ -7,6 +7,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   add_compare_tests ();
+  add_error_tests ();
   add_fast_tests ();
   add_graph_tests ();
   add_guided_tests ();

@@ -5,6 +5,7 @@
 G_BEGIN_DECLS
 
 void add_compare_tests (void);
+void add_error_tests (void);
 void add_fast_tests (void);
 void add_graph_tests (void);
 void add_guided_tests (void);

@@ -62,7 +62,7 @@ copy (gpointer to, gconstpointer from, gsize size)
 GcvPlane
 image_plane (Image *image, GcvBackend backend)
 {
-  if (backend == GCV_BACKEND_CPU)
+  if (!gcv_backend_is_on_device (backend))
     return image->host;
   if (!image->device.data)
     assert_ok (image->device.data = gcv_device_alloc (size_of (image), &error));
