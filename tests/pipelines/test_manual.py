@@ -1,22 +1,42 @@
-"""The manual's pipelines run, and its property tables are those of gst-inspect-1.0."""
+"""The manual's pipelines run, its links and tables hold, and its properties are the elements'."""
 
 import os
 import re
+import shutil
 import subprocess
 
 import numpy as np
 import pytest
-from launching import ROOT, launch, write_png
+from launching import ROOT, SAMPLES, launch, read_png, write_png
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-NEEDS_HARDWARE = re.compile("v4l2src|autovideosink")
+STAND_INS = {
+    "v4l2src device=/dev/video0": "stereotestsrc num-buffers=1 layout=left",
+    "v4l2src device=/dev/video2": "stereotestsrc num-buffers=1 layout=right",
+    "autovideosink": "pngenc ! filesink location=window.png",
+}
+# The rig of stereotestsrc, whose views are rectified already.
+CAMCHAIN = """\
+cam0:
+  camera_model: pinhole
+  distortion_model: radtan
+  distortion_coeffs: [0, 0, 0, 0]
+  intrinsics: [250, 250, 159.5, 119.5]
+  resolution: [320, 240]
+cam1:
+  camera_model: pinhole
+  distortion_model: radtan
+  distortion_coeffs: [0, 0, 0, 0]
+  intrinsics: [250, 250, 159.5, 119.5]
+  resolution: [320, 240]
+  T_cn_cnm1: [[1, 0, 0, -0.1], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]
+"""
 COMMANDS = [
     pytest.param(command, id=f"{page.stem}-{number}")
     for page in PAGES
     for number, command in enumerate(
-        re.findall(r"^gst-launch-1.0 (?:.*\\\n)*.*", page.read_text(), re.MULTILINE)
+        re.findall(r"^(?:GST_DEBUG=\S+ )?gst-launch-1.0 (?:.*\\\n)*.*", page.read_text(), re.MULTILINE)
     )
-    if not NEEDS_HARDWARE.search(command)
 ]
 
 COMMON = {"elements": None}
@@ -39,15 +59,44 @@ ELEMENTS = {
 def test_pipeline_runs(tmp_path, command):
     for view in ("left", "right"):
         launch(
-            f"stereotestsrc num-buffers=1 layout={view} ! video/x-raw,width=160,height=96 ! "
+            f"stereotestsrc num-buffers=1 layout={view} ! video/x-raw,width=168,height=94 ! "
             "pngenc ! filesink location={out}",
             out=tmp_path / f"{view}.png",
         )
-    write_png(tmp_path / "classes.png", np.tri(96, 160, dtype=np.uint8))
+    write_png(tmp_path / "classes.png", np.tri(94, 168, dtype=np.uint8))
+    shutil.copyfile(SAMPLES / "middlebury.txt", tmp_path / "calib.txt")
+    (tmp_path / "camchain.yaml").write_text(CAMCHAIN)
+    for hardware, stand_in in STAND_INS.items():
+        command = command.replace(hardware, stand_in)
+
     inputs = set(tmp_path.iterdir())
-    printed = subprocess.check_output(["bash", "-c", command], cwd=tmp_path, text=True, timeout=300)
+    printed = subprocess.check_output(
+        ["bash", "-c", command], cwd=tmp_path, stderr=subprocess.STDOUT, text=True, timeout=300
+    )
     sizes = [path.stat().st_size for path in set(tmp_path.iterdir()) - inputs]
-    assert min(sizes) > 0 if "filesink" in command else re.search('"version":1|GcvFrozen', printed)
+    if "filesink" in command:
+        assert min(sizes) > 0
+    else:
+        assert re.search(r'"version":1|GcvFrozen|(INFO|DEBUG).* cudavision', printed)
+    if "window.png" in command:
+        assert np.median(read_png(tmp_path / "window.png", "RGB").max(axis=2)) > 100
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_pictures_and_linked_headings_exist(page):
+    text = page.read_text()
+    for picture in re.findall(r"!\[.*?\]\((.*?)\)", text):
+        assert (page.parent / picture).is_file(), picture
+    for name, anchor in re.findall(r"\]\(([\w./-]*)#(.*?)\)", text):
+        linked = (page.parent / name).read_text() if name else text
+        headings = re.findall("^#+ (.*)", linked.lower(), re.MULTILINE)
+        assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_every_table_has_a_header(page):
+    for table in re.findall(r"(?:^\|.*\n)+", page.read_text(), re.MULTILINE):
+        assert re.match(r".*\n\|-", table), table
 
 
 def inspect(name):
