@@ -13,7 +13,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 STAND_INS = {
     "v4l2src device=/dev/video0": "stereotestsrc num-buffers=1 layout=left",
     "v4l2src device=/dev/video2": "stereotestsrc num-buffers=1 layout=right",
-    "autovideosink": "pngenc ! filesink location=window.png",
+    "autovideosink": "video/x-raw,format=RGB ! pngenc ! filesink location=window.png",
 }
 # The rig of stereotestsrc, whose views are rectified already.
 CAMCHAIN = """\
@@ -35,7 +35,9 @@ COMMANDS = [
     pytest.param(command, id=f"{page.stem}-{number}")
     for page in PAGES
     for number, command in enumerate(
-        re.findall(r"^(?:GST_DEBUG=\S+ )?gst-launch-1.0 (?:.*\\\n)*.*", page.read_text(), re.MULTILINE)
+        re.findall(
+            r"^(?:GST_DEBUG=\S+ )?gst-launch-1.0 (?:.*\\\n)*.*", page.read_text(), re.MULTILINE
+        )
     )
 ]
 
