@@ -9,14 +9,11 @@ engine_sources = device_sources + rig_sources + files(
   'compare/history.c',
   'fast/fast.c',
   'fast/reference.c',
-  'fast/workspace.c',
   'lattice/crf.c',
   'lattice/guided.c',
   'lattice/lattice.c',
   'lattice/reference.c',
   'lattice/refiner.c',
-  'lattice/tiles.c',
-  'lattice/workspace.c',
   'picture/keypoints.c',
   'picture/picture.c',
   'picture/render.c',
@@ -25,13 +22,22 @@ engine_sources = device_sources + rig_sources + files(
   'rig/maps.c',
   'segtree/reference.c',
   'segtree/segtree.c',
-  'segtree/workspace.c',
   'sgm/config.c',
   'sgm/reference.c',
   'sgm/sgm.c',
   'sgm/stages.c',
-  'sgm/workspace.c',
 )
+
+# The host's side of the CUDA implementations.
+if have_cuda
+  engine_sources += files(
+    'fast/workspace.c',
+    'lattice/tiles.c',
+    'lattice/workspace.c',
+    'segtree/workspace.c',
+    'sgm/workspace.c',
+  )
+endif
 
 kernel_sources = [
   'sgm/winner.cu',

@@ -1,5 +1,7 @@
 #include "common/arena.h"
 
+#include <string.h>
+
 #include "common/check.h"
 #include "common/device.h"
 
@@ -42,6 +44,16 @@ gcv_arena_init (
   return !on_device
       || (gcv_stream_zero (GCV_THREAD_STREAM, arena->data, arena->size, error)
           && gcv_stream_wait (GCV_THREAD_STREAM, error));
+}
+
+gboolean
+gcv_arena_write (const GcvArena *arena, gpointer to, gconstpointer from, gsize size, GError **error)
+{
+  if (gcv_backend_is_on_device (arena->backend))
+    return gcv_stream_copy (GCV_THREAD_STREAM, to, from, size, error)
+        && gcv_stream_wait (GCV_THREAD_STREAM, error);
+  memcpy (to, from, size);
+  return TRUE;
 }
 
 void

@@ -1,4 +1,4 @@
-/* An engine's scratch memory: one allocation on either backend, cut into arrays. */
+/* An engine's scratch memory: one allocation on any backend, cut into arrays. */
 #pragma once
 
 #include <gcv/types.h>
@@ -18,6 +18,10 @@ typedef void (*GcvArenaLayout) (GcvArena *arena, gpointer owner);
 gboolean gcv_arena_init (
     GcvArena *arena, GcvBackend backend, GcvArenaLayout layout, gpointer owner, GError **error);
 void gcv_arena_clear (GcvArena *arena);
+
+/* Copies host memory to @to in the arena, and waits for that. */
+gboolean gcv_arena_write (
+    const GcvArena *arena, gpointer to, gconstpointer from, gsize size, GError **error);
 
 gpointer gcv_arena_take (GcvArena *arena, gsize size);
 #define GCV_ARENA_NEW(arena, type, count) ((type *) gcv_arena_take (arena, sizeof (type) * (count)))

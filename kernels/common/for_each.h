@@ -1,17 +1,22 @@
-/* Runs a function, written once, over every pixel or item on either backend.
+/* Runs a function, written once, over every pixel or item on any backend.
  *
  * For `void NAME (const ARGS *, gint x, gint y)` or `void NAME (const ARGS *, gint index)`, these
- * macros give NAME_everywhere() in a C file, and in a CUDA file the kernel that it launches. */
+ * macros give the kernel and NAME_launch() in a CUDA file, and NAME_loop() in a C file. The two
+ * have one signature, for an engine's tables. Code that has no engine calls NAME_everywhere(),
+ * which picks the one that can reach the backend's memory. */
 #pragma once
 
 #include "common/device.h"
 #include "common/inline.h"
 
-#define GCV_PIXEL_LAUNCHER(name, Args) \
-  gboolean name##_launch ( \
-      const Args *args, gint width, gint height, GcvStream stream, GError **error)
-#define GCV_ITEM_LAUNCHER(name, Args) \
-  gboolean name##_launch (const Args *args, gint count, GcvStream stream, GError **error)
+#define GCV_PIXEL_SIGNATURE(function, Args) \
+  gboolean function (const Args *args, gint width, gint height, GcvStream stream, GError **error)
+#define GCV_ITEM_SIGNATURE(function, Args) \
+  gboolean function (const Args *args, gint count, GcvStream stream, GError **error)
+
+/* The type of a table's entry. */
+#define GCV_PIXEL_FUNCTION(Type, Args) typedef GCV_PIXEL_SIGNATURE ((*Type), Args)
+#define GCV_ITEM_FUNCTION(Type, Args) typedef GCV_ITEM_SIGNATURE ((*Type), Args)
 
 #ifdef __CUDACC__
 #include "common/launch.cuh"
@@ -22,7 +27,7 @@
     if (gcv::thread_x () < width && gcv::thread_y () < height) \
       name (&args, gcv::thread_x (), gcv::thread_y ()); \
   } \
-  extern "C" GCV_PIXEL_LAUNCHER (name, Args) \
+  extern "C" GCV_PIXEL_SIGNATURE (name##_launch, Args) \
   { \
     gcv::enqueue (name##_kernel, { gcv::grid_over (width, height), gcv::pixel_block, stream }, \
         *args, width, height); \
@@ -35,7 +40,7 @@
     if (gcv::thread_x () < count) \
       name (&args, gcv::thread_x ()); \
   } \
-  extern "C" GCV_ITEM_LAUNCHER (name, Args) \
+  extern "C" GCV_ITEM_SIGNATURE (name##_launch, Args) \
   { \
     gcv::enqueue ( \
         name##_kernel, { gcv::blocks_over (count), gcv::item_block, stream }, *args, count); \
@@ -43,27 +48,35 @@
   }
 #else
 #define GCV_DEFINE_FOR_EACH_PIXEL(name, Args) \
-  GCV_PIXEL_LAUNCHER (name, Args); \
-  static gboolean name##_everywhere (GcvBackend backend, const Args *args, gint width, \
-      gint height, GcvStream stream, GError **error) \
+  GCV_PIXEL_SIGNATURE (name##_launch, Args); \
+  static inline GCV_PIXEL_SIGNATURE (name##_loop, Args) \
   { \
-    if (gcv_backend_is_on_device (backend)) \
-      return GCV_CUDA_CALL (name##_launch (args, width, height, stream, error)); \
     for (gint y = 0; y < height; y++) \
       for (gint x = 0; x < width; x++) \
         name (args, x, y); \
     return TRUE; \
+  } \
+  static inline gboolean name##_everywhere (GcvBackend backend, const Args *args, gint width, \
+      gint height, GcvStream stream, GError **error) \
+  { \
+    if (gcv_backend_is_on_device (backend)) \
+      return GCV_CUDA_CALL (name##_launch (args, width, height, stream, error)); \
+    return name##_loop (args, width, height, stream, error); \
   }
 
 #define GCV_DEFINE_FOR_EACH_ITEM(name, Args) \
-  GCV_ITEM_LAUNCHER (name, Args); \
-  static gboolean name##_everywhere ( \
+  GCV_ITEM_SIGNATURE (name##_launch, Args); \
+  static inline GCV_ITEM_SIGNATURE (name##_loop, Args) \
+  { \
+    for (gint index = 0; index < count; index++) \
+      name (args, index); \
+    return TRUE; \
+  } \
+  static inline gboolean name##_everywhere ( \
       GcvBackend backend, const Args *args, gint count, GcvStream stream, GError **error) \
   { \
     if (gcv_backend_is_on_device (backend)) \
       return GCV_CUDA_CALL (name##_launch (args, count, stream, error)); \
-    for (gint index = 0; index < count; index++) \
-      name (args, index); \
-    return TRUE; \
+    return name##_loop (args, count, stream, error); \
   }
 #endif

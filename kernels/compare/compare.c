@@ -1,10 +1,16 @@
 #include "common/arena.h"
 #include "common/check.h"
-#include "common/device.h"
+#include "common/engine.h"
 #include "common/trace.h"
 #include "compare/rules.h"
 
+typedef struct {
+  gboolean (*compare) (
+      const GcvCompareArgs *args, GcvNumberType type, GcvStream stream, GError **error);
+} Functions;
+
 struct _GcvCompare {
+  const Functions *functions;
   GcvArena arena;
   GcvCompareParams params;
   GcvCompareState *state;
@@ -27,6 +33,21 @@ static const struct {
   guint64 (*first_difference) (gconstpointer first, gconstpointer second, gsize length);
 } types[] = { GCV_FOR_NUMBER_TYPES (DESCRIBE) };
 
+static gboolean
+reference_compare (const GcvCompareArgs *args, GcvNumberType type, GcvStream stream, GError **error)
+{
+  const gsize length = MIN (args->first_length, args->second_length);
+
+  *args->result
+      = gcv_comparison_of (args, types[type].first_difference (args->first, args->second, length));
+  return TRUE;
+}
+
+static const Functions reference_functions = { reference_compare };
+#if GCV_HAVE_CUDA
+static const Functions cuda_functions = { gcv_compare_launch };
+#endif
+
 static void
 lay_out (GcvArena *arena, gpointer owner)
 {
@@ -38,6 +59,8 @@ gcv_compare_new (GcvBackend backend, const GcvCompareParams *params, GError **er
 {
   g_autoptr (GcvCompare) compare = g_new0 (GcvCompare, 1);
 
+  compare->functions
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
   compare->params = (GcvCompareParams) GCV_COMPARE_PARAMS_INIT;
   if (!gcv_read_params (&compare->params, params, error)
       || !gcv_check_range ("type", (gint) compare->params.type, 0, G_N_ELEMENTS (types) - 1, error)
@@ -63,11 +86,7 @@ gcv_compare_ranges (GcvCompare *compare, gconstpointer first, gsize first_length
       || (second_length > 0 && !gcv_check_array ("second", second, types[type].size, error))
       || !gcv_check_array ("result", result, sizeof (guint64), error))
     return FALSE;
-  if (gcv_backend_is_on_device (compare->arena.backend))
-    return GCV_CUDA_CALL (gcv_compare_launch (&args, type, stream, error));
-  *result = gcv_comparison_of (
-      &args, types[type].first_difference (first, second, MIN (first_length, second_length)));
-  return TRUE;
+  return compare->functions->compare (&args, type, stream, error);
 }
 
 void

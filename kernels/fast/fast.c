@@ -1,6 +1,7 @@
 #include <gcv/fast.h>
 
 #include "common/check.h"
+#include "common/engine.h"
 #include "common/trace.h"
 #include "fast/pyramid_pixel.h"
 #include "fast/reference.h"
@@ -8,12 +9,55 @@
 
 G_STATIC_ASSERT (sizeof (GcvKeypoint) == 8);
 
+GCV_PIXEL_FUNCTION (ShrinkFunction, GcvShrinkArgs);
+
+typedef struct {
+  void (*lay_out) (GcvFast *fast, GcvArena *arena);
+  ShrinkFunction shrink;
+  gboolean (*detect) (
+      const GcvFast *fast, const GcvFastResults *results, GcvStream stream, GError **error);
+} Functions;
+
 struct _GcvFast {
+  const Functions *functions;
   GcvArena arena;
-  /* Holds the config for both backends. */
+  /* Holds the config for all backends. */
   GcvFastWorkspace work;
   GcvFastReference reference;
 };
+
+static void
+reference_lay_out (GcvFast *fast, GcvArena *arena)
+{
+  gcv_fast_reference_layout (&fast->reference, &fast->work.config, arena);
+}
+
+static gboolean
+reference_detect (
+    const GcvFast *fast, const GcvFastResults *results, GcvStream stream, GError **error)
+{
+  gcv_fast_reference_detect (&fast->reference, &fast->work.config, results);
+  return TRUE;
+}
+
+static const Functions reference_functions
+    = { reference_lay_out, gcv_shrink_pixel_loop, reference_detect };
+
+#if GCV_HAVE_CUDA
+static void
+cuda_lay_out (GcvFast *fast, GcvArena *arena)
+{
+  gcv_fast_workspace_layout (&fast->work, arena);
+}
+
+static gboolean
+cuda_detect (const GcvFast *fast, const GcvFastResults *results, GcvStream stream, GError **error)
+{
+  return gcv_fast_launch (&fast->work, results, stream, error);
+}
+
+static const Functions cuda_functions = { cuda_lay_out, gcv_shrink_pixel_launch, cuda_detect };
+#endif
 
 static gboolean
 check_params (const GcvFastParams *params, GError **error)
@@ -57,10 +101,7 @@ lay_out (GcvArena *arena, gpointer owner)
         = gcv_round_up (level->width * gcv_sample_size (config->params.bit_depth), 32);
     level->gray.data = gcv_arena_take (arena, level->gray.pitch * level->height);
   }
-  if (gcv_backend_is_on_device (arena->backend))
-    gcv_fast_workspace_layout (&fast->work, arena);
-  else
-    gcv_fast_reference_layout (&fast->reference, config, arena);
+  fast->functions->lay_out (fast, arena);
 }
 
 GcvFast *
@@ -75,6 +116,8 @@ gcv_fast_new (
   plan_levels (&config);
 
   g_autoptr (GcvFast) fast = g_new0 (GcvFast, 1);
+  fast->functions
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
   fast->work.config = config;
   return gcv_arena_init (&fast->arena, backend, lay_out, fast, error) ? g_steal_pointer (&fast)
                                                                       : NULL;
@@ -118,15 +161,10 @@ gcv_fast_detect (GcvFast *fast, GcvPlane gray, GcvKeypoint *keypoints, gfloat *a
     const GcvShrinkArgs args
         = { config->levels[i - 1], config->levels[i], config->params.bit_depth };
 
-    if (!gcv_shrink_pixel_everywhere (
-            fast->arena.backend, &args, args.to.width, args.to.height, stream, error))
+    if (!fast->functions->shrink (&args, args.to.width, args.to.height, stream, error))
       return FALSE;
   }
-
-  if (gcv_backend_is_on_device (fast->arena.backend))
-    return GCV_CUDA_CALL (gcv_fast_launch (&fast->work, &results, stream, error));
-  gcv_fast_reference_detect (&fast->reference, config, &results);
-  return TRUE;
+  return fast->functions->detect (fast, &results, stream, error);
 }
 
 void

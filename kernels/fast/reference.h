@@ -1,4 +1,4 @@
-/* FAST in plain C: the CPU backend, and the oracle for the kernels. */
+/* FAST in plain C: what the CPU runs, and the oracle for the kernels. */
 #pragma once
 
 #include "common/arena.h"

@@ -24,7 +24,6 @@ gcv_fast_workspace_layout (GcvFastWorkspace *work, GcvArena *arena)
   work->row_ties = GCV_ARENA_NEW (arena, gint, work->rows);
 }
 
-#if GCV_HAVE_CUDA
 gboolean
 gcv_fast_launch (
     const GcvFastWorkspace *work, const GcvFastResults *results, GcvStream stream, GError **error)
@@ -43,4 +42,3 @@ gcv_fast_launch (
     gcv_fast_launch_angles (work, results, stream);
   return gcv_check_launches (error);
 }
-#endif

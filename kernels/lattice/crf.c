@@ -3,15 +3,34 @@
 
 #include "common/arena.h"
 #include "common/check.h"
+#include "common/engine.h"
 #include "common/trace.h"
 #include "lattice/crf_pixel.h"
-#include "lattice/guided.h"
+#include "lattice/guided_pixel.h"
 
 #define MAX_BATCH 32
 #define MAX_SIGMA 1e6
 #define MAX_WEIGHT 1e6
 
+GCV_PIXEL_FUNCTION (FeatureFunction, GcvFeatureArgs);
+GCV_ITEM_FUNCTION (TermFunction, GcvCrfTerm);
+GCV_PIXEL_FUNCTION (UpdateFunction, GcvCrfArgs);
+
+typedef struct {
+  FeatureFunction write_features;
+  TermFunction fill_ones, invert_norm;
+  UpdateFunction update;
+} Functions;
+
+static const Functions reference_functions = { gcv_feature_pixel_loop, gcv_crf_fill_ones_loop,
+  gcv_crf_invert_norm_loop, gcv_crf_update_loop };
+#if GCV_HAVE_CUDA
+static const Functions cuda_functions = { gcv_feature_pixel_launch, gcv_crf_fill_ones_launch,
+  gcv_crf_invert_norm_launch, gcv_crf_update_launch };
+#endif
+
 struct _GcvCrf {
+  const Functions *functions;
   GcvCrfParams params;
   GcvCrfArgs args;
   GcvLattice *lattices[GCV_CRF_TERMS];
@@ -68,6 +87,8 @@ gcv_crf_new (
     return NULL;
 
   params = &crf->params;
+  crf->functions
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
   crf->args = (GcvCrfArgs){
     .width = width,
     .height = height,
@@ -91,17 +112,18 @@ static gboolean
 build_term (GcvCrf *crf, gint index, const GcvPicture *guide, GcvSigmas sigmas, GcvStream stream,
     GError **error)
 {
-  const GcvBackend backend = crf->arena.backend;
+  const Functions *functions = crf->functions;
   const GcvCrfTerm *term = &crf->args.terms[index];
   const GcvGuide features
       = { .picture = *guide, .colors = colors_of (crf, index), .sigmas = sigmas };
+  const GcvFeatureArgs args = { gcv_feature_rule (&features), crf->features };
   const gint pixels = guide->width * guide->height;
 
-  return gcv_guide_build_lattice (
-             backend, &features, crf->features, crf->lattices[index], stream, error)
-      && gcv_crf_fill_ones_everywhere (backend, term, pixels, stream, error)
+  return functions->write_features (&args, guide->width, guide->height, stream, error)
+      && gcv_lattice_build (crf->lattices[index], crf->features, stream, error)
+      && functions->fill_ones (term, pixels, stream, error)
       && gcv_lattice_filter (crf->lattices[index], term->norms, term->norms, 1, 0, stream, error)
-      && gcv_crf_invert_norm_everywhere (backend, term, pixels, stream, error);
+      && functions->invert_norm (term, pixels, stream, error);
 }
 
 static gboolean
@@ -126,8 +148,7 @@ solve (GcvCrf *crf, const GcvPicture *guide, GcvCrfArgs *args, GcvStream stream,
       if (!gcv_lattice_filter (crf->lattices[term], args->terms[term].messages,
               args->terms[term].messages, args->classes, 0, stream, error))
         return FALSE;
-    if (!gcv_crf_update_everywhere (
-            crf->arena.backend, args, args->width, args->height, stream, error))
+    if (!crf->functions->update (args, args->width, args->height, stream, error))
       return FALSE;
   }
   return TRUE;

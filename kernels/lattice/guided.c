@@ -1,34 +1,101 @@
 #include "lattice/guided.h"
 
+#include "common/engine.h"
 #include "common/trace.h"
 #include "lattice/guided_pixel.h"
 #include "lattice/tiles.h"
 
+typedef struct {
+  gboolean (*init) (
+      GcvGuided *self, GcvBackend backend, const GcvLatticeParams *params, GError **error);
+  void (*clear) (GcvGuided *self);
+  guint (*filter) (GcvGuided *self, const GcvGuide *guide, const GcvGuidedValues *values,
+      GcvStream stream, GError **error);
+} Functions;
+
 struct _GcvGuided {
+  const Functions *functions;
   GcvGuidedParams params;
   gint width, height;
   GcvTiles *tiles;
 
-  /* The CPU uses the general lattice. Its scratch holds the features, and then the values. */
+  /* The reference uses the general lattice. Its scratch holds the features, and then the values. */
   GcvLattice *lattice;
   gfloat *scratch;
 };
+
+static gboolean
+reference_init (GcvGuided *self, GcvBackend backend, const GcvLatticeParams *params, GError **error)
+{
+  const gint pixels = self->width * self->height;
+
+  self->lattice = gcv_lattice_new (backend, pixels, params, error);
+  if (self->lattice)
+    self->scratch = gcv_host_alloc (
+        sizeof (gfloat) * pixels * MAX (params->n_features, params->batch_channels), error);
+  return self->scratch != NULL;
+}
+
+static void
+reference_clear (GcvGuided *self)
+{
+  gcv_lattice_free (self->lattice);
+  g_free (self->scratch);
+}
+
+static guint
+reference_filter (GcvGuided *self, const GcvGuide *guide, const GcvGuidedValues *values,
+    GcvStream stream, GError **error)
+{
+  const gint channels = self->params.n_channels, width = self->width;
+  const gint picture_pixels = values->array ? 0 : width * self->height;
+  const GcvFeatureArgs features = { gcv_feature_rule (guide), self->scratch };
+  gfloat *array = values->array ? values->array : self->scratch;
+
+  if (!gcv_feature_pixel_loop (&features, width, self->height, stream, error)
+      || !gcv_lattice_build (self->lattice, self->scratch, stream, error))
+    return 0;
+
+  for (gint i = 0; i < picture_pixels; i++)
+    gcv_load_pixel_values (values, channels, i % width, i / width, array + (gsize) i * channels);
+  if (!gcv_lattice_filter (self->lattice, array, array, channels, 0, stream, error))
+    return 0;
+  for (gint i = 0; i < picture_pixels; i++)
+    gcv_store_pixel_values (values, (GcvFiltered){ array + (gsize) i * channels, channels, width },
+        i % width, i / width);
+  return gcv_lattice_get_vertex_count (self->lattice);
+}
+
+static const Functions reference_functions = { reference_init, reference_clear, reference_filter };
+
+#if GCV_HAVE_CUDA
+static gboolean
+cuda_init (GcvGuided *self, GcvBackend backend, const GcvLatticeParams *params, GError **error)
+{
+  self->tiles = gcv_tiles_new (self->width, self->height, params, error);
+  return self->tiles != NULL;
+}
+
+static void
+cuda_clear (GcvGuided *self)
+{
+  g_clear_pointer (&self->tiles, gcv_tiles_free);
+}
+
+static guint
+cuda_filter (GcvGuided *self, const GcvGuide *guide, const GcvGuidedValues *values,
+    GcvStream stream, GError **error)
+{
+  return gcv_tiles_filter (self->tiles, guide, values, stream, error);
+}
+
+static const Functions cuda_functions = { cuda_init, cuda_clear, cuda_filter };
+#endif
 
 gint
 gcv_guide_colors (const GcvPicture *guide)
 {
   return MIN (guide->n_channels, 3);
-}
-
-gboolean
-gcv_guide_build_lattice (GcvBackend backend, const GcvGuide *guide, gfloat *features,
-    GcvLattice *lattice, GcvStream stream, GError **error)
-{
-  const GcvFeatureArgs args = { gcv_feature_rule (guide), features };
-
-  return gcv_feature_pixel_everywhere (
-             backend, &args, guide->picture.width, guide->picture.height, stream, error)
-      && gcv_lattice_build (lattice, features, stream, error);
 }
 
 GcvGuided *
@@ -37,19 +104,12 @@ gcv_guided_new (
 {
   const GcvLatticeParams lattice
       = { sizeof lattice, params->n_features, params->n_channels, FALSE };
-  GcvGuided *self = g_new (GcvGuided, 1);
+  g_autoptr (GcvGuided) self = g_new (GcvGuided, 1);
 
   *self = (GcvGuided){ .params = *params, .width = width, .height = height };
-  if (gcv_backend_is_on_device (backend))
-    self->tiles = gcv_tiles_new (width, height, &lattice, error);
-  else
-    self->lattice = gcv_lattice_new (backend, width * height, &lattice, error);
-  if (self->lattice)
-    self->scratch = gcv_host_alloc (
-        sizeof (gfloat) * width * height * MAX (params->n_features, params->n_channels), error);
-  if (!self->tiles && !self->scratch)
-    g_clear_pointer (&self, gcv_guided_free);
-  return self;
+  self->functions
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
+  return self->functions->init (self, backend, &lattice, error) ? g_steal_pointer (&self) : NULL;
 }
 
 void
@@ -57,9 +117,7 @@ gcv_guided_free (GcvGuided *self)
 {
   if (!self)
     return;
-  g_clear_pointer (&self->tiles, gcv_tiles_free);
-  gcv_lattice_free (self->lattice);
-  g_free (self->scratch);
+  self->functions->clear (self);
   g_free (self);
 }
 
@@ -68,21 +126,6 @@ gcv_guided_filter (GcvGuided *self, const GcvGuide *guide, const GcvGuidedValues
     GcvStream stream, GError **error)
 {
   GCV_TRACE ("guided filter");
-  const gint channels = self->params.n_channels, width = self->width;
-  const gint picture_pixels = values->array ? 0 : width * self->height;
-  gfloat *array = values->array ? values->array : self->scratch;
 
-  if (self->tiles)
-    return gcv_tiles_filter (self->tiles, guide, values, stream, error);
-  if (!gcv_guide_build_lattice (GCV_BACKEND_CPU, guide, self->scratch, self->lattice, NULL, error))
-    return 0;
-
-  for (gint i = 0; i < picture_pixels; i++)
-    gcv_load_pixel_values (values, channels, i % width, i / width, array + (gsize) i * channels);
-  if (!gcv_lattice_filter (self->lattice, array, array, channels, 0, NULL, error))
-    return 0;
-  for (gint i = 0; i < picture_pixels; i++)
-    gcv_store_pixel_values (values, (GcvFiltered){ array + (gsize) i * channels, channels, width },
-        i % width, i / width);
-  return gcv_lattice_get_vertex_count (self->lattice);
+  return self->functions->filter (self, guide, values, stream, error);
 }

@@ -28,10 +28,6 @@ typedef struct {
   gfloat sigma_disparity;
 } GcvGuide;
 
-/* @features is scratch memory for those of every pixel. */
-gboolean gcv_guide_build_lattice (GcvBackend backend, const GcvGuide *guide, gfloat *features,
-    GcvLattice *lattice, GcvStream stream, GError **error);
-
 /* What is filtered: an array in place, or without one a picture, which is normalised. */
 typedef struct {
   /* Two for each pixel. */
@@ -53,6 +49,7 @@ typedef struct _GcvGuided GcvGuided;
 GcvGuided *gcv_guided_new (
     GcvBackend backend, gint width, gint height, const GcvGuidedParams *params, GError **error);
 void gcv_guided_free (GcvGuided *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvGuided, gcv_guided_free)
 
 /* Builds a lattice and filters once, and waits for that. Returns the vertex count, or 0 with @error
  * set. */

@@ -2,6 +2,7 @@
 
 #include "common/check.h"
 #include "common/device.h"
+#include "common/engine.h"
 #include "common/trace.h"
 #include "lattice/reference.h"
 #include "lattice/workspace.h"
@@ -12,25 +13,76 @@
 #define MAX_CAPACITY (1U << 30)
 #define GROWTH 3
 
+typedef struct {
+  GcvArenaLayout lay_out;
+  gboolean (*build) (const GcvLattice *lattice, gconstpointer features, GcvLatticeOutcome *outcome,
+      GcvStream stream, GError **error);
+  gboolean (*filter) (
+      const GcvLattice *lattice, const GcvLatticeBatch *batch, GcvStream stream, GError **error);
+} Functions;
+
 struct _GcvLattice {
+  const Functions *functions;
   GcvBackend backend;
   /* Empty after a growth that failed. */
   GcvArena arena;
-  /* Holds the config for both backends. */
+  /* Holds the config for all backends. */
   GcvLatticeWorkspace work;
   GcvLatticeReference reference;
 };
 
 static void
-lay_out (GcvArena *arena, gpointer owner)
+reference_lay_out (GcvArena *arena, gpointer owner)
 {
   GcvLattice *lattice = owner;
 
-  if (gcv_backend_is_on_device (arena->backend))
-    gcv_lattice_workspace_layout (&lattice->work, arena);
-  else
-    gcv_lattice_reference_layout (&lattice->reference, &lattice->work.config, arena);
+  gcv_lattice_reference_layout (&lattice->reference, &lattice->work.config, arena);
 }
+
+static gboolean
+reference_build (const GcvLattice *lattice, gconstpointer features, GcvLatticeOutcome *outcome,
+    GcvStream stream, GError **error)
+{
+  *outcome = gcv_lattice_reference_build (&lattice->reference, &lattice->work.config, features);
+  return TRUE;
+}
+
+static gboolean
+reference_filter (
+    const GcvLattice *lattice, const GcvLatticeBatch *batch, GcvStream stream, GError **error)
+{
+  gcv_lattice_reference_filter (&lattice->reference, &lattice->work.config, batch);
+  return TRUE;
+}
+
+static const Functions reference_functions
+    = { reference_lay_out, reference_build, reference_filter };
+
+#if GCV_HAVE_CUDA
+static void
+cuda_lay_out (GcvArena *arena, gpointer owner)
+{
+  gcv_lattice_workspace_layout (&((GcvLattice *) owner)->work, arena);
+}
+
+static gboolean
+cuda_build (const GcvLattice *lattice, gconstpointer features, GcvLatticeOutcome *outcome,
+    GcvStream stream, GError **error)
+{
+  return gcv_lattice_launch_build (&lattice->work, features, stream, error)
+      && gcv_stream_copy (stream, outcome, lattice->work.outcome, sizeof *outcome, error)
+      && gcv_stream_wait (stream, error);
+}
+
+static gboolean
+cuda_filter (
+    const GcvLattice *lattice, const GcvLatticeBatch *batch, GcvStream stream, GError **error)
+{
+  return gcv_lattice_launch_filter (&lattice->work, batch, stream, error);
+}
+
+static const Functions cuda_functions = { cuda_lay_out, cuda_build, cuda_filter };
+#endif
 
 static gboolean
 reserve (GcvLattice *lattice, guint64 vertices, GError **error)
@@ -43,7 +95,8 @@ reserve (GcvLattice *lattice, guint64 vertices, GError **error)
           MAX_CAPACITY);
   config->n_slots = (gsize) 1 << g_bit_storage (2 * (gulong) config->capacity - 1);
   gcv_arena_clear (&lattice->arena);
-  if (gcv_arena_init (&lattice->arena, lattice->backend, lay_out, lattice, &cause))
+  if (gcv_arena_init (
+          &lattice->arena, lattice->backend, lattice->functions->lay_out, lattice, &cause))
     return TRUE;
   gcv_arena_clear (&lattice->arena);
   return gcv_fail (error, cause->code,
@@ -67,21 +120,11 @@ gcv_lattice_new (GcvBackend backend, gint n_points, const GcvLatticeParams *para
   gcv_lattice_derive_geometry (&config);
 
   g_autoptr (GcvLattice) lattice = g_new0 (GcvLattice, 1);
+  lattice->functions
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
   lattice->backend = backend;
   lattice->work.config = config;
   return reserve (lattice, n_points / POINTS_PER_VERTEX, error) ? g_steal_pointer (&lattice) : NULL;
-}
-
-static gboolean
-try_build (GcvLattice *lattice, gconstpointer features, GcvStream stream,
-    GcvLatticeOutcome *outcome, GError **error)
-{
-  if (gcv_backend_is_on_device (lattice->backend))
-    return GCV_CUDA_CALL (gcv_lattice_launch_build (&lattice->work, features, stream, error))
-        && gcv_stream_copy (stream, outcome, lattice->work.outcome, sizeof *outcome, error)
-        && gcv_stream_wait (stream, error);
-  *outcome = gcv_lattice_reference_build (&lattice->reference, &lattice->work.config, features);
-  return TRUE;
 }
 
 gboolean
@@ -98,7 +141,7 @@ gcv_lattice_build (GcvLattice *lattice, gconstpointer features, GcvStream stream
       || (!lattice->arena.data && !reserve (lattice, config->n_points / POINTS_PER_VERTEX, error)))
     return FALSE;
 
-  while (try_build (lattice, features, stream, &outcome, error)) {
+  while (lattice->functions->build (lattice, features, &outcome, stream, error)) {
     if (outcome.bad_point_from_end > 0)
       return gcv_fail (error, GCV_ERROR_INPUT,
           "Point %u has a feature that is not finite, or is past ±%d sigmas",
@@ -148,9 +191,7 @@ gcv_lattice_filter (GcvLattice *lattice, gconstpointer input, gpointer output, g
         = { (const guint8 *) input + first * size, (guint8 *) output + first * size, n_channels,
             MIN (n_channels - first, config->params.batch_channels), flags };
 
-    if (!gcv_backend_is_on_device (lattice->backend))
-      gcv_lattice_reference_filter (&lattice->reference, config, &batch);
-    else if (!GCV_CUDA_CALL (gcv_lattice_launch_filter (&lattice->work, &batch, stream, error)))
+    if (!lattice->functions->filter (lattice, &batch, stream, error))
       return FALSE;
   }
   return TRUE;

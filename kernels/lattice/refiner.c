@@ -1,6 +1,7 @@
 #include "lattice/refiner.h"
 
 #include "common/arena.h"
+#include "common/engine.h"
 #include "common/trace.h"
 #include "lattice/refiner_pixel.h"
 
@@ -8,7 +9,21 @@
 #define SMOOTHING_COLOR_FACTOR 2
 #define SMOOTHING_SIGMA_DISPARITY 1.5F
 
+GCV_PIXEL_FUNCTION (StepFunction, GcvRefinerArgs);
+
+typedef struct {
+  StepFunction fill, cast_vote, choose_surface, finish;
+} Functions;
+
+static const Functions reference_functions = { gcv_refiner_fill_loop, gcv_refiner_cast_vote_loop,
+  gcv_refiner_choose_surface_loop, gcv_refiner_finish_loop };
+#if GCV_HAVE_CUDA
+static const Functions cuda_functions = { gcv_refiner_fill_launch, gcv_refiner_cast_vote_launch,
+  gcv_refiner_choose_surface_launch, gcv_refiner_finish_launch };
+#endif
+
 struct _GcvRefiner {
+  const Functions *functions;
   gint colors;
   GcvRefinerArgs args;
   GcvGuided *voting, *smoothing;
@@ -34,6 +49,8 @@ gcv_refiner_new (
   const GcvGuidedParams smoothing = { sizeof smoothing, 3 + params->guide_colors, 2 };
   GcvRefiner *self = g_new0 (GcvRefiner, 1);
 
+  self->functions
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
   self->colors = params->guide_colors;
   self->args = (GcvRefinerArgs){ .width = width, .height = height };
   self->voting = gcv_guided_new (backend, width, height, &voting, error);
@@ -58,7 +75,7 @@ gcv_refiner_run (GcvRefiner *self, const GcvPicture *guide, GcvSigmas sigmas, gi
     const GcvDisparityMap *before, const GcvDisparityMap *after, GcvStream stream, GError **error)
 {
   GCV_TRACE ("refiner");
-  const GcvBackend backend = self->arena.backend;
+  const Functions *functions = self->functions;
   const GcvGuide by_color = { .picture = *guide, .colors = self->colors, .sigmas = sigmas };
   const GcvGuide by_surface
       = { *guide, self->colors, { sigmas.space, SMOOTHING_COLOR_FACTOR * sigmas.color },
@@ -72,14 +89,13 @@ gcv_refiner_run (GcvRefiner *self, const GcvPicture *guide, GcvSigmas sigmas, gi
   const GcvGuidedValues values = { .array = args->values };
   guint vertices = 0;
 
-  if (gcv_refiner_fill_everywhere (backend, args, args->width, args->height, stream, error)
-      && gcv_refiner_cast_vote_everywhere (backend, args, args->width, args->height, stream, error))
+  if (functions->fill (args, args->width, args->height, stream, error)
+      && functions->cast_vote (args, args->width, args->height, stream, error))
     vertices = gcv_guided_filter (self->voting, &by_color, &values, stream, error);
 
   const gboolean done = vertices > 0
-      && gcv_refiner_choose_surface_everywhere (
-          backend, args, args->width, args->height, stream, error)
+      && functions->choose_surface (args, args->width, args->height, stream, error)
       && gcv_guided_filter (self->smoothing, &by_surface, &values, stream, error) > 0
-      && gcv_refiner_finish_everywhere (backend, args, args->width, args->height, stream, error);
+      && functions->finish (args, args->width, args->height, stream, error);
   return done ? vertices : 0;
 }

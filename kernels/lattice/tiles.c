@@ -112,12 +112,10 @@ try_filter (const GcvTileWorkspace *work, const GcvGuide *guide, const GcvGuided
   if (!gcv_stream_zero (stream, work->counts,
           (guint8 *) (work->slots + work->config.n_slots) - (guint8 *) work->counts, error))
     return FALSE;
-#if GCV_HAVE_CUDA
   gcv_tiles_launch_splat (work, guide, values, stream);
   gcv_tiles_launch_blur (work, stream);
   gcv_tiles_launch_slice (work, values, stream);
-#endif
-  return GCV_CUDA_CALL (gcv_check_launches (error)) && gcv_stream_wait (stream, error);
+  return gcv_check_launches (error) && gcv_stream_wait (stream, error);
 }
 
 guint

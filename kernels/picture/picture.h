@@ -1,4 +1,4 @@
-/* A picture in any supported pixel format, on either backend, and conversions of it. */
+/* A picture in any supported pixel format, on any backend, and conversions of it. */
 #pragma once
 
 #include <gcv/types.h>

@@ -1,4 +1,4 @@
-/* Reading and writing one pixel of a GcvPicture, for both backends. */
+/* Reading and writing one pixel of a GcvPicture, for all backends. */
 #pragma once
 
 #include "common/inline.h"

@@ -1,4 +1,4 @@
-/* Reading a picture through a map, with bilinear interpolation, for both backends. */
+/* Reading a picture through a map, with bilinear interpolation, for all backends. */
 #pragma once
 
 #include "picture/pixels.h"

@@ -23,7 +23,7 @@ lay_out (GcvArena *arena, gpointer owner)
     maps->sides[side] = GCV_ARENA_NEW (arena, GcvMapEntry, (gsize) maps->width * maps->height);
 }
 
-/* On the host for both backends, so that they round alike. */
+/* On the host for all backends, so that they round alike. */
 static void
 fill (GcvMaps *maps, const GcvWarp *warp, GcvMapEntry *entry)
 {

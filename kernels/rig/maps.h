@@ -1,4 +1,4 @@
-/* The maps that rectify a rig's two pictures, on either backend. */
+/* The maps that rectify a rig's two pictures, on any backend. */
 #pragma once
 
 #include "picture/warp.h"

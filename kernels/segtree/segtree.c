@@ -1,21 +1,72 @@
 #include "segtree/segtree.h"
 
-#include <string.h>
-
 #include "common/check.h"
-#include "common/device.h"
+#include "common/engine.h"
 #include "common/trace.h"
 #include "segtree/reference.h"
 #include "segtree/workspace.h"
 
 G_STATIC_ASSERT (sizeof (GcvRegion) == 32);
 
+typedef struct {
+  /* Runs once, before lay_out. May be NULL. */
+  gboolean (*plan) (GcvSegtree *tree, GError **error);
+  void (*lay_out) (GcvSegtree *tree, GcvArena *arena);
+  gboolean (*segment) (
+      const GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error);
+} Functions;
+
 struct _GcvSegtree {
+  const Functions *functions;
   GcvArena arena;
-  /* Holds the config for both backends. */
+  /* Holds the config for all backends. */
   GcvSegtreeWorkspace work;
   GcvSegtreeReference reference;
 };
+
+static void
+reference_lay_out (GcvSegtree *tree, GcvArena *arena)
+{
+  gcv_segtree_reference_layout (&tree->reference, &tree->work.config, arena);
+}
+
+static gboolean
+reference_segment (
+    const GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
+{
+  gcv_segtree_reference_segment (&tree->reference, &tree->work.config, frame);
+  return TRUE;
+}
+
+static const Functions reference_functions = { NULL, reference_lay_out, reference_segment };
+
+#if GCV_HAVE_CUDA
+static gboolean
+cuda_plan (GcvSegtree *tree, GError **error)
+{
+  const GcvSegtreeConfig *config = &tree->work.config;
+  const gint resident = gcv_segtree_resident_blocks (error);
+  const gint items = MAX (config->width * config->height, config->max_edges / 2);
+
+  tree->work.blocks = MIN (resident, gcv_div_up (items, 2 * GCV_SEGTREE_THREADS));
+  return resident > 0;
+}
+
+static void
+cuda_lay_out (GcvSegtree *tree, GcvArena *arena)
+{
+  gcv_segtree_workspace_layout (&tree->work, arena);
+}
+
+static gboolean
+cuda_segment (
+    const GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
+{
+  return gcv_segtree_launch (&tree->work, frame, stream, error);
+}
+
+static const Functions cuda_functions = { cuda_plan, cuda_lay_out, cuda_segment };
+#endif
 
 static gboolean
 check_params (const GcvSegtreeParams *params, GError **error)
@@ -33,13 +84,10 @@ lay_out (GcvArena *arena, gpointer owner)
   GcvSegtree *tree = owner;
 
   tree->work.config.tables = GCV_ARENA_NEW (arena, GcvLabTables, 1);
-  if (gcv_backend_is_on_device (arena->backend))
-    gcv_segtree_workspace_layout (&tree->work, arena);
-  else
-    gcv_segtree_reference_layout (&tree->reference, &tree->work.config, arena);
+  tree->functions->lay_out (tree, arena);
 }
 
-/* Made on the host for both backends, so that they agree to the bit. */
+/* Made on the host for all backends, so that they agree to the bit. */
 static gboolean
 fill_tables (const GcvSegtree *tree, GError **error)
 {
@@ -56,12 +104,7 @@ fill_tables (const GcvSegtree *tree, GError **error)
         * (light > 216 / 24389.0 ? cbrt (light) : (light * 24389 / 27 + 16) / 116));
   }
 
-  if (gcv_backend_is_on_device (tree->arena.backend))
-    return gcv_stream_copy (
-               GCV_THREAD_STREAM, tree->work.config.tables, tables, sizeof *tables, error)
-        && gcv_stream_wait (GCV_THREAD_STREAM, error);
-  memcpy (tree->work.config.tables, tables, sizeof *tables);
-  return TRUE;
+  return gcv_arena_write (&tree->arena, tree->work.config.tables, tables, sizeof *tables, error);
 }
 
 static GcvSegtree *
@@ -80,15 +123,11 @@ new_tree (
   else
     config.capacity = config.params.level < 0 ? MIN (config.params.regions, pixels)
                                               : MAX (pixels / 2 >> config.params.level, 1);
+  tree->functions
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
   tree->work.config = config;
-  if (gcv_backend_is_on_device (backend)) {
-    const gint resident = GCV_CUDA_CALL (gcv_segtree_resident_blocks (error));
-
-    if (resident == 0)
-      return NULL;
-    tree->work.blocks
-        = MIN (resident, gcv_div_up (MAX (pixels, config.max_edges / 2), 2 * GCV_SEGTREE_THREADS));
-  }
+  if (tree->functions->plan && !tree->functions->plan (tree, error))
+    return NULL;
   return gcv_arena_init (&tree->arena, backend, lay_out, tree, error) && fill_tables (tree, error)
       ? g_steal_pointer (&tree)
       : NULL;
@@ -159,10 +198,7 @@ segment (GcvSegtree *tree, GcvSegtreeFrame *frame, const GcvSegtreeResults *resu
     return gcv_fail (
         error, GCV_ERROR_INPUT, "A graph's regions have no statistics: leave them NULL");
 
-  if (gcv_backend_is_on_device (tree->arena.backend))
-    return GCV_CUDA_CALL (gcv_segtree_launch (&tree->work, frame, stream, error));
-  gcv_segtree_reference_segment (&tree->reference, config, frame);
-  return TRUE;
+  return tree->functions->segment (tree, frame, stream, error);
 }
 
 gboolean

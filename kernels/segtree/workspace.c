@@ -39,7 +39,6 @@ gcv_segtree_workspace_layout (GcvSegtreeWorkspace *work, GcvArena *arena)
   work->region_sums = GCV_ARENA_NEW (arena, GcvRegionSum, work->config.capacity);
 }
 
-#if GCV_HAVE_CUDA
 gboolean
 gcv_segtree_launch (
     const GcvSegtreeWorkspace *work, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
@@ -56,4 +55,3 @@ gcv_segtree_launch (
   gcv_segtree_launch_results (work, frame, stream);
   return gcv_check_launches (error);
 }
-#endif

@@ -1,5 +1,5 @@
 /* The stages whose pixels depend on each other, in plain C. With those of stage_pixel.h they are
- * the CPU backend, and the oracle for the kernels. */
+ * what the CPU runs, and the oracle for the kernels. */
 #pragma once
 
 #include "sgm/stages.h"

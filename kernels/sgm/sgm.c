@@ -1,17 +1,23 @@
 #include <gcv/sgm_stages.h>
 
 #include "common/check.h"
-#include "common/device.h"
+#include "common/engine.h"
 #include "common/trace.h"
 #include "sgm/config.h"
 #include "sgm/workspace.h"
 
+typedef struct {
+  gboolean (*allocate) (GcvSgm *sgm, GcvBackend backend, GError **error);
+  gboolean (*match) (const GcvSgm *sgm, const GcvSgmFrame *frame, GcvStream stream, GError **error);
+} Functions;
+
 struct _GcvSgm {
+  const Functions *functions;
   GcvSgmConfig config;
   GcvArena arena;
   GcvSgmWorkspace workspace;
 
-  /* The CPU chains the plain stages. */
+  /* The reference chains the plain stages. */
   GcvSgmStages *stages;
   guint64 *left_census, *right_census;
   guint8 *costs;
@@ -31,16 +37,43 @@ lay_out_volumes (GcvArena *arena, gpointer owner)
 }
 
 static gboolean
-allocate (GcvSgm *sgm, GcvBackend backend, GError **error)
+reference_allocate (GcvSgm *sgm, GcvBackend backend, GError **error)
 {
-  if (!gcv_backend_is_on_device (backend)) {
-    sgm->stages = gcv_sgm_stages_new (
-        backend, sgm->config.width, sgm->config.height, &sgm->config.params, error);
-    return sgm->stages && gcv_arena_init (&sgm->arena, backend, lay_out_volumes, sgm, error);
-  }
+  sgm->stages = gcv_sgm_stages_new (
+      backend, sgm->config.width, sgm->config.height, &sgm->config.params, error);
+  return sgm->stages && gcv_arena_init (&sgm->arena, backend, lay_out_volumes, sgm, error);
+}
+
+static gboolean
+reference_match (const GcvSgm *sgm, const GcvSgmFrame *frame, GcvStream stream, GError **error)
+{
+  return gcv_sgm_stages_census (sgm->stages, frame->left, sgm->left_census, stream, error)
+      && gcv_sgm_stages_census (sgm->stages, frame->right, sgm->right_census, stream, error)
+      && gcv_sgm_stages_costs (
+          sgm->stages, sgm->left_census, sgm->right_census, sgm->costs, stream, error)
+      && gcv_sgm_stages_sum (sgm->stages, sgm->costs, frame->left, sgm->sums, stream, error)
+      && gcv_sgm_stages_winner (
+          sgm->stages, sgm->sums, frame->disparity, frame->confidence, stream, error);
+}
+
+static const Functions reference_functions = { reference_allocate, reference_match };
+
+#if GCV_HAVE_CUDA
+static gboolean
+cuda_allocate (GcvSgm *sgm, GcvBackend backend, GError **error)
+{
   sgm->workspace.config = sgm->config;
   return gcv_arena_init (&sgm->arena, backend, gcv_sgm_workspace_layout, &sgm->workspace, error);
 }
+
+static gboolean
+cuda_match (const GcvSgm *sgm, const GcvSgmFrame *frame, GcvStream stream, GError **error)
+{
+  return gcv_sgm_launch (&sgm->workspace, frame, stream, error);
+}
+
+static const Functions cuda_functions = { cuda_allocate, cuda_match };
+#endif
 
 GcvSgm *
 gcv_sgm_new (
@@ -54,8 +87,10 @@ gcv_sgm_new (
   g_autoptr (GcvSgm) sgm = g_new0 (GcvSgm, 1);
   g_autoptr (GError) cause = NULL;
 
+  sgm->functions
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
   sgm->config = config;
-  if (allocate (sgm, backend, &cause))
+  if (sgm->functions->allocate (sgm, backend, &cause))
     return g_steal_pointer (&sgm);
 
   if (cause->code == GCV_ERROR_NO_MEMORY)
@@ -84,15 +119,7 @@ gcv_sgm_match (GcvSgm *sgm, GcvPlane left, GcvPlane right, GcvPlane disparity, G
       || !gcv_check_plane ("right", right, width, sample_size, error)
       || !gcv_sgm_check_results (&sgm->config, disparity, confidence, error))
     return FALSE;
-
-  if (gcv_backend_is_on_device (sgm->arena.backend))
-    return GCV_CUDA_CALL (gcv_sgm_launch (&sgm->workspace, &frame, stream, error));
-  return gcv_sgm_stages_census (sgm->stages, left, sgm->left_census, stream, error)
-      && gcv_sgm_stages_census (sgm->stages, right, sgm->right_census, stream, error)
-      && gcv_sgm_stages_costs (
-          sgm->stages, sgm->left_census, sgm->right_census, sgm->costs, stream, error)
-      && gcv_sgm_stages_sum (sgm->stages, sgm->costs, left, sgm->sums, stream, error)
-      && gcv_sgm_stages_winner (sgm->stages, sgm->sums, disparity, confidence, stream, error);
+  return sgm->functions->match (sgm, &frame, stream, error);
 }
 
 void

@@ -1,4 +1,4 @@
-/* The plain stages that treat each pixel alone, for both backends. */
+/* The plain stages that treat each pixel alone, for all backends. */
 #pragma once
 
 #include "common/for_each.h"

@@ -2,36 +2,102 @@
 
 #include "common/arena.h"
 #include "common/check.h"
+#include "common/engine.h"
 #include "common/trace.h"
 #include "sgm/config.h"
 #include "sgm/reference.h"
 #include "sgm/stage_pixel.h"
 
+GCV_PIXEL_FUNCTION (PixelFunction, GcvSgmStep);
+typedef gboolean (*FrameFunction) (const GcvSgmStep *step, GcvStream stream, GError **error);
+
+typedef struct {
+  /* Takes what only this implementation needs. */
+  void (*lay_out) (GcvSgmStep *step, GcvArena *arena);
+  PixelFunction census, cost, right_winner, match, result, ratio;
+  FrameFunction path, speckle;
+} Functions;
+
 struct _GcvSgmStages {
+  const Functions *functions;
   GcvArena arena;
   /* With only the config and the scratch memory set. */
   GcvSgmStep blank;
 };
 
-#define EVERYWHERE(name, stages, step, stream, error) \
-  gcv_sgm_##name##_pixel_everywhere ( \
-      (stages)->arena.backend, step, (step)->config.width, (step)->config.height, stream, error)
+static void
+reference_lay_out (GcvSgmStep *step, GcvArena *arena)
+{
+  const gsize width = step->config.width;
+
+  step->path_rows = GCV_ARENA_NEW (arena, guint16, 2 * width * step->config.params.num_disparities);
+  step->visited = GCV_ARENA_NEW (arena, guint8, width * step->config.height);
+}
+
+static gboolean
+reference_path (const GcvSgmStep *step, GcvStream stream, GError **error)
+{
+  gcv_sgm_reference_path (step);
+  return TRUE;
+}
+
+static gboolean
+reference_speckle (const GcvSgmStep *step, GcvStream stream, GError **error)
+{
+  gcv_sgm_reference_speckle (step);
+  return TRUE;
+}
+
+static const Functions reference_functions = {
+  .lay_out = reference_lay_out,
+  .census = gcv_sgm_census_pixel_loop,
+  .cost = gcv_sgm_cost_pixel_loop,
+  .right_winner = gcv_sgm_right_winner_pixel_loop,
+  .match = gcv_sgm_match_pixel_loop,
+  .result = gcv_sgm_result_pixel_loop,
+  .ratio = gcv_sgm_ratio_pixel_loop,
+  .path = reference_path,
+  .speckle = reference_speckle,
+};
+
+#if GCV_HAVE_CUDA
+static void
+cuda_lay_out (GcvSgmStep *step, GcvArena *arena)
+{
+  step->patch_sizes = GCV_ARENA_NEW (arena, gint, (gsize) step->config.width * step->config.height);
+}
+
+static const Functions cuda_functions = {
+  .lay_out = cuda_lay_out,
+  .census = gcv_sgm_census_pixel_launch,
+  .cost = gcv_sgm_cost_pixel_launch,
+  .right_winner = gcv_sgm_right_winner_pixel_launch,
+  .match = gcv_sgm_match_pixel_launch,
+  .result = gcv_sgm_result_pixel_launch,
+  .ratio = gcv_sgm_ratio_pixel_launch,
+  .path = gcv_sgm_launch_one_path,
+  .speckle = gcv_sgm_launch_step_speckle,
+};
+#endif
+
+static gboolean
+for_each_pixel (PixelFunction function, const GcvSgmStep *step, GcvStream stream, GError **error)
+{
+  return function (step, step->config.width, step->config.height, stream, error);
+}
 
 static void
 lay_out (GcvArena *arena, gpointer owner)
 {
-  GcvSgmStep *step = owner;
-  const gsize width = step->config.width, pixels = width * step->config.height;
-  const gboolean on_host = !gcv_backend_is_on_device (arena->backend);
+  GcvSgmStages *stages = owner;
+  GcvSgmStep *step = &stages->blank;
+  const gsize pixels = (gsize) step->config.width * step->config.height;
 
-  step->path_rows = GCV_ARENA_NEW (
-      arena, guint16, on_host ? 2 * width * step->config.params.num_disparities : 0);
   step->right_winners = GCV_ARENA_NEW (arena, guint16, pixels);
   step->matches = GCV_ARENA_NEW (arena, gint16, pixels);
   step->confidences = GCV_ARENA_NEW (arena, guint8, pixels);
-  step->visited = GCV_ARENA_NEW (arena, guint8, on_host ? pixels : 0);
   step->patch = GCV_ARENA_NEW (arena, gint, pixels);
-  step->patch_sizes = GCV_ARENA_NEW (arena, gint, on_host ? 0 : pixels);
+  stages->functions->lay_out (step, arena);
 }
 
 GcvSgmStages *
@@ -40,8 +106,10 @@ gcv_sgm_stages_new (
 {
   g_autoptr (GcvSgmStages) stages = g_new0 (GcvSgmStages, 1);
 
+  stages->functions
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
   if (!gcv_sgm_config_init (&stages->blank.config, backend, width, height, params, error)
-      || !gcv_arena_init (&stages->arena, backend, lay_out, &stages->blank, error))
+      || !gcv_arena_init (&stages->arena, backend, lay_out, stages, error))
     return NULL;
   return g_steal_pointer (&stages);
 }
@@ -73,7 +141,7 @@ gcv_sgm_stages_census (
   step.view = view;
   step.census = words;
   return check_view (&step, error) && gcv_check_array ("census", words, sizeof *words, error)
-      && EVERYWHERE (census, stages, &step, stream, error);
+      && for_each_pixel (stages->functions->census, &step, stream, error);
 }
 
 gboolean
@@ -90,7 +158,7 @@ gcv_sgm_stages_costs (GcvSgmStages *stages, const guint64 *left, const guint64 *
   return gcv_check_array ("left census", left, sizeof *left, error)
       && gcv_check_array ("right census", right, sizeof *right, error)
       && gcv_check_array ("costs", costs, sizeof *costs, error)
-      && EVERYWHERE (cost, stages, &step, stream, error);
+      && for_each_pixel (stages->functions->cost, &step, stream, error);
 }
 
 gboolean
@@ -114,11 +182,7 @@ gcv_sgm_stages_path (GcvSgmStages *stages, const guint8 *costs, GcvPlane left, g
     return FALSE;
   if (dx == 0 && dy == 0)
     return gcv_fail (error, GCV_ERROR_SETTINGS, "dx and dy are both 0, which is no direction");
-
-  if (gcv_backend_is_on_device (stages->arena.backend))
-    return GCV_CUDA_CALL (gcv_sgm_launch_one_path (&step, stream, error));
-  gcv_sgm_reference_path (&step);
-  return TRUE;
+  return stages->functions->path (&step, stream, error);
 }
 
 gboolean
@@ -147,17 +211,12 @@ gcv_sgm_stages_winner (GcvSgmStages *stages, const guint16 *sums, GcvPlane dispa
   step.confidence = confidence;
   if (!gcv_check_array ("sums", sums, sizeof *sums, error)
       || !gcv_sgm_check_results (&step.config, disparity, confidence, error)
-      || (step.config.params.lr_check && !EVERYWHERE (right_winner, stages, &step, stream, error))
-      || !EVERYWHERE (match, stages, &step, stream, error)
-      || !EVERYWHERE (result, stages, &step, stream, error))
+      || (step.config.params.lr_check
+          && !for_each_pixel (stages->functions->right_winner, &step, stream, error))
+      || !for_each_pixel (stages->functions->match, &step, stream, error)
+      || !for_each_pixel (stages->functions->result, &step, stream, error))
     return FALSE;
-  if (step.config.params.speckle_size <= 1)
-    return TRUE;
-
-  if (gcv_backend_is_on_device (stages->arena.backend))
-    return GCV_CUDA_CALL (gcv_sgm_launch_step_speckle (&step, stream, error));
-  gcv_sgm_reference_speckle (&step);
-  return TRUE;
+  return step.config.params.speckle_size <= 1 || stages->functions->speckle (&step, stream, error);
 }
 
 gboolean
@@ -172,5 +231,5 @@ gcv_sgm_stages_winner_float (
   step.disparity = ratios;
   return gcv_check_array ("sums", sums, sizeof *sums, error)
       && gcv_check_plane ("ratios", ratios, step.config.width, sizeof (gfloat), error)
-      && EVERYWHERE (ratio, stages, &step, stream, error);
+      && for_each_pixel (stages->functions->ratio, &step, stream, error);
 }

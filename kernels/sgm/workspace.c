@@ -45,7 +45,6 @@ gcv_sgm_workspace_layout (GcvArena *arena, gpointer owner)
   work->patch_sizes = (gint *) (work->volumes ? work->volumes + work->volume_bytes : NULL);
 }
 
-#if GCV_HAVE_CUDA
 gboolean
 gcv_sgm_launch (
     const GcvSgmWorkspace *work, const GcvSgmFrame *frame, GcvStream stream, GError **error)
@@ -58,4 +57,3 @@ gcv_sgm_launch (
     gcv_sgm_launch_speckle (work, frame, stream);
   return gcv_check_launches (error);
 }
-#endif
