@@ -68,8 +68,10 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *view, GError **error)
   GcvComparison *result = history ? gcv_job_new_readback (job, sizeof *result, error) : NULL;
   GcvPicture picture;
 
+  if (history && self->parent.starts_anew)
+    gcv_history_reset (history);
   if (!result || !gcv_frame_read (view, job, &picture, error)
-      || !gcv_history_add (history, &picture, self->parent.starts_anew, result, job->stream, error)
+      || !gcv_history_add (history, &picture, result, job->stream, error)
       || !gcv_job_wait (job, error))
     return FALSE;
 

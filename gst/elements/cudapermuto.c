@@ -50,9 +50,9 @@ static guint
 filter_picture (const Task *task, GError **error)
 {
   GcvJob *job = task->job;
-  const GcvGuide guide = {
-    .picture = task->guide, .colors = gcv_guide_colors (&task->guide), .sigmas = task->sigmas
-  };
+  const GcvGuide guide = { .picture = task->guide,
+    .colors = gcv_count_colors (task->guide.n_channels),
+    .sigmas = task->sigmas };
   GcvGuidedValues values = { 0 };
 
   if (!gcv_frame_read (task->input, job, &values.picture, error)
@@ -60,7 +60,7 @@ filter_picture (const Task *task, GError **error)
     return 0;
 
   const GcvGuidedParams params
-      = { sizeof params, 2 + guide.colors, gcv_guide_colors (&values.picture) + 1 };
+      = { sizeof params, 2 + guide.colors, gcv_count_colors (values.picture.n_channels) + 1 };
   GcvGuided *filter
       = GCV_JOB_ENGINE (job, guided, task->guide.width, task->guide.height, &params, error);
   return filter ? gcv_guided_filter (filter, &guide, &values, job->stream, error) : 0;
@@ -71,7 +71,7 @@ refine_disparity (const Task *task, GError **error)
 {
   GcvJob *job = task->job;
   const gint width = task->guide.width, height = task->guide.height;
-  const GcvRefinerParams params = { sizeof params, gcv_guide_colors (&task->guide) };
+  const GcvRefinerParams params = { sizeof params, gcv_count_colors (task->guide.n_channels) };
   GcvDisparityMap before, after;
 
   if (!gcv_disparity_meta_read (job, GCV_PLANE_DISPARITY, width, height, &before.disparity, error)
@@ -100,7 +100,7 @@ refine_classes (const Task *task, GError **error)
     .struct_size = sizeof params,
     .classes = settings->classes,
     .iterations = settings->iterations,
-    .guide_channels = gcv_guide_colors (&task->guide),
+    .guide_channels = gcv_count_colors (task->guide.n_channels),
     .smoothness_sigma = (gfloat) settings->smoothness_sigma,
     .smoothness_weight = (gfloat) settings->smoothness_weight,
     .appearance_sigma_space = task->sigmas.space,

@@ -53,6 +53,15 @@ GCV_API GcvCrf *gcv_crf_new (
     GcvBackend backend, gint width, gint height, const GcvCrfParams *params, GError **error);
 
 /**
+ * gcv_crf_configure: (skip)
+ *
+ * Changes the solver, on the same terms as gcv_sgm_configure(). Only a new size or `classes`, or a
+ * change between a grey and a colour guide, allocates.
+ */
+GCV_API gboolean gcv_crf_configure (
+    GcvCrf *crf, gint width, gint height, const GcvCrfParams *params, GError **error);
+
+/**
  * gcv_crf_infer: (skip)
  * @scores: each pixel's logits or log probabilities, with no padding. Minus infinity rules a class
  *   out; a pixel with a NaN, or with no class left, counts as unknown.

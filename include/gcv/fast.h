@@ -83,6 +83,15 @@ GCV_API GcvFast *gcv_fast_new (
     GcvBackend backend, gint width, gint height, const GcvFastParams *params, GError **error);
 
 /**
+ * gcv_fast_configure: (skip)
+ *
+ * Changes the detector, on the same terms as gcv_sgm_configure(). Only a new size, sample size,
+ * pyramid, `nonmax` or number of cells allocates. Call gcv_fast_get_capacity() again afterwards.
+ */
+GCV_API gboolean gcv_fast_configure (
+    GcvFast *fast, gint width, gint height, const GcvFastParams *params, GError **error);
+
+/**
  * gcv_fast_get_capacity: (skip)
  *
  * Returns: the most keypoints that any frame can give, which the caller's arrays must hold

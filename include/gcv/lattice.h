@@ -65,6 +65,15 @@ GCV_API GcvLattice *gcv_lattice_new (
     GcvBackend backend, gint n_points, const GcvLatticeParams *params, GError **error);
 
 /**
+ * gcv_lattice_configure: (skip)
+ *
+ * Changes the lattice, on the same terms as gcv_sgm_configure(). Every change allocates, and the
+ * lattice must then be built again.
+ */
+GCV_API gboolean gcv_lattice_configure (
+    GcvLattice *lattice, gint n_points, const GcvLatticeParams *params, GError **error);
+
+/**
  * gcv_lattice_build: (skip)
  * @features: `n_features` for each point in turn, each divided by its Gaussian's sigma
  *

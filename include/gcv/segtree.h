@@ -121,6 +121,16 @@ GCV_API GcvSegtree *gcv_segtree_new (
     GcvBackend backend, gint width, gint height, const GcvSegtreeParams *params, GError **error);
 
 /**
+ * gcv_segtree_configure: (skip)
+ *
+ * Changes the segmenter, on the same terms as gcv_sgm_configure(). It allocates only for a new size
+ * or `metric`, for a `min_size` that passes from 1 or less to more or back, and for a cut that can
+ * have more regions than it has memory for. Call gcv_segtree_get_capacity() again afterwards.
+ */
+GCV_API gboolean gcv_segtree_configure (
+    GcvSegtree *tree, gint width, gint height, const GcvSegtreeParams *params, GError **error);
+
+/**
  * gcv_segtree_get_capacity: (skip)
  *
  * Returns: the most regions that the cut can have
@@ -166,6 +176,14 @@ typedef struct {
  */
 GCV_API GcvSegtree *gcv_segtree_new_for_graph (GcvBackend backend, gint n_nodes, gint max_edges,
     const GcvSegtreeParams *params, GError **error);
+
+/**
+ * gcv_segtree_configure_for_graph: (skip)
+ *
+ * Like gcv_segtree_configure(), with the arguments of gcv_segtree_new_for_graph().
+ */
+GCV_API gboolean gcv_segtree_configure_for_graph (
+    GcvSegtree *tree, gint n_nodes, gint max_edges, const GcvSegtreeParams *params, GError **error);
 
 /**
  * gcv_segtree_segment_graph: (skip)

@@ -101,6 +101,21 @@ GCV_API GcvSgm *gcv_sgm_new (
     GcvBackend backend, gint width, gint height, const GcvSgmParams *params, GError **error);
 
 /**
+ * gcv_sgm_configure: (skip)
+ *
+ * Changes the size and the parameters, after which the matcher gives the same bits as a new one.
+ * It is cheap enough to call for every frame, and does not affect work that is already queued.
+ *
+ * A new size, `num_disparities`, `min_disparity`, `census` or `paths` allocates new memory and then
+ * frees the old. Any other change allocates nothing.
+ *
+ * Returns: %FALSE with @error set if the change is refused or its memory cannot be had. The matcher
+ *   then works as before.
+ */
+GCV_API gboolean gcv_sgm_configure (
+    GcvSgm *sgm, gint width, gint height, const GcvSgmParams *params, GError **error);
+
+/**
  * gcv_sgm_match: (skip)
  * @left: the rectified left view, grey
  * @right: the rectified right view, grey

@@ -20,6 +20,15 @@ GCV_API GcvSgmStages *gcv_sgm_stages_new (
     GcvBackend backend, gint width, gint height, const GcvSgmParams *params, GError **error);
 
 /**
+ * gcv_sgm_stages_configure: (skip)
+ *
+ * Changes the stages, on the same terms as gcv_sgm_configure(). Only a new size or
+ * `num_disparities` allocates.
+ */
+GCV_API gboolean gcv_sgm_stages_configure (
+    GcvSgmStages *stages, gint width, gint height, const GcvSgmParams *params, GError **error);
+
+/**
  * gcv_sgm_stages_census: (skip)
  * @words: receives a word per pixel. The window's first comparison in raster order is its highest
  * bit.

@@ -92,13 +92,19 @@ gcv_check_channels_at (GcvPlace place, const gchar *name, gint channels, GError 
 }
 
 gboolean
+gcv_check_size_at (GcvPlace place, gint width, gint height, GError **error)
+{
+  return gcv_check_range_at (place, "width", width, 1, GCV_MAX_SIZE, error)
+      && gcv_check_range_at (place, "height", height, 1, GCV_MAX_SIZE, error);
+}
+
+gboolean
 gcv_check_engine_at (GcvPlace place, GcvBackend backend, gint width, gint height, GError **error)
 {
   if (backend < GCV_BACKEND_CUDA || backend > GCV_BACKEND_REFERENCE)
     return gcv_fail_at (place, error, GCV_ERROR_SETTINGS,
         "An engine needs GCV_BACKEND_CUDA, GCV_BACKEND_CPU or GCV_BACKEND_REFERENCE");
-  return gcv_check_range_at (place, "width", width, 1, GCV_MAX_SIZE, error)
-      && gcv_check_range_at (place, "height", height, 1, GCV_MAX_SIZE, error)
+  return gcv_check_size_at (place, width, height, error)
       && (!gcv_backend_is_on_device (backend) || gcv_device_count_at (place, error) > 0);
 }
 

@@ -47,6 +47,9 @@ gboolean gcv_check_real_at (
 gboolean gcv_check_channels_at (GcvPlace place, const gchar *name, gint channels, GError **error);
 #define gcv_check_channels(...) gcv_check_channels_at (GCV_HERE, __VA_ARGS__)
 
+gboolean gcv_check_size_at (GcvPlace place, gint width, gint height, GError **error);
+#define gcv_check_size(...) gcv_check_size_at (GCV_HERE, __VA_ARGS__)
+
 gboolean gcv_check_engine_at (
     GcvPlace place, GcvBackend backend, gint width, gint height, GError **error);
 #define gcv_check_engine(...) gcv_check_engine_at (GCV_HERE, __VA_ARGS__)

@@ -26,4 +26,19 @@ gcv_choose_functions (
   gcv_choose_functions (backend, NULL, &(cpu), &(reference))
 #endif
 
+/* Defines replace_engine (engine, fresh), which moves a new engine into an old one's place. If
+ * @fresh is NULL, because it could not be made, the old one is untouched and the result is FALSE.
+ * So an engine must hold no pointer to itself. */
+#define GCV_DEFINE_REPLACE_ENGINE(Type, free_engine) \
+  static gboolean replace_engine (Type *engine, Type *fresh) \
+  { \
+    if (!fresh) \
+      return FALSE; \
+    const Type old = *engine; \
+    *engine = *fresh; \
+    *fresh = old; \
+    free_engine (fresh); \
+    return TRUE; \
+  }
+
 G_END_DECLS

@@ -18,9 +18,14 @@ typedef struct _GcvHistory GcvHistory;
 
 GcvHistory *gcv_history_new (
     GcvBackend backend, gint width, gint height, const GcvHistoryParams *params, GError **error);
+/* Forgets the last picture if, and only if, anything changes. */
+gboolean gcv_history_configure (
+    GcvHistory *history, gint width, gint height, const GcvHistoryParams *params, GError **error);
+/* Forgets the last picture. */
+void gcv_history_reset (GcvHistory *history);
 void gcv_history_free (GcvHistory *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvHistory, gcv_history_free)
 
-/* The first picture, and one that @starts_anew, is compared with an empty range. */
-gboolean gcv_history_add (GcvHistory *history, const GcvPicture *picture, gboolean starts_anew,
-    GcvComparison *result, GcvStream stream, GError **error);
+/* With no picture before it, @picture is compared with an empty range. */
+gboolean gcv_history_add (GcvHistory *history, const GcvPicture *picture, GcvComparison *result,
+    GcvStream stream, GError **error);

@@ -60,9 +60,11 @@ static const Functions cuda_functions = { cuda_lay_out, gcv_shrink_pixel_launch,
 #endif
 
 static gboolean
-check_params (const GcvFastParams *params, GError **error)
+read_params (GcvFastParams *params, const GcvFastParams *callers, GError **error)
 {
-  return gcv_check_real ("scale-factor", params->scale_factor, 1.01, 4, error)
+  *params = (GcvFastParams) GCV_FAST_PARAMS_INIT;
+  return gcv_read_params (params, callers, error)
+      && gcv_check_real ("scale-factor", params->scale_factor, 1.01, 4, error)
       && gcv_check_range ("bit-depth", params->bit_depth, 8, 16, error)
       && gcv_check_range ("threshold", params->threshold, 0, 255, error)
       && gcv_check_range ("arc-length", params->arc_length, 9, 12, error)
@@ -108,9 +110,9 @@ GcvFast *
 gcv_fast_new (
     GcvBackend backend, gint width, gint height, const GcvFastParams *params, GError **error)
 {
-  GcvFastConfig config = { .width = width, .height = height, .params = GCV_FAST_PARAMS_INIT };
+  GcvFastConfig config = { .width = width, .height = height };
 
-  if (!gcv_read_params (&config.params, params, error) || !check_params (&config.params, error)
+  if (!read_params (&config.params, params, error)
       || !gcv_check_engine (backend, width, height, error))
     return NULL;
   plan_levels (&config);
@@ -121,6 +123,33 @@ gcv_fast_new (
   fast->work.config = config;
   return gcv_arena_init (&fast->arena, backend, lay_out, fast, error) ? g_steal_pointer (&fast)
                                                                       : NULL;
+}
+
+GCV_DEFINE_REPLACE_ENGINE (GcvFast, gcv_fast_free)
+
+static gboolean
+needs_same_memory (const GcvFastConfig *a, const GcvFastConfig *b)
+{
+  return a->width == b->width && a->height == b->height
+      && gcv_sample_size (a->params.bit_depth) == gcv_sample_size (b->params.bit_depth)
+      && a->params.levels == b->params.levels && a->params.scale_factor == b->params.scale_factor
+      && a->params.nonmax == b->params.nonmax && gcv_fast_cell_count (a) == gcv_fast_cell_count (b);
+}
+
+gboolean
+gcv_fast_configure (
+    GcvFast *fast, gint width, gint height, const GcvFastParams *params, GError **error)
+{
+  g_return_val_if_fail (fast != NULL, FALSE);
+
+  GcvFastConfig config = { .width = width, .height = height };
+
+  if (!read_params (&config.params, params, error))
+    return FALSE;
+  if (!needs_same_memory (&fast->work.config, &config))
+    return replace_engine (fast, gcv_fast_new (fast->arena.backend, width, height, params, error));
+  fast->work.config.params = config.params;
+  return TRUE;
 }
 
 gsize

@@ -34,7 +34,7 @@ struct _GcvCrf {
   GcvCrfParams params;
   GcvCrfArgs args;
   GcvLattice *lattices[GCV_CRF_TERMS];
-  /* That lattice depends on the size alone. */
+  /* That lattice depends on the size and its sigma alone. */
   gboolean has_smoothness;
   GcvArena arena;
   gfloat *features;
@@ -43,13 +43,15 @@ struct _GcvCrf {
 static gint
 colors_of (const GcvCrf *crf, gint term)
 {
-  return term == GCV_CRF_SMOOTHNESS ? 0 : MIN (crf->params.guide_channels, 3);
+  return term == GCV_CRF_SMOOTHNESS ? 0 : gcv_count_colors (crf->params.guide_channels);
 }
 
 static gboolean
-check_params (const GcvCrfParams *params, GError **error)
+read_params (GcvCrfParams *params, const GcvCrfParams *callers, GError **error)
 {
-  return gcv_check_channels ("guide_channels", params->guide_channels, error)
+  *params = (GcvCrfParams) GCV_CRF_PARAMS_INIT;
+  return gcv_read_params (params, callers, error)
+      && gcv_check_channels ("guide_channels", params->guide_channels, error)
       && gcv_check_range ("classes", params->classes, 2, GCV_CRF_UNKNOWN, error)
       && gcv_check_range ("iterations", params->iterations, 0, 100, error)
       && gcv_check_real (
@@ -75,28 +77,34 @@ lay_out (GcvArena *arena, gpointer owner)
   }
 }
 
+static void
+derive_args (GcvCrf *crf)
+{
+  const GcvCrfParams *params = &crf->params;
+  GcvCrfArgs *args = &crf->args;
+
+  args->classes = params->classes;
+  args->terms[GCV_CRF_SMOOTHNESS].weight = params->smoothness_weight;
+  args->terms[GCV_CRF_APPEARANCE].weight = params->appearance_weight;
+  args->pixel_stride = params->planar ? 1 : params->classes;
+  args->class_stride = params->planar ? args->width * args->height : 1;
+}
+
 GcvCrf *
 gcv_crf_new (
     GcvBackend backend, gint width, gint height, const GcvCrfParams *params, GError **error)
 {
   g_autoptr (GcvCrf) crf = g_new0 (GcvCrf, 1);
 
-  crf->params = (GcvCrfParams) GCV_CRF_PARAMS_INIT;
-  if (!gcv_read_params (&crf->params, params, error) || !check_params (&crf->params, error)
+  if (!read_params (&crf->params, params, error)
       || !gcv_check_engine (backend, width, height, error))
     return NULL;
 
   params = &crf->params;
   crf->functions
       = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
-  crf->args = (GcvCrfArgs){
-    .width = width,
-    .height = height,
-    .classes = params->classes,
-    .terms = { { .weight = params->smoothness_weight }, { .weight = params->appearance_weight } },
-    .pixel_stride = params->planar ? 1 : params->classes,
-    .class_stride = params->planar ? width * height : 1,
-  };
+  crf->args = (GcvCrfArgs){ .width = width, .height = height };
+  derive_args (crf);
   for (gint term = 0; term < GCV_CRF_TERMS; term++) {
     const GcvLatticeParams lattice
         = { sizeof lattice, 2 + colors_of (crf, term), MIN (params->classes, MAX_BATCH), FALSE };
@@ -106,6 +114,28 @@ gcv_crf_new (
       return NULL;
   }
   return gcv_arena_init (&crf->arena, backend, lay_out, crf, error) ? g_steal_pointer (&crf) : NULL;
+}
+
+GCV_DEFINE_REPLACE_ENGINE (GcvCrf, gcv_crf_free)
+
+gboolean
+gcv_crf_configure (GcvCrf *crf, gint width, gint height, const GcvCrfParams *params, GError **error)
+{
+  g_return_val_if_fail (crf != NULL, FALSE);
+
+  GcvCrfParams next;
+
+  if (!read_params (&next, params, error))
+    return FALSE;
+  if (width != crf->args.width || height != crf->args.height || next.classes != crf->params.classes
+      || gcv_count_colors (next.guide_channels) != colors_of (crf, GCV_CRF_APPEARANCE))
+    return replace_engine (crf, gcv_crf_new (crf->arena.backend, width, height, params, error));
+
+  if (next.smoothness_sigma != crf->params.smoothness_sigma)
+    crf->has_smoothness = FALSE;
+  crf->params = next;
+  derive_args (crf);
+  return TRUE;
 }
 
 static gboolean

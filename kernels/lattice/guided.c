@@ -92,12 +92,6 @@ cuda_filter (GcvGuided *self, const GcvGuide *guide, const GcvGuidedValues *valu
 static const Functions cuda_functions = { cuda_init, cuda_clear, cuda_filter };
 #endif
 
-gint
-gcv_guide_colors (const GcvPicture *guide)
-{
-  return MIN (guide->n_channels, 3);
-}
-
 GcvGuided *
 gcv_guided_new (
     GcvBackend backend, gint width, gint height, const GcvGuidedParams *params, GError **error)

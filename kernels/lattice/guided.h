@@ -15,8 +15,12 @@ typedef struct {
   gfloat space, color;
 } GcvSigmas;
 
-/* The colour features that @guide gives: 1 or 3. */
-gint gcv_guide_colors (const GcvPicture *guide);
+/* The channels of a picture that hold colour: 1 or 3. */
+static inline gint
+gcv_count_colors (gint channels)
+{
+  return MIN (channels, 3);
+}
 
 /* A pixel's features: its position, 0, 1 or 3 colours, and perhaps its disparity. */
 typedef struct {

@@ -127,6 +127,26 @@ gcv_lattice_new (GcvBackend backend, gint n_points, const GcvLatticeParams *para
   return reserve (lattice, n_points / POINTS_PER_VERTEX, error) ? g_steal_pointer (&lattice) : NULL;
 }
 
+GCV_DEFINE_REPLACE_ENGINE (GcvLattice, gcv_lattice_free)
+
+gboolean
+gcv_lattice_configure (
+    GcvLattice *lattice, gint n_points, const GcvLatticeParams *params, GError **error)
+{
+  g_return_val_if_fail (lattice != NULL, FALSE);
+
+  const GcvLatticeConfig *config = &lattice->work.config;
+  GcvLatticeParams next = GCV_LATTICE_PARAMS_INIT;
+
+  if (!gcv_read_params (&next, params, error))
+    return FALSE;
+  if (n_points == config->n_points && next.n_features == config->params.n_features
+      && next.batch_channels == config->params.batch_channels
+      && next.use_double == config->params.use_double)
+    return TRUE;
+  return replace_engine (lattice, gcv_lattice_new (lattice->backend, n_points, params, error));
+}
+
 gboolean
 gcv_lattice_build (GcvLattice *lattice, gconstpointer features, GcvStream stream, GError **error)
 {

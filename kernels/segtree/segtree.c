@@ -22,6 +22,8 @@ struct _GcvSegtree {
   /* Holds the config for all backends. */
   GcvSegtreeWorkspace work;
   GcvSegtreeReference reference;
+  /* The config's capacity when the arena was laid out. */
+  gint reserved_regions;
 };
 
 static void
@@ -69,9 +71,11 @@ static const Functions cuda_functions = { cuda_plan, cuda_lay_out, cuda_segment 
 #endif
 
 static gboolean
-check_params (const GcvSegtreeParams *params, GError **error)
+read_params (GcvSegtreeParams *params, const GcvSegtreeParams *callers, GError **error)
 {
-  return gcv_check_channels ("channels", params->channels, error)
+  *params = (GcvSegtreeParams) GCV_SEGTREE_PARAMS_INIT;
+  return gcv_read_params (params, callers, error)
+      && gcv_check_channels ("channels", params->channels, error)
       && gcv_check_range ("metric", (gint) params->metric, 0, GCV_SEGTREE_METRIC_EDGE, error)
       && gcv_check_range ("level", params->level, -1, GCV_SEGTREE_MAX_LEVELS - 1, error)
       && gcv_check_range ("regions", params->regions, 1, G_MAXINT, error)
@@ -107,53 +111,119 @@ fill_tables (const GcvSegtree *tree, GError **error)
   return gcv_arena_write (&tree->arena, tree->work.config.tables, tables, sizeof *tables, error);
 }
 
-static GcvSegtree *
-new_tree (
-    GcvBackend backend, GcvSegtreeConfig config, const GcvSegtreeParams *params, GError **error)
+static gboolean
+describe_picture (GcvSegtreeConfig *config, gint width, gint height, const GcvSegtreeParams *params,
+    GError **error)
 {
-  config.params = (GcvSegtreeParams) GCV_SEGTREE_PARAMS_INIT;
-  if (!gcv_read_params (&config.params, params, error) || !check_params (&config.params, error))
+  *config = (GcvSegtreeConfig){ .width = width, .height = height };
+  if (!gcv_check_size (width, height, error) || !read_params (&config->params, params, error))
+    return FALSE;
+  config->capacity = config->params.level < 0 ? MIN (config->params.regions, width * height)
+                                              : MAX (width * height / 2 >> config->params.level, 1);
+  return TRUE;
+}
+
+static gboolean
+describe_graph (GcvSegtreeConfig *config, gint n_nodes, gint max_edges,
+    const GcvSegtreeParams *params, GError **error)
+{
+  *config = (GcvSegtreeConfig){
+    .width = n_nodes, .height = 1, .is_graph = TRUE, .max_edges = max_edges
+  };
+  if (!gcv_check_range ("n_nodes", n_nodes, 1, GCV_MAX_SIZE * GCV_MAX_SIZE, error)
+      || !gcv_check_range ("max_edges", max_edges, 0, 1 << 30, error)
+      || !read_params (&config->params, params, error))
+    return FALSE;
+  config->params.metric = GCV_SEGTREE_METRIC_EDGE;
+  return TRUE;
+}
+
+static GcvSegtree *
+new_tree (GcvBackend backend, const GcvSegtreeConfig *config, GError **error)
+{
+  if (!gcv_check_engine (backend, 1, 1, error))
     return NULL;
 
-  const gint pixels = config.width * config.height;
   g_autoptr (GcvSegtree) tree = g_new0 (GcvSegtree, 1);
 
-  if (config.is_graph)
-    config.params.metric = GCV_SEGTREE_METRIC_EDGE;
-  else
-    config.capacity = config.params.level < 0 ? MIN (config.params.regions, pixels)
-                                              : MAX (pixels / 2 >> config.params.level, 1);
   tree->functions
       = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
-  tree->work.config = config;
-  if (tree->functions->plan && !tree->functions->plan (tree, error))
+  tree->work.config = *config;
+  tree->reserved_regions = config->capacity;
+  if ((tree->functions->plan && !tree->functions->plan (tree, error))
+      || !gcv_arena_init (&tree->arena, backend, lay_out, tree, error)
+      || !fill_tables (tree, error))
     return NULL;
-  return gcv_arena_init (&tree->arena, backend, lay_out, tree, error) && fill_tables (tree, error)
-      ? g_steal_pointer (&tree)
-      : NULL;
+  return g_steal_pointer (&tree);
 }
 
 GcvSegtree *
 gcv_segtree_new (
     GcvBackend backend, gint width, gint height, const GcvSegtreeParams *params, GError **error)
 {
-  if (!gcv_check_engine (backend, width, height, error))
-    return NULL;
-  return new_tree (backend, (GcvSegtreeConfig){ .width = width, .height = height }, params, error);
+  GcvSegtreeConfig config;
+
+  return describe_picture (&config, width, height, params, error)
+      ? new_tree (backend, &config, error)
+      : NULL;
 }
 
 GcvSegtree *
 gcv_segtree_new_for_graph (GcvBackend backend, gint n_nodes, gint max_edges,
     const GcvSegtreeParams *params, GError **error)
 {
-  const GcvSegtreeConfig config
-      = { .width = n_nodes, .height = 1, .is_graph = TRUE, .max_edges = max_edges };
+  GcvSegtreeConfig config;
 
-  if (!gcv_check_range ("n_nodes", n_nodes, 1, GCV_MAX_SIZE * GCV_MAX_SIZE, error)
-      || !gcv_check_range ("max_edges", max_edges, 0, 1 << 30, error)
-      || !gcv_check_engine (backend, 1, 1, error))
-    return NULL;
-  return new_tree (backend, config, params, error);
+  return describe_graph (&config, n_nodes, max_edges, params, error)
+      ? new_tree (backend, &config, error)
+      : NULL;
+}
+
+GCV_DEFINE_REPLACE_ENGINE (GcvSegtree, gcv_segtree_free)
+
+static gboolean
+has_memory_for (const GcvSegtree *tree, const GcvSegtreeConfig *next)
+{
+  const GcvSegtreeConfig *now = &tree->work.config;
+
+  return next->width == now->width && next->height == now->height && next->is_graph == now->is_graph
+      && next->max_edges == now->max_edges && next->params.metric == now->params.metric
+      && (next->params.min_size > 1) == (now->params.min_size > 1)
+      && next->capacity <= tree->reserved_regions;
+}
+
+static gboolean
+configure (GcvSegtree *tree, const GcvSegtreeConfig *config, GError **error)
+{
+  if (!has_memory_for (tree, config))
+    return replace_engine (tree, new_tree (tree->arena.backend, config, error));
+  tree->work.config.params = config->params;
+  tree->work.config.capacity = config->capacity;
+  return TRUE;
+}
+
+gboolean
+gcv_segtree_configure (
+    GcvSegtree *tree, gint width, gint height, const GcvSegtreeParams *params, GError **error)
+{
+  g_return_val_if_fail (tree != NULL, FALSE);
+
+  GcvSegtreeConfig config;
+
+  return describe_picture (&config, width, height, params, error)
+      && configure (tree, &config, error);
+}
+
+gboolean
+gcv_segtree_configure_for_graph (
+    GcvSegtree *tree, gint n_nodes, gint max_edges, const GcvSegtreeParams *params, GError **error)
+{
+  g_return_val_if_fail (tree != NULL, FALSE);
+
+  GcvSegtreeConfig config;
+
+  return describe_graph (&config, n_nodes, max_edges, params, error)
+      && configure (tree, &config, error);
 }
 
 gsize

@@ -47,12 +47,10 @@ resolve_params (GcvSgmParams *params, GError **error)
 }
 
 gboolean
-gcv_sgm_config_init (GcvSgmConfig *config, GcvBackend backend, gint width, gint height,
-    const GcvSgmParams *params, GError **error)
+gcv_sgm_read_params (GcvSgmParams *params, const GcvSgmParams *callers, GError **error)
 {
-  *config = (GcvSgmConfig){ width, height, GCV_SGM_PARAMS_INIT };
-  return gcv_read_params (&config->params, params, error) && resolve_params (&config->params, error)
-      && gcv_check_engine (backend, width, height, error);
+  *params = (GcvSgmParams) GCV_SGM_PARAMS_INIT;
+  return gcv_read_params (params, callers, error) && resolve_params (params, error);
 }
 
 gboolean

@@ -3,9 +3,8 @@
 
 #include "sgm/rules.h"
 
-/* Fills in the tuned parameters too. */
-gboolean gcv_sgm_config_init (GcvSgmConfig *config, GcvBackend backend, gint width, gint height,
-    const GcvSgmParams *params, GError **error);
+/* Checks the caller's parameters, and fills in the tuned ones. */
+gboolean gcv_sgm_read_params (GcvSgmParams *params, const GcvSgmParams *callers, GError **error);
 
 gboolean gcv_sgm_check_results (
     const GcvSgmConfig *config, GcvPlane disparity, GcvPlane confidence, GError **error);

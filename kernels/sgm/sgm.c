@@ -8,6 +8,8 @@
 
 typedef struct {
   gboolean (*allocate) (GcvSgm *sgm, GcvBackend backend, GError **error);
+  /* Takes up a config that needs the same memory as the last. */
+  gboolean (*update) (GcvSgm *sgm, GError **error);
   gboolean (*match) (const GcvSgm *sgm, const GcvSgmFrame *frame, GcvStream stream, GError **error);
 } Functions;
 
@@ -45,6 +47,13 @@ reference_allocate (GcvSgm *sgm, GcvBackend backend, GError **error)
 }
 
 static gboolean
+reference_update (GcvSgm *sgm, GError **error)
+{
+  return gcv_sgm_stages_configure (
+      sgm->stages, sgm->config.width, sgm->config.height, &sgm->config.params, error);
+}
+
+static gboolean
 reference_match (const GcvSgm *sgm, const GcvSgmFrame *frame, GcvStream stream, GError **error)
 {
   return gcv_sgm_stages_census (sgm->stages, frame->left, sgm->left_census, stream, error)
@@ -56,7 +65,8 @@ reference_match (const GcvSgm *sgm, const GcvSgmFrame *frame, GcvStream stream, 
           sgm->stages, sgm->sums, frame->disparity, frame->confidence, stream, error);
 }
 
-static const Functions reference_functions = { reference_allocate, reference_match };
+static const Functions reference_functions
+    = { reference_allocate, reference_update, reference_match };
 
 #if GCV_HAVE_CUDA
 static gboolean
@@ -67,21 +77,29 @@ cuda_allocate (GcvSgm *sgm, GcvBackend backend, GError **error)
 }
 
 static gboolean
+cuda_update (GcvSgm *sgm, GError **error)
+{
+  sgm->workspace.config = sgm->config;
+  return TRUE;
+}
+
+static gboolean
 cuda_match (const GcvSgm *sgm, const GcvSgmFrame *frame, GcvStream stream, GError **error)
 {
   return gcv_sgm_launch (&sgm->workspace, frame, stream, error);
 }
 
-static const Functions cuda_functions = { cuda_allocate, cuda_match };
+static const Functions cuda_functions = { cuda_allocate, cuda_update, cuda_match };
 #endif
 
 GcvSgm *
 gcv_sgm_new (
     GcvBackend backend, gint width, gint height, const GcvSgmParams *params, GError **error)
 {
-  GcvSgmConfig config;
+  GcvSgmConfig config = { .width = width, .height = height };
 
-  if (!gcv_sgm_config_init (&config, backend, width, height, params, error))
+  if (!gcv_sgm_read_params (&config.params, params, error)
+      || !gcv_check_engine (backend, width, height, error))
     return NULL;
 
   g_autoptr (GcvSgm) sgm = g_new0 (GcvSgm, 1);
@@ -102,6 +120,33 @@ gcv_sgm_new (
   else
     g_propagate_error (error, g_steal_pointer (&cause));
   return NULL;
+}
+
+GCV_DEFINE_REPLACE_ENGINE (GcvSgm, gcv_sgm_free)
+
+/* min_disparity counts because it shifts the right view's planes into their zeroed margins. */
+static gboolean
+needs_same_memory (const GcvSgmConfig *a, const GcvSgmConfig *b)
+{
+  return a->width == b->width && a->height == b->height
+      && a->params.num_disparities == b->params.num_disparities
+      && a->params.min_disparity == b->params.min_disparity && a->params.census == b->params.census
+      && a->params.paths == b->params.paths;
+}
+
+gboolean
+gcv_sgm_configure (GcvSgm *sgm, gint width, gint height, const GcvSgmParams *params, GError **error)
+{
+  g_return_val_if_fail (sgm != NULL, FALSE);
+
+  GcvSgmConfig config = { .width = width, .height = height };
+
+  if (!gcv_sgm_read_params (&config.params, params, error))
+    return FALSE;
+  if (!needs_same_memory (&sgm->config, &config))
+    return replace_engine (sgm, gcv_sgm_new (sgm->arena.backend, width, height, params, error));
+  sgm->config = config;
+  return sgm->functions->update (sgm, error);
 }
 
 gboolean

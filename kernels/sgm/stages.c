@@ -108,10 +108,33 @@ gcv_sgm_stages_new (
 
   stages->functions
       = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
-  if (!gcv_sgm_config_init (&stages->blank.config, backend, width, height, params, error)
+  stages->blank.config = (GcvSgmConfig){ .width = width, .height = height };
+  if (!gcv_sgm_read_params (&stages->blank.config.params, params, error)
+      || !gcv_check_engine (backend, width, height, error)
       || !gcv_arena_init (&stages->arena, backend, lay_out, stages, error))
     return NULL;
   return g_steal_pointer (&stages);
+}
+
+GCV_DEFINE_REPLACE_ENGINE (GcvSgmStages, gcv_sgm_stages_free)
+
+gboolean
+gcv_sgm_stages_configure (
+    GcvSgmStages *stages, gint width, gint height, const GcvSgmParams *params, GError **error)
+{
+  g_return_val_if_fail (stages != NULL, FALSE);
+
+  GcvSgmConfig *config = &stages->blank.config;
+  GcvSgmParams next;
+
+  if (!gcv_sgm_read_params (&next, params, error))
+    return FALSE;
+  if (width != config->width || height != config->height
+      || next.num_disparities != config->params.num_disparities)
+    return replace_engine (
+        stages, gcv_sgm_stages_new (stages->arena.backend, width, height, params, error));
+  config->params = next;
+  return TRUE;
 }
 
 void
