@@ -1,7 +1,7 @@
 device_sources = files('common/check.c',
   have_cuda ? ['common/device_cuda.c', 'common/trace.c'] : 'common/device_none.c')
 
-rig_sources = files('rig/geometry.c', 'rig/lens.c', 'rig/rig.c')
+rig_sources = files('rig/calibration.c', 'rig/geometry.c', 'rig/lens.c', 'rig/rig.c')
 
 engine_sources = device_sources + rig_sources + files(
   'common/arena.c',
@@ -9,6 +9,7 @@ engine_sources = device_sources + rig_sources + files(
   'compare/history.c',
   'fast/fast.c',
   'fast/reference.c',
+  'lattice/bilateral.c',
   'lattice/crf.c',
   'lattice/guided.c',
   'lattice/lattice.c',
@@ -19,7 +20,7 @@ engine_sources = device_sources + rig_sources + files(
   'picture/render.c',
   'picture/summary.c',
   'rig/camera.c',
-  'rig/maps.c',
+  'rig/rectifier.c',
   'segtree/reference.c',
   'segtree/segtree.c',
   'sgm/config.c',

@@ -4,18 +4,22 @@
 
 #include "calibration/formats.h"
 #include "common/check.h"
+#include "rig/calibration.h"
 
 /* In metres. A wider rig is more likely one whose unit was forgotten. */
 #define MAX_LIKELY_BASELINE 1.5
 #define MIN_BASELINE 1e-6
 #define MAX_VERGENCE (G_PI / 3)
+/* Every format with several sizes has this one, or one near it. */
+#define USUAL_WIDTH 1280
+#define USUAL_HEIGHT 720
 
 /* Those whose keys others share come last. */
 static const GcvFormat *const formats[] = { &gcv_zed_format, &gcv_kitti_format, &gcv_euroc_format,
   &gcv_ros_format, &gcv_opencv_format, &gcv_middlebury_format, &gcv_kalibr_format };
 
 typedef struct {
-  const GcvCalibrationSettings *settings;
+  const GcvCalibrationParams *params;
   const GcvFormat *format;
   GcvReading reading;
   GPtrArray *warnings;
@@ -27,6 +31,7 @@ clear_load (Load *load)
 {
   for (gint i = 0; i < 2; i++)
     g_clear_pointer (&load->documents[i], gcv_document_free);
+  g_clear_pointer (&load->warnings, g_ptr_array_unref);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Load, clear_load)
@@ -49,21 +54,20 @@ parse_two_numbers (const gchar *text, const gchar *pattern, gint *first, gint *s
 }
 
 static gboolean
-parse_choices (const GcvCalibrationSettings *settings, GcvReading *reading, GError **error)
+parse_choices (const GcvCalibrationParams *params, GcvReading *reading, GError **error)
 {
-  if (settings->size
-      && !parse_two_numbers (settings->size, "^ *([1-9]\\d{0,4}) *x *([1-9]\\d{0,4}) *$",
+  if (params->size
+      && !parse_two_numbers (params->size, "^ *([1-9]\\d{0,4}) *x *([1-9]\\d{0,4}) *$",
           &reading->width, &reading->height))
     return gcv_fail (error, GCV_ERROR_SETTINGS,
-        "calibration-size is \"%s\", but must be one view's size, such as 1280x720",
-        settings->size);
-  if (settings->cameras
-      && (!parse_two_numbers (settings->cameras, "^ *(?:cam)?(\\d{1,3}) *, *(?:cam)?(\\d{1,3}) *$",
+        "calibration-size is \"%s\", but must be one view's size, such as 1280x720", params->size);
+  if (params->cameras
+      && (!parse_two_numbers (params->cameras, "^ *(?:cam)?(\\d{1,3}) *, *(?:cam)?(\\d{1,3}) *$",
               &reading->numbers[0], &reading->numbers[1])
           || reading->numbers[0] == reading->numbers[1]))
     return gcv_fail (error, GCV_ERROR_SETTINGS,
         "calibration-cameras is \"%s\", but must be two cameras' numbers, such as 2,3",
-        settings->cameras);
+        params->cameras);
   return TRUE;
 }
 
@@ -120,7 +124,7 @@ read_files (Load *load, GError **error)
     return gcv_node_fail (files[1], error,
         "is from %s, but the first is from %s. Give two files of one calibration", second->name,
         format->name);
-  if (load->settings->cameras && !format->numbers_cameras)
+  if (load->params->cameras && !format->numbers_cameras)
     return gcv_node_fail (files[0], error,
         "is from %s, which does not number its cameras. Unset calibration-cameras", format->name);
   return format->read (&load->reading, error);
@@ -129,7 +133,7 @@ read_files (Load *load, GError **error)
 static gboolean
 convert_to_metres (Load *load, GError **error)
 {
-  const gchar *given = load->settings->unit;
+  const gchar *given = load->params->unit;
   GcvRigCamera *cameras = load->reading.cameras;
   gdouble unit = given ? parse_unit (given, error) : 1;
   const gdouble baseline = gcv_vector_length (gcv_rig_relative_pose (cameras).translation);
@@ -145,7 +149,7 @@ convert_to_metres (Load *load, GError **error)
     WARN (load,
         "The calibration file %s states no unit, and in metres its baseline is %.4g m. If that is "
         "wrong, set calibration-unit",
-        load->settings->path, baseline);
+        load->params->path, baseline);
 
   for (gint side = 0; side < 2; side++)
     cameras[side].pose.translation = gcv_vector_scale (cameras[side].pose.translation, unit);
@@ -157,22 +161,22 @@ fit_to_frame (Load *load, gint width, gint height, GError **error)
 {
   GcvReading *reading = &load->reading;
   const GcvRigCamera *first = reading->cameras;
-  const gboolean size_given = load->settings->size != NULL;
+  const gboolean size_given = load->params->size != NULL;
 
   if (first->width == 0 && !size_given)
     WARN (load,
         "The calibration file %s states no picture size, and is taken to have the views' %dx%d. "
         "Set calibration-size to the size that it was made at",
-        load->settings->path, width, height);
+        load->params->path, width, height);
   else if (reading->guessed_size)
     WARN (load,
         "The calibration file %s has no mode of %dx%d, so that of %dx%d is scaled. Set "
         "calibration-size to the size that the camera captures",
-        load->settings->path, reading->width, reading->height, first->width, first->height);
+        load->params->path, reading->width, reading->height, first->width, first->height);
   else if (first->width != 0 && size_given
       && (first->width != reading->width || first->height != reading->height))
     WARN (load, "calibration-size is ignored, because %s states its size: %dx%d",
-        load->settings->path, first->width, first->height);
+        load->params->path, first->width, first->height);
 
   for (gint side = 0; side < 2; side++) {
     GcvRigCamera *camera = &reading->cameras[side];
@@ -215,7 +219,7 @@ check_placement (const Load *load, GError **error)
   if (shift.x < 0)
     return TRUE;
   return gcv_node_fail (file, error,
-      load->settings->swap
+      load->params->swap
           ? "has the left camera first, so the cameras are now swapped. Set swap-views=false; if "
             "the pictures are the wrong way round, exchange their links"
           : "has the cameras swapped: the first is on the right. Set swap-views=true");
@@ -224,7 +228,7 @@ check_placement (const Load *load, GError **error)
 static gboolean
 open_and_read (Load *load, gint width, gint height, GError **error)
 {
-  const gchar *paths[2] = { load->settings->path, load->settings->extra_path };
+  const gchar *paths[2] = { load->params->path, load->params->extra_path };
 
   load->reading = (GcvReading){ .numbers = { 0, 1 }, .width = width, .height = height };
   for (gint i = 0; i < 2 && paths[i]; i++) {
@@ -233,47 +237,83 @@ open_and_read (Load *load, gint width, gint height, GError **error)
       return FALSE;
     load->reading.files[i] = load->reading.files[1] = load->documents[i]->root;
   }
-  return parse_choices (load->settings, &load->reading, error) && read_files (load, error);
+  return parse_choices (load->params, &load->reading, error) && read_files (load, error);
+}
+
+static gboolean
+find_calibrated_size (const Load *load, gint *width, gint *height, GError **error)
+{
+  const GcvRigCamera *camera = load->reading.cameras;
+
+  *width = camera->width > 0 ? camera->width : load->reading.width;
+  *height = camera->width > 0 ? camera->height : load->reading.height;
+  return camera->width > 0 || load->params->size
+      || gcv_node_fail (load->reading.files[0], error,
+          "states no picture size. Give the views' size, or set calibration-size");
 }
 
 gboolean
-gcv_calibration_get_size (const GcvCalibrationSettings *settings, gint *width, gint *height)
+gcv_calibration_read_size (const GcvCalibrationParams *params, gint *width, gint *height)
 {
-  g_auto (Load) load = { .settings = settings };
-  const GcvRigCamera *camera = load.reading.cameras;
+  g_auto (Load) load = { .params = params };
 
-  /* Every format with several sizes has this one, or one near it. */
-  if (!open_and_read (&load, 1280, 720, NULL))
-    return FALSE;
-  *width = camera->width > 0 ? camera->width : load.reading.width;
-  *height = camera->width > 0 ? camera->height : load.reading.height;
-  return camera->width > 0 || settings->size;
+  return params->path && open_and_read (&load, USUAL_WIDTH, USUAL_HEIGHT, NULL)
+      && find_calibrated_size (&load, width, height, NULL);
 }
 
-gboolean
-gcv_calibration_load (const GcvCalibrationSettings *settings, gint width, gint height,
-    GcvRectification *result, GPtrArray *warnings, GError **error)
+/* A size of 0x0 becomes the calibrated one. */
+static gboolean
+read_for_size (Load *load, gint *width, gint *height, GError **error)
 {
-  g_auto (Load) load = { .settings = settings, .warnings = warnings };
-  GcvRigCamera *cameras = load.reading.cameras;
-
-  if (!open_and_read (&load, width, height, error) || !convert_to_metres (&load, error)
-      || !fit_to_frame (&load, width, height, error))
+  if (*width != 0 || *height != 0)
+    return gcv_check_size (*width, *height, error) && open_and_read (load, *width, *height, error);
+  if (!open_and_read (load, USUAL_WIDTH, USUAL_HEIGHT, error))
     return FALSE;
+
+  /* Where the caller names no size, none of the file's is a wrong guess. */
+  if (!load->params->size)
+    load->reading.guessed_size = FALSE;
+  return find_calibrated_size (load, width, height, error)
+      && gcv_check_size (*width, *height, error);
+}
+
+static gboolean
+rectify (Load *load, GcvRectification *result, GError **error)
+{
+  GcvRigCamera *cameras = load->reading.cameras;
+
+  if (load->params->swap) {
+    const GcvRigCamera other = cameras[0];
+    cameras[0] = cameras[1];
+    cameras[1] = other;
+  }
+  if (!check_placement (load, error))
+    return FALSE;
+  return gcv_rig_rectify (cameras, load->params->alpha, result)
+      || gcv_node_fail (load->reading.files[0], error,
+          "leaves no picture that both cameras see. Check calibration-size, or calibrate again");
+}
+
+GcvCalibration *
+gcv_calibration_load (const GcvCalibrationParams *params, gint width, gint height, GError **error)
+{
+  GcvCalibrationParams checked = GCV_CALIBRATION_PARAMS_INIT;
+  g_auto (Load) load = { .params = &checked, .warnings = g_ptr_array_new_with_free_func (g_free) };
+  GcvRectification rectification;
+
+  if (!gcv_read_params (&checked, params, error)
+      || !(checked.path || gcv_fail (error, GCV_ERROR_SETTINGS, "The calibration's path is NULL"))
+      || !gcv_check_real ("rectify-alpha", checked.alpha, -1, 1, error)
+      || !read_for_size (&load, &width, &height, error) || !convert_to_metres (&load, error)
+      || !fit_to_frame (&load, width, height, error) || !rectify (&load, &rectification, error))
+    return NULL;
 
   if (load.reading.guessed_model)
     WARN (&load,
         "The calibration file %s has 4 distortion terms, which are read as a pinhole's. Add the "
         "key fisheye_model to it: 1 if they are from cv::fisheye, else 0",
-        settings->path);
-  if (settings->swap) {
-    const GcvRigCamera other = cameras[0];
-    cameras[0] = cameras[1];
-    cameras[1] = other;
-  }
-  if (!check_placement (&load, error))
-    return FALSE;
-  return gcv_rig_rectify (cameras, settings->alpha, result)
-      || gcv_node_fail (load.reading.files[0], error,
-          "leaves no picture that both cameras see. Check calibration-size, or calibrate again");
+        checked.path);
+  g_ptr_array_add (load.warnings, NULL);
+  return gcv_calibration_new (
+      width, height, &rectification, (GStrv) g_ptr_array_steal (load.warnings, NULL));
 }

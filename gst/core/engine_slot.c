@@ -1,21 +1,37 @@
 #include "core/engine_slot.h"
 
-#include <string.h>
-
 gpointer
-gcv_engine_slot_ensure (GcvEngineSlot *slot, GcvEngineNew create, GDestroyNotify destroy,
-    GcvBackend backend, gint width, gint height, gconstpointer params, GError **error)
+gcv_engine_slot_ensure (GcvEngineSlot *slot, const GcvEngineType *type, GcvBackend backend,
+    gint width, gint height, gconstpointer params, GError **error)
 {
-  const guint size = *(const guint *) params;
+  if (slot->engine && slot->destroy == type->destroy) {
+    g_autoptr (GError) cause = NULL;
 
-  if (slot->engine && slot->destroy == destroy && slot->width == width && slot->height == height
-      && memcmp (slot->params, params, size) == 0)
-    return slot->engine;
+    if (type->configure (slot->engine, width, height, params, &cause))
+      return slot->engine;
+    /* The new memory may fit once the old is freed. */
+    if (cause->code != GCV_ERROR_NO_MEMORY) {
+      g_propagate_error (error, g_steal_pointer (&cause));
+      return NULL;
+    }
+  }
 
-  /* First, so that the two engines need not fit in memory together. */
   gcv_engine_slot_clear (slot);
-  *slot = (GcvEngineSlot){ create (backend, width, height, params, error), destroy, width, height,
-    g_memdup2 (params, size) };
+  *slot = (GcvEngineSlot){ type->create (backend, width, height, params, error), type->destroy };
+  return slot->engine;
+}
+
+GcvRectifier *
+gcv_engine_slot_ensure_rectifier (
+    GcvEngineSlot *slot, GcvBackend backend, GcvCalibration *calibration, GError **error)
+{
+  const GcvRectifierParams params = GCV_RECTIFIER_PARAMS_INIT;
+
+  if (slot->engine)
+    return gcv_rectifier_configure (slot->engine, calibration, &params, error) ? slot->engine
+                                                                               : NULL;
+  *slot = (GcvEngineSlot){ gcv_rectifier_new (backend, calibration, &params, error),
+    (GDestroyNotify) gcv_rectifier_free };
   return slot->engine;
 }
 
@@ -23,5 +39,4 @@ void
 gcv_engine_slot_clear (GcvEngineSlot *slot)
 {
   g_clear_pointer (&slot->engine, slot->destroy);
-  g_clear_pointer (&slot->params, g_free);
 }

@@ -156,20 +156,20 @@ gcv_frame_read (const GcvFrame *frame, GcvJob *job, GcvPicture *picture, GError 
   return map_picture (frame, job, gcv_job_read, picture, error);
 }
 
-const GcvMaps *
-gcv_frame_get_maps (const GcvFrame *frame, GcvJob *job, GError **error)
+GcvRectifier *
+gcv_frame_get_rectifier (const GcvFrame *frame, GcvJob *job, GError **error)
 {
-  return GCV_JOB_SLOT (
-      job, GCV_SLOT_MAPS, maps, frame->region.w, frame->region.h, frame->rig, error);
+  return gcv_engine_slot_ensure_rectifier (
+      &job->engines[GCV_SLOT_RECTIFIER], job->backend, frame->rig, error);
 }
 
 gboolean
 gcv_frame_read_mapped (const GcvFrame *frame, GcvJob *job, GcvMappedPicture *mapped, GError **error)
 {
-  const GcvMaps *maps = frame->rig ? gcv_frame_get_maps (frame, job, error) : NULL;
+  const GcvRectifier *rectifier = frame->rig ? gcv_frame_get_rectifier (frame, job, error) : NULL;
 
-  mapped->map = maps ? gcv_maps_get (maps, frame->side) : NULL;
-  return (maps || !frame->rig) && gcv_frame_read (frame, job, &mapped->picture, error);
+  mapped->map = rectifier ? gcv_rectifier_get_map (rectifier, frame->side) : NULL;
+  return (rectifier || !frame->rig) && gcv_frame_read (frame, job, &mapped->picture, error);
 }
 
 gboolean

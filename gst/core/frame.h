@@ -5,7 +5,7 @@
 
 #include "core/job.h"
 #include "picture/picture.h"
-#include "rig/maps.h"
+#include "rig/rectifier.h"
 
 /* A buffer, or the part of one that holds a view. It owns nothing. */
 typedef struct GcvFrame {
@@ -14,7 +14,7 @@ typedef struct GcvFrame {
   const GstVideoInfo *info;
   GstVideoRectangle region;
   /* For a view that is still to be rectified: its rig, and 0 for the left or 1 for the right. */
-  const GcvMapsParams *rig;
+  GcvCalibration *rig;
   gint side;
 } GcvFrame;
 
@@ -31,7 +31,7 @@ gboolean gcv_frame_read (const GcvFrame *frame, GcvJob *job, GcvPicture *picture
 /* With the map that rectifies it, if it has a rig. */
 gboolean gcv_frame_read_mapped (
     const GcvFrame *frame, GcvJob *job, GcvMappedPicture *mapped, GError **error);
-const GcvMaps *gcv_frame_get_maps (const GcvFrame *frame, GcvJob *job, GError **error);
+GcvRectifier *gcv_frame_get_rectifier (const GcvFrame *frame, GcvJob *job, GError **error);
 
 gboolean gcv_frame_write (const GcvFrame *frame, GcvJob *job, GcvPicture *picture, GError **error);
 

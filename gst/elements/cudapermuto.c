@@ -11,6 +11,7 @@
 #include "common/check.h"
 #include "core/pair.h"
 #include "elements/elements.h"
+#include "lattice/bilateral.h"
 #include "lattice/crf.h"
 #include "lattice/guided.h"
 #include "lattice/refiner.h"
@@ -50,20 +51,24 @@ static guint
 filter_picture (const Task *task, GError **error)
 {
   GcvJob *job = task->job;
-  const GcvGuide guide = { .picture = task->guide,
-    .colors = gcv_count_colors (task->guide.n_channels),
-    .sigmas = task->sigmas };
-  GcvGuidedValues values = { 0 };
+  GcvBilateralParams params = GCV_BILATERAL_PARAMS_INIT;
+  GcvPicture input, output;
 
-  if (!gcv_frame_read (task->input, job, &values.picture, error)
-      || !gcv_frame_write (job->target, job, &values.target, error))
+  if (!gcv_frame_read (task->input, job, &input, error)
+      || !gcv_frame_write (job->target, job, &output, error))
     return 0;
 
-  const GcvGuidedParams params
-      = { sizeof params, 2 + guide.colors, gcv_count_colors (values.picture.n_channels) + 1 };
-  GcvGuided *filter
-      = GCV_JOB_ENGINE (job, guided, task->guide.width, task->guide.height, &params, error);
-  return filter ? gcv_guided_filter (filter, &guide, &values, job->stream, error) : 0;
+  params.channels = input.n_channels;
+  params.guide_channels = task->guide.n_channels;
+  params.sigma_space = task->sigmas.space;
+  params.sigma_color = task->sigmas.color;
+
+  GcvBilateral *filter
+      = GCV_JOB_ENGINE (job, bilateral, task->guide.width, task->guide.height, &params, error);
+  if (!filter
+      || !gcv_bilateral_filter_picture (filter, &input, &task->guide, &output, job->stream, error))
+    return 0;
+  return gcv_bilateral_get_vertex_count (filter);
 }
 
 static guint
@@ -71,7 +76,7 @@ refine_disparity (const Task *task, GError **error)
 {
   GcvJob *job = task->job;
   const gint width = task->guide.width, height = task->guide.height;
-  const GcvRefinerParams params = { sizeof params, gcv_count_colors (task->guide.n_channels) };
+  GcvRefinerParams params = GCV_REFINER_PARAMS_INIT;
   GcvDisparityMap before, after;
 
   if (!gcv_disparity_meta_read (job, GCV_PLANE_DISPARITY, width, height, &before.disparity, error)
@@ -83,12 +88,17 @@ refine_disparity (const Task *task, GError **error)
   GcvDisparityMeta *meta = gcv_buffer_get_disparity_meta (job->output);
   gcv_meta_clear_planes (&meta->base);
 
+  params.guide_channels = task->guide.n_channels;
+  params.min_disparity = meta->min_disparity;
+  params.sigma_space = task->sigmas.space;
+  params.sigma_color = task->sigmas.color;
+
   GcvRefiner *refiner = GCV_JOB_ENGINE (job, refiner, width, height, &params, error);
   if (!refiner
-      || !gcv_disparity_meta_new_planes (meta, job, &after.disparity, &after.confidence, error))
+      || !gcv_disparity_meta_new_planes (meta, job, &after.disparity, &after.confidence, error)
+      || !gcv_refiner_refine_picture (refiner, &task->guide, &before, &after, job->stream, error))
     return 0;
-  return gcv_refiner_run (refiner, &task->guide, task->sigmas, meta->min_disparity, &before, &after,
-      job->stream, error);
+  return gcv_refiner_get_vertex_count (refiner);
 }
 
 static guint
@@ -140,7 +150,7 @@ static const struct {
   GcvSigmas sigmas;
 } modes[] = {
   [GCV_LATTICE_MODE_BILATERAL] = { filter_picture, { 16, 0.125F } },
-  [GCV_LATTICE_MODE_DISPARITY] = { refine_disparity, GCV_REFINER_SIGMAS },
+  [GCV_LATTICE_MODE_DISPARITY] = { refine_disparity, { 3, 0.04F } },
   [GCV_LATTICE_MODE_CRF] = { refine_classes, { 80, 13.0F / 255 } },
 };
 

@@ -80,8 +80,9 @@ arrange (GcvPair *pair, GcvFrame views[2], GError **error)
       || !gcv_stereo_rig_update (&self->rig, GST_ELEMENT (self), &self->active.rig, views->region.w,
           views->region.h, error))
     return FALSE;
-  for (gint side = 0; side < 2 && self->rig.needs_maps; side++) {
-    views[side].rig = &self->rig.maps;
+  GcvCalibration *rig = self->rig.calibration;
+  for (gint side = 0; side < 2 && rig && !gcv_calibration_is_rectified (rig); side++) {
+    views[side].rig = rig;
     views[side].side = side;
   }
   return TRUE;
@@ -99,8 +100,7 @@ get_preferred_size (GcvPair *pair, gint *width, gint *height)
   Settings settings;
 
   GCV_ASSIGN_LOCKED (pair, settings, GCV_CUDA_SGM (pair)->committed);
-  if (!settings.rig.calibration.path
-      || !gcv_calibration_get_size (&settings.rig.calibration, width, height))
+  if (!gcv_calibration_read_size (&settings.rig.calibration, width, height))
     return FALSE;
   *width *= settings.layout == GCV_LAYOUT_SIDE_BY_SIDE ? 2 : 1;
   *height *= settings.layout == GCV_LAYOUT_TOP_BOTTOM ? 2 : 1;
@@ -133,8 +133,8 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error
   return gcv_disparity_meta_new_planes (meta, job, &disparity, &confidence, error)
       && gcv_sgm_match (sgm, left, right, disparity, confidence, job->stream, error)
       && (!views->rig
-          || gcv_maps_mask (
-              gcv_frame_get_maps (views, job, NULL), disparity, confidence, job->stream, error));
+          || gcv_rectifier_mask (gcv_frame_get_rectifier (views, job, NULL), disparity, confidence,
+              job->stream, error));
 }
 
 static void
@@ -142,6 +142,7 @@ stop (GcvPair *pair)
 {
   GCV_CUDA_SGM (pair)->detected_layout = GCV_LAYOUT_AUTO;
   GCV_CUDA_SGM (pair)->rig.width = 0;
+  g_clear_pointer (&GCV_CUDA_SGM (pair)->rig.calibration, gcv_calibration_unref);
 }
 
 static void

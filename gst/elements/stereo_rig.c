@@ -56,23 +56,20 @@ static gboolean
 describe_by_files (GcvStereoRig *self, GstElement *element, GError **error)
 {
   const GcvRigSettings *settings = &self->settings;
-  g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
-  GcvRectification result;
+  GcvCalibrationParams params = settings->calibration;
 
   if (settings->focal_length > 0 || settings->baseline > 0 || settings->disparity_offset != 0)
     return gcv_fail (error, GCV_ERROR_SETTINGS,
         "focal-length, baseline and disparity-offset stand in for a calibration file. Unset "
         "them, or calibration");
-  if (!gcv_calibration_load (
-          &settings->calibration, self->width, self->height, &result, warnings, error))
+  params.struct_size = sizeof params;
+  self->calibration = gcv_calibration_load (&params, self->width, self->height, error);
+  if (!self->calibration)
     return FALSE;
 
-  self->camera = result.camera;
-  self->needs_maps = result.needs_warps;
-  self->maps = (GcvMapsParams){ sizeof self->maps, { result.warps[0], result.warps[1] } };
-
-  for (guint i = 0; i < warnings->len; i++)
-    GST_ELEMENT_WARNING (element, LIBRARY, SETTINGS, ("%s.", (gchar *) warnings->pdata[i]), (NULL));
+  self->camera = *gcv_calibration_get_camera (self->calibration);
+  for (const gchar *const *text = gcv_calibration_get_warnings (self->calibration); *text; text++)
+    GST_ELEMENT_WARNING (element, LIBRARY, SETTINGS, ("%s.", *text), (NULL));
   /* gst-launch-1.0 prints only the second text. */
   GST_ELEMENT_INFO (element, LIBRARY, SETTINGS, ("The baseline is %.5g m.", self->camera.baseline),
       ("%s: baseline %.5g m, focal length %.5g px at %dx%d; a disparity of 128 is %.3g m away",
@@ -84,7 +81,7 @@ describe_by_files (GcvStereoRig *self, GstElement *element, GError **error)
 static gboolean
 same_settings (const GcvRigSettings *a, const GcvRigSettings *b)
 {
-  const GcvCalibrationSettings *c = &a->calibration, *d = &b->calibration;
+  const GcvCalibrationParams *c = &a->calibration, *d = &b->calibration;
 
   return c->path == d->path && c->extra_path == d->extra_path && c->unit == d->unit
       && c->size == d->size && c->cameras == d->cameras && c->alpha == d->alpha
@@ -99,6 +96,7 @@ gcv_stereo_rig_update (GcvStereoRig *self, GstElement *element, const GcvRigSett
   if (self->width == width && self->height == height && same_settings (&self->settings, settings))
     return TRUE;
 
+  gcv_calibration_unref (self->calibration);
   *self = (GcvStereoRig){ .settings = *settings, .width = width, .height = height };
   if (settings->calibration.path ? describe_by_files (self, element, error)
                                  : describe_by_properties (self, error))

@@ -4,10 +4,9 @@
 #include <gst/gst.h>
 
 #include "calibration/calibration.h"
-#include "rig/maps.h"
 
 typedef struct {
-  GcvCalibrationSettings calibration;
+  GcvCalibrationParams calibration;
   gdouble focal_length, baseline, disparity_offset;
 } GcvRigSettings;
 
@@ -18,8 +17,8 @@ typedef struct {
 
   /* A baseline of 0 if unknown. */
   GcvCamera camera;
-  gboolean needs_maps;
-  GcvMapsParams maps;
+  /* NULL without files. */
+  GcvCalibration *calibration;
 } GcvStereoRig;
 
 /* @offset is that of the GcvRigSettings in the instance. */

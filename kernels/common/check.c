@@ -92,6 +92,21 @@ gcv_check_channels_at (GcvPlace place, const gchar *name, gint channels, GError 
 }
 
 gboolean
+gcv_check_format_at (
+    GcvPlace place, const gchar *prefix, gint channels, gint bit_depth, GError **error)
+{
+  gchar name[32];
+
+  g_snprintf (name, sizeof name, "%schannels", prefix);
+  if (!gcv_check_channels_at (place, name, channels, error))
+    return FALSE;
+  if (bit_depth == 8 || (channels == 1 && bit_depth > 8 && bit_depth <= 16))
+    return TRUE;
+  return gcv_fail_at (place, error, GCV_ERROR_SETTINGS,
+      "%sbit_depth is %d, but must be from 8 to 16 for grey, and 8 for colour", prefix, bit_depth);
+}
+
+gboolean
 gcv_check_size_at (GcvPlace place, gint width, gint height, GError **error)
 {
   return gcv_check_range_at (place, "width", width, 1, GCV_MAX_SIZE, error)

@@ -47,6 +47,11 @@ gboolean gcv_check_real_at (
 gboolean gcv_check_channels_at (GcvPlace place, const gchar *name, gint channels, GError **error);
 #define gcv_check_channels(...) gcv_check_channels_at (GCV_HERE, __VA_ARGS__)
 
+/* The same with a bit depth, which only grey may have over 8. @prefix starts both names. */
+gboolean gcv_check_format_at (
+    GcvPlace place, const gchar *prefix, gint channels, gint bit_depth, GError **error);
+#define gcv_check_format(...) gcv_check_format_at (GCV_HERE, __VA_ARGS__)
+
 gboolean gcv_check_size_at (GcvPlace place, gint width, gint height, GError **error);
 #define gcv_check_size(...) gcv_check_size_at (GCV_HERE, __VA_ARGS__)
 

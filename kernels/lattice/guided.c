@@ -1,5 +1,6 @@
 #include "lattice/guided.h"
 
+#include "common/check.h"
 #include "common/engine.h"
 #include "common/trace.h"
 #include "lattice/guided_pixel.h"
@@ -91,6 +92,14 @@ cuda_filter (GcvGuided *self, const GcvGuide *guide, const GcvGuidedValues *valu
 
 static const Functions cuda_functions = { cuda_init, cuda_clear, cuda_filter };
 #endif
+
+gboolean
+gcv_check_sigmas (GcvSigmas sigmas, GError **error)
+{
+  return gcv_check_real ("sigma-space", sigmas.space, GCV_MIN_SIGMA_SPACE, GCV_MAX_SIZE, error)
+      && gcv_check_real (
+          "sigma-color", sigmas.color, GCV_MIN_SIGMA_COLOR, GCV_MAX_SIGMA_COLOR, error);
+}
 
 GcvGuided *
 gcv_guided_new (

@@ -9,11 +9,14 @@ G_BEGIN_DECLS
 
 #define GCV_MIN_SIGMA_SPACE 0.1
 #define GCV_MIN_SIGMA_COLOR 0.001
+#define GCV_MAX_SIGMA_COLOR 1000
 
 typedef struct {
   /* In pixels, and as a fraction of the range. */
   gfloat space, color;
 } GcvSigmas;
+
+gboolean gcv_check_sigmas (GcvSigmas sigmas, GError **error);
 
 /* The channels of a picture that hold colour: 1 or 3. */
 static inline gint

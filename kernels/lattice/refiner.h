@@ -7,34 +7,19 @@
  * 3. A second lattice has disparity as a feature too, and so smooths only within each surface. */
 #pragma once
 
-#include "lattice/guided.h"
+#include <gcv/refiner.h>
+
+#include "picture/picture.h"
 
 G_BEGIN_DECLS
-
-#define GCV_REFINER_SIGMAS \
-  { \
-    3, 0.04F \
-  }
-
-typedef struct {
-  guint struct_size;
-  gint guide_colors;
-} GcvRefinerParams;
 
 typedef struct {
   GcvPlane disparity, confidence;
 } GcvDisparityMap;
 
-typedef struct _GcvRefiner GcvRefiner;
-
-GcvRefiner *gcv_refiner_new (
-    GcvBackend backend, gint width, gint height, const GcvRefinerParams *params, GError **error);
-void gcv_refiner_free (GcvRefiner *self);
-
-/* Returns the first lattice's vertex count, or 0 with @error set. A row with no match at all
- * starts from @min_disparity. */
-guint gcv_refiner_run (GcvRefiner *self, const GcvPicture *guide, GcvSigmas sigmas,
-    gint min_disparity, const GcvDisparityMap *before, const GcvDisparityMap *after,
-    GcvStream stream, GError **error);
+/* gcv_refiner_refine() for a guide of any format. The params need only be right about whether it is
+ * grey. */
+gboolean gcv_refiner_refine_picture (GcvRefiner *refiner, const GcvPicture *guide,
+    const GcvDisparityMap *before, const GcvDisparityMap *after, GcvStream stream, GError **error);
 
 G_END_DECLS

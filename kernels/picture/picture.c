@@ -6,6 +6,8 @@
 #include "common/trace.h"
 #include "picture/convert_pixel.h"
 
+#define NATIVE_GRAY16 (G_BYTE_ORDER == G_LITTLE_ENDIAN ? GCV_MODEL_GRAY16_LE : GCV_MODEL_GRAY16_BE)
+
 void
 gcv_yuv_matrix_init (GcvYuvMatrix *matrix, gdouble kr, gdouble kb, gboolean full_range)
 {
@@ -33,32 +35,40 @@ gcv_yuv_matrix_init (GcvYuvMatrix *matrix, gdouble kr, gdouble kb, gboolean full
 }
 
 gboolean
+gcv_picture_wrap_full (GcvPicture *picture, const gchar *name, GcvPlane plane, gint width,
+    gint height, gint channels, gint bit_depth, GError **error)
+{
+  const gint sample_size = gcv_sample_size (bit_depth);
+  const GcvColorModel gray = sample_size == 2 ? NATIVE_GRAY16 : GCV_MODEL_GRAY8;
+
+  if (!gcv_check_plane (name, plane, width * channels, sample_size, error))
+    return FALSE;
+
+  *picture = (GcvPicture){ .model = channels == 1 ? gray : GCV_MODEL_RGB,
+    .width = width,
+    .height = height,
+    .bit_depth = bit_depth,
+    .n_channels = channels };
+  for (gint i = 0; i < channels; i++)
+    picture->channels[i] = (GcvChannel){ .plane = { (guint8 *) plane.data + i, plane.pitch },
+      .step = channels * sample_size };
+  return TRUE;
+}
+
+gboolean
 gcv_picture_wrap (
     GcvPicture *picture, GcvPlane plane, gint width, gint height, gint channels, GError **error)
 {
-  if (!gcv_check_plane ("picture", plane, width * channels, 1, error))
-    return FALSE;
-
-  *picture = (GcvPicture){ .model = channels == 1 ? GCV_MODEL_GRAY8 : GCV_MODEL_RGB,
-    .width = width,
-    .height = height,
-    .bit_depth = 8,
-    .n_channels = channels };
-  for (gint i = 0; i < channels; i++)
-    picture->channels[i]
-        = (GcvChannel){ .plane = { (guint8 *) plane.data + i, plane.pitch }, .step = channels };
-  return TRUE;
+  return gcv_picture_wrap_full (picture, "picture", plane, width, height, channels, 8, error);
 }
 
 gboolean
 gcv_picture_as_gray (const GcvPicture *picture, gint bit_depth, GcvPlane *gray)
 {
-  const GcvColorModel native_16
-      = G_BYTE_ORDER == G_LITTLE_ENDIAN ? GCV_MODEL_GRAY16_LE : GCV_MODEL_GRAY16_BE;
   const GcvChannel *first = &picture->channels[0];
   const gint sample_size = gcv_sample_size (bit_depth);
   const gboolean is_gray = sample_size == 2
-      ? picture->model == native_16
+      ? picture->model == NATIVE_GRAY16
       : picture->model == GCV_MODEL_GRAY8 || picture->model == GCV_MODEL_YUV;
 
   *gray = (GcvPlane){ gcv_sample_at (picture, 0, 0, 0), first->plane.pitch };

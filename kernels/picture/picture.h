@@ -51,6 +51,10 @@ void gcv_yuv_matrix_init (GcvYuvMatrix *matrix, gdouble kr, gdouble kb, gboolean
 gboolean gcv_picture_wrap (
     GcvPicture *picture, GcvPlane plane, gint width, gint height, gint channels, GError **error);
 
+/* The same for a format that gcv_check_format() takes. Errors call the plane @name. */
+gboolean gcv_picture_wrap_full (GcvPicture *picture, const gchar *name, GcvPlane plane, gint width,
+    gint height, gint channels, gint bit_depth, GError **error);
+
 /* Finds the picture's grey values where they already form a plane of that depth. */
 gboolean gcv_picture_as_gray (const GcvPicture *picture, gint bit_depth, GcvPlane *gray);
 

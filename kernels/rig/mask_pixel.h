@@ -1,4 +1,4 @@
-/* gcv_maps_mask(), a pixel at a time. */
+/* gcv_rectifier_mask(), a pixel at a time. */
 #pragma once
 
 #include <gcv/sgm.h>
@@ -21,7 +21,8 @@ gcv_mask_pixel (const GcvMaskArgs *args, gint x, gint y)
   if (args->left[y * args->width + x].x == GCV_MAP_OUTSIDE
       || args->right[y * args->width + right_x].x == GCV_MAP_OUTSIDE) {
     *disparity = GCV_DISPARITY_HOLE;
-    GCV_ROW (guint8, args->confidence, y)[x] = 0;
+    if (args->confidence.data)
+      GCV_ROW (guint8, args->confidence, y)[x] = 0;
   }
 }
 

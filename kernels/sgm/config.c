@@ -2,8 +2,6 @@
 
 #include "common/check.h"
 
-/* What a gint16 of sixteenths holds. */
-#define DISPARITY_LIMIT 2047
 /* A path's penalty at each disparity is stored in a byte. */
 #define MAX_PENALTY 255
 
@@ -35,8 +33,8 @@ resolve_params (GcvSgmParams *params, GError **error)
   return gcv_check_range ("bit-depth", params->bit_depth, 8, 16, error)
       && gcv_check_range (
           "num-disparities", params->num_disparities, 1, GCV_SGM_MAX_DISPARITIES, error)
-      && gcv_check_range ("min-disparity", params->min_disparity, -DISPARITY_LIMIT,
-          DISPARITY_LIMIT + 1 - params->num_disparities, error)
+      && gcv_check_range ("min-disparity", params->min_disparity, -GCV_DISPARITY_LIMIT,
+          GCV_DISPARITY_LIMIT + 1 - params->num_disparities, error)
       && gcv_check_range ("p1", params->p1, 0, MAX_PENALTY, error)
       && gcv_check_range ("p2", params->p2, 0, MAX_PENALTY, error)
       && gcv_check_range ("p2-edge", params->p2_edge, 0, 255, error)

@@ -6,6 +6,8 @@
 #include "common/inline.h"
 
 #define GCV_SGM_MAX_DISPARITIES 512
+/* What a gint16 of sixteenths holds. */
+#define GCV_DISPARITY_LIMIT 2047
 #define GCV_CENSUS_RADIUS_X 4
 #define GCV_CENSUS_RADIUS_Y 3
 /* The sum of a disparity that is not in the range. */

@@ -2,6 +2,7 @@
 #include <gcv/sgm.h>
 
 #include "bench/bench.h"
+#include "lattice/bilateral.h"
 #include "lattice/crf.h"
 #include "lattice/refiner.h"
 #include "support/testing.h"
@@ -9,7 +10,6 @@
 typedef struct {
   gpointer engine;
   GcvPicture picture, target;
-  GcvSigmas sigmas;
   GcvDisparityMap before, after;
   GcvCrfClassMap map;
   guint vertices;
@@ -37,10 +37,9 @@ filter (gpointer data, GcvStream stream)
 {
   Frame *frame = data;
 
-  const GcvGuide guide = { .picture = frame->picture, .colors = 3, .sigmas = frame->sigmas };
-  const GcvGuidedValues values = { NULL, frame->picture, frame->target };
-
-  assert_ok (frame->vertices = gcv_guided_filter (frame->engine, &guide, &values, stream, &error));
+  assert_ok (gcv_bilateral_filter_picture (
+      frame->engine, &frame->picture, &frame->picture, &frame->target, stream, &error));
+  frame->vertices = gcv_bilateral_get_vertex_count (frame->engine);
 }
 
 static void
@@ -50,18 +49,18 @@ bench_bilateral (const gchar *name, gfloat sigma_space)
     return;
 
   const BenchSize size = bench_size (name, 1920, 1080);
-  const GcvGuidedParams params = { sizeof params, 5, 4 };
+  GcvBilateralParams params = GCV_BILATERAL_PARAMS_INIT;
   g_autoptr (Image) photo = bench_load_rgba ("photos/castle.png", size);
   g_autoptr (Image) result = image_new (4 * size.width, size.height, 1, 0);
-  Frame frame = { .picture = on_device (photo, 4),
-    .target = on_device (result, 4),
-    .sigmas = { sigma_space, 0.125F } };
+  Frame frame = { .picture = on_device (photo, 4), .target = on_device (result, 4) };
 
+  params.channels = 4;
+  params.sigma_space = sigma_space;
   bench_mark_memory ();
-  assert_ok (
-      frame.engine = gcv_guided_new (GCV_BACKEND_CUDA, size.width, size.height, &params, &error));
+  assert_ok (frame.engine
+      = gcv_bilateral_new (GCV_BACKEND_CUDA, size.width, size.height, &params, &error));
   run (name, filter, &frame);
-  gcv_guided_free (frame.engine);
+  gcv_bilateral_free (frame.engine);
 }
 
 static void
@@ -69,8 +68,9 @@ refine (gpointer data, GcvStream stream)
 {
   Frame *frame = data;
 
-  assert_ok (frame->vertices = gcv_refiner_run (frame->engine, &frame->picture, frame->sigmas, 0,
-                 &frame->before, &frame->after, stream, &error));
+  assert_ok (gcv_refiner_refine_picture (
+      frame->engine, &frame->picture, &frame->before, &frame->after, stream, &error));
+  frame->vertices = gcv_refiner_get_vertex_count (frame->engine);
 }
 
 static void
@@ -82,14 +82,14 @@ bench_disparity (const gchar *name)
   const BenchSize size = bench_size (name, 1280, 720);
   const gint width = size.width, height = size.height;
   const GcvSgmParams matching = GCV_SGM_PARAMS_INIT;
-  const GcvRefinerParams params = { sizeof params, 1 };
+  const GcvRefinerParams params = GCV_REFINER_PARAMS_INIT;
   g_autoptr (Image) left = bench_load_gray ("stereo/kitti/000010/left.png", "left", size);
   g_autoptr (Image) right = bench_load_gray ("stereo/kitti/000010/right.png", "right", size);
   g_autoptr (Image) disparities = image_new (width, 2 * height, 2, 0);
   g_autoptr (Image) confidences = image_new (width, 2 * height, 1, 0);
   g_autoptr (GcvSgm) sgm = NULL;
   Frame frame = { .picture = on_device (left, 1),
-    .sigmas = GCV_REFINER_SIGMAS,
+
     .before = { image_plane (disparities, GCV_BACKEND_CUDA),
         image_plane (confidences, GCV_BACKEND_CUDA) } };
 

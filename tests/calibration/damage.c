@@ -7,7 +7,7 @@
 
 static void
 assert_refused (
-    GcvCalibrationSettings settings, const gchar *file, const gchar *cause, const gchar *remedy)
+    GcvCalibrationParams settings, const gchar *file, const gchar *cause, const gchar *remedy)
 {
   g_autoptr (GError) error = NULL;
   GcvRectification result;
@@ -68,7 +68,7 @@ test_wrong_settings (void)
   const gchar *ros = sample_settings (ROS).path, *zed = sample_settings (ZED).path,
               *intrinsics = sample_settings (OPENCV_YAML).path;
   const struct {
-    GcvCalibrationSettings settings;
+    GcvCalibrationParams settings;
     const gchar *file, *cause, *remedy;
   } cases[] = {
     { { .path = "/no/such\xff.yaml" }, "/no/such", "No such file", "Check the path" },
@@ -113,7 +113,7 @@ test_nesting (void)
     for (gint i = 0; i < 2 * (depth - 1); i++)
       g_string_append_c (text, i < depth - 1 ? '[' : ']');
 
-    const GcvCalibrationSettings settings = edited_settings (KITTI, 0, text);
+    const GcvCalibrationParams settings = edited_settings (KITTI, 0, text);
     g_assert_cmpint (load (&settings, &result, NULL), ==, depth == GCV_MAX_NESTING);
   }
 }
@@ -125,7 +125,7 @@ test_every_cut (void)
   for (gint sample = 0; sample < N_SAMPLES; sample++)
     for (gint file = 0; file < 2 && samples[sample].names[file]; file++) {
       g_autoptr (GString) text = sample_text (sample, file);
-      GcvCalibrationSettings settings = sample_settings (sample);
+      GcvCalibrationParams settings = sample_settings (sample);
       GcvRectification whole, result;
 
       assert_ok (load (&settings, &whole, &error));
@@ -180,7 +180,7 @@ test_fuzz (void)
     for (gint count = PICK (random, 1, 1, 3, 20); count > 0; count--)
       mutate (random, text);
 
-    GcvCalibrationSettings settings = edited_settings (sample, file, text);
+    GcvCalibrationParams settings = edited_settings (sample, file, text);
     settings.alpha = PICK (random, -1, 0, 1);
     if (load (&settings, &result, &error)) {
       g_assert_true (result.camera.focal_x > 0 && result.camera.baseline > 0);

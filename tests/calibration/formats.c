@@ -3,7 +3,7 @@
 #include "support/testing.h"
 
 static GcvRectification
-rectification_of (GcvCalibrationSettings settings)
+rectification_of (GcvCalibrationParams settings)
 {
   GcvRectification result;
 
@@ -43,7 +43,7 @@ static void
 test_formats_agree (void)
 {
   const GcvRectification expected = rectification_of (sample_settings (OPENCV_XML));
-  GcvCalibrationSettings reversed = sample_settings (OPENCV_YAML);
+  GcvCalibrationParams reversed = sample_settings (OPENCV_YAML);
 
   g_assert_true (expected.needs_warps);
   g_assert_cmpfloat_with_epsilon (expected.camera.baseline, 0.1200052082, 1e-9);
@@ -61,10 +61,10 @@ test_formats_agree (void)
 static void
 test_swapped_files (void)
 {
-  const GcvCalibrationSettings ros = sample_settings (ROS);
-  GcvCalibrationSettings kalibr = sample_settings (KALIBR);
+  const GcvCalibrationParams ros = sample_settings (ROS);
+  GcvCalibrationParams kalibr = sample_settings (KALIBR);
 
-  assert_same_rig (rectification_of ((GcvCalibrationSettings){
+  assert_same_rig (rectification_of ((GcvCalibrationParams){
                        .path = ros.extra_path, .extra_path = ros.path, .swap = TRUE }),
       rectification_of (ros));
   kalibr.cameras = "2,0";
@@ -93,22 +93,24 @@ test_sizes (void)
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
-    g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
-    GcvCalibrationSettings settings = sample_settings (cases[i].sample);
-    GcvRectification result;
+    g_autoptr (GcvCalibration) calibration = NULL;
+    GcvCalibrationParams settings = sample_settings (cases[i].sample);
 
     settings.size = cases[i].size;
-    assert_ok (gcv_calibration_load (
-        &settings, cases[i].width, cases[i].height, &result, warnings, &error));
-    g_assert_cmpfloat (result.warps->lens.pinhole.focal_x, ==, cases[i].focal_x);
-    g_assert_cmpfloat (result.warps->lens.pinhole.center_x, ==, cases[i].center_x);
-    g_assert_cmpint (
-        result.needs_warps, ==, cases[i].sample != KITTI && cases[i].sample != MIDDLEBURY);
-    g_assert_cmpuint (warnings->len, ==, cases[i].warning != NULL);
+    assert_ok (
+        calibration = gcv_calibration_load (&settings, cases[i].width, cases[i].height, &error));
+    g_assert_cmpfloat (
+        calibration->rectification.warps->lens.pinhole.focal_x, ==, cases[i].focal_x);
+    g_assert_cmpfloat (
+        calibration->rectification.warps->lens.pinhole.center_x, ==, cases[i].center_x);
+    g_assert_cmpint (gcv_calibration_is_rectified (calibration), ==,
+        cases[i].sample == KITTI || cases[i].sample == MIDDLEBURY);
+    g_assert_cmpuint (g_strv_length (calibration->warnings), ==, cases[i].warning != NULL);
     if (cases[i].warning)
-      assert_says (warnings->pdata[0], cases[i].warning);
+      assert_says (gcv_calibration_get_warnings (calibration)[0], cases[i].warning);
     if (cases[i].sample == MIDDLEBURY)
-      assert_cameras_equal (result.camera, (GcvCamera){ 125, 125, 74.75, 47.125, 0.16, 6.3125 });
+      assert_cameras_equal (*gcv_calibration_get_camera (calibration),
+          (GcvCamera){ 125, 125, 74.75, 47.125, 0.16, 6.3125 });
   }
 }
 
@@ -116,15 +118,15 @@ static void
 test_unit_warnings (void)
 {
   for (gint sample = OPENCV_YAML; sample <= ROS; sample++) {
-    g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
-    GcvCalibrationSettings settings = sample_settings (sample);
-    GcvRectification result;
+    g_autoptr (GcvCalibration) calibration = NULL;
+    GcvCalibrationParams settings = sample_settings (sample);
 
     settings.unit = sample == ROS ? "mm" : NULL;
-    assert_ok (gcv_calibration_load (&settings, RIG_WIDTH, RIG_HEIGHT, &result, warnings, &error));
-    assert_says (
-        warnings->pdata[0], sample == ROS ? "calibration-unit is ignored" : "baseline is 12 m");
-    g_assert_cmpfloat_with_epsilon (result.camera.baseline, sample == ROS ? 0.12 : 12, 0.001);
+    assert_ok (calibration = gcv_calibration_load (&settings, RIG_WIDTH, RIG_HEIGHT, &error));
+    assert_says (gcv_calibration_get_warnings (calibration)[0],
+        sample == ROS ? "calibration-unit is ignored" : "baseline is 12 m");
+    g_assert_cmpfloat_with_epsilon (
+        gcv_calibration_get_camera (calibration)->baseline, sample == ROS ? 0.12 : 12, 0.001);
   }
 }
 
@@ -133,8 +135,7 @@ static void
 test_opencv_edited_by_hand (void)
 {
   g_autoptr (GString) text = sample_text (OPENCV_YAML, 0);
-  g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
-  GcvRectification result;
+  g_autoptr (GcvCalibration) calibration = NULL;
 
   g_string_replace (text, "fisheye_model: 0",
       "camera_name: rig\n\t\n\t# size\nLEFT.width:672\nLEFT.height:376", 0);
@@ -142,11 +143,11 @@ test_opencv_edited_by_hand (void)
   g_string_replace (text, "M1", "LEFT.K", 0);
   g_string_replace (text, "D2", "RIGHT.D", 0);
 
-  const GcvCalibrationSettings settings = edited_settings (OPENCV_YAML, 0, text);
-  assert_ok (gcv_calibration_load (&settings, RIG_WIDTH, RIG_HEIGHT, &result, warnings, &error));
-  assert_same_rig (result, rectification_of (sample_settings (ROS)));
-  g_assert_cmpuint (warnings->len, ==, 1);
-  assert_says (warnings->pdata[0], "fisheye_model");
+  const GcvCalibrationParams settings = edited_settings (OPENCV_YAML, 0, text);
+  assert_ok (calibration = gcv_calibration_load (&settings, RIG_WIDTH, RIG_HEIGHT, &error));
+  assert_same_rig (calibration->rectification, rectification_of (sample_settings (ROS)));
+  g_assert_cmpuint (g_strv_length (calibration->warnings), ==, 1);
+  assert_says (gcv_calibration_get_warnings (calibration)[0], "fisheye_model");
 }
 
 static void
@@ -156,7 +157,7 @@ test_rectification_for_another_size (void)
 
   g_assert_cmpuint (g_string_replace (left, ", 332.35", ", 664.35", 0), ==, 1);
 
-  GcvCalibrationSettings settings = edited_settings (ROS, 0, left);
+  GcvCalibrationParams settings = edited_settings (ROS, 0, left);
   settings.alpha = -1;
   assert_same_rig (rectification_of (settings), rectification_of (sample_settings (ROS)));
 }

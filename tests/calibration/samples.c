@@ -32,19 +32,20 @@ sample_text (gint sample, gint file)
   return g_string_new (text);
 }
 
-GcvCalibrationSettings
+GcvCalibrationParams
 sample_settings (gint sample)
 {
-  return (GcvCalibrationSettings){ .path = path_of (sample, 0),
+  return (GcvCalibrationParams){ .struct_size = sizeof (GcvCalibrationParams),
+    .path = path_of (sample, 0),
     .extra_path = path_of (sample, 1),
     .unit = samples[sample].unit,
     .cameras = samples[sample].cameras };
 }
 
-GcvCalibrationSettings
+GcvCalibrationParams
 edited_settings (gint sample, gint file, const GString *text)
 {
-  GcvCalibrationSettings settings = sample_settings (sample);
+  GcvCalibrationParams settings = sample_settings (sample);
   g_autofree gchar *path = g_build_filename (g_get_user_cache_dir (), "edited", NULL);
 
   /* GTest gives each test a cache folder, and removes it. */
@@ -57,9 +58,15 @@ edited_settings (gint sample, gint file, const GString *text)
 }
 
 gboolean
-load (const GcvCalibrationSettings *settings, GcvRectification *result, GError **error)
+load (const GcvCalibrationParams *settings, GcvRectification *result, GError **error)
 {
-  g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
+  GcvCalibrationParams params = *settings;
 
-  return gcv_calibration_load (settings, RIG_WIDTH, RIG_HEIGHT, result, warnings, error);
+  params.struct_size = sizeof params;
+
+  g_autoptr (GcvCalibration) calibration
+      = gcv_calibration_load (&params, RIG_WIDTH, RIG_HEIGHT, error);
+  if (calibration)
+    *result = calibration->rectification;
+  return calibration != NULL;
 }

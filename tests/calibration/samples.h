@@ -1,7 +1,7 @@
 /* The files in tests/data/calibration: one made-up rig, in every format. */
 #pragma once
 
-#include "calibration/calibration.h"
+#include "rig/calibration.h"
 
 #define RIG_WIDTH 672
 #define RIG_HEIGHT 376
@@ -16,12 +16,12 @@ extern const Sample samples[N_SAMPLES];
 
 GString *sample_text (gint sample, gint file);
 /* Valid until the test ends. Asks for our own rectification. */
-GcvCalibrationSettings sample_settings (gint sample);
+GcvCalibrationParams sample_settings (gint sample);
 /* The same, with one of the files replaced by @text in a file named "edited". */
-GcvCalibrationSettings edited_settings (gint sample, gint file, const GString *text);
+GcvCalibrationParams edited_settings (gint sample, gint file, const GString *text);
 
 /* At the rig's size, and without the warnings. */
-gboolean load (const GcvCalibrationSettings *settings, GcvRectification *result, GError **error);
+gboolean load (const GcvCalibrationParams *settings, GcvRectification *result, GError **error);
 
 void add_format_tests (void);
 void add_damage_tests (void);

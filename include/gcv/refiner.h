@@ -1,0 +1,83 @@
+/* Fills a disparity map's holes, and fits its edges to those of the picture. */
+#pragma once
+
+#include <gcv/sgm.h>
+
+G_BEGIN_DECLS
+
+/**
+ * GcvRefinerParams:
+ * @struct_size: set by %GCV_REFINER_PARAMS_INIT, so that fields can be appended
+ * @guide_channels: samples in a guide pixel: 1 for grey, 3 for RGB, or 4 of which the last is
+ * unused
+ * @guide_bit_depth: 8, or 9 to 16 for grey of 16-bit samples in host byte order
+ * @min_disparity: the matcher's, within ±2047. A row with no match at all starts from it.
+ * @sigma_space: in pixels, 0.1 to %GCV_MAX_SIZE
+ * @sigma_color: as a fraction of the guide's range, 0.001 to 1000
+ */
+typedef struct {
+  guint struct_size;
+  gint guide_channels;
+  gint guide_bit_depth;
+  gint min_disparity;
+  gfloat sigma_space;
+  gfloat sigma_color;
+} GcvRefinerParams;
+
+/**
+ * GCV_REFINER_PARAMS_INIT:
+ *
+ * The defaults. Start every #GcvRefinerParams from it.
+ */
+#define GCV_REFINER_PARAMS_INIT \
+  { \
+    sizeof (GcvRefinerParams), 1, 8, 0, 3, 0.04F \
+  }
+
+typedef struct _GcvRefiner GcvRefiner;
+
+/**
+ * gcv_refiner_new: (skip)
+ *
+ * Makes a refiner, on the same terms as gcv_sgm_new().
+ */
+GCV_API GcvRefiner *gcv_refiner_new (
+    GcvBackend backend, gint width, gint height, const GcvRefinerParams *params, GError **error);
+
+/**
+ * gcv_refiner_configure: (skip)
+ *
+ * Changes the refiner, on the same terms as gcv_sgm_configure(). Only a new size, or a change
+ * between a grey and a colour guide, allocates.
+ */
+GCV_API gboolean gcv_refiner_configure (
+    GcvRefiner *refiner, gint width, gint height, const GcvRefinerParams *params, GError **error);
+
+/**
+ * gcv_refiner_refine: (skip)
+ * @guide: the rectified left view
+ * @disparity: from gcv_sgm_match()
+ * @confidence: from gcv_sgm_match()
+ * @refined_disparity: receives a map with no holes; it must not overlap @disparity
+ * @refined_confidence: receives @confidence, but 1 for a pixel that was filled or moved by more
+ * than a pixel
+ *
+ * This builds two lattices, so with CUDA it waits for @stream, and then queues its last step there.
+ * It allocates if a lattice is larger than any before.
+ */
+GCV_API gboolean gcv_refiner_refine (GcvRefiner *refiner, GcvPlane guide, GcvPlane disparity,
+    GcvPlane confidence, GcvPlane refined_disparity, GcvPlane refined_confidence, GcvStream stream,
+    GError **error);
+
+/**
+ * gcv_refiner_get_vertex_count: (skip)
+ *
+ * Returns: the vertices of the last frame's first lattice, which its time and memory grow with
+ */
+GCV_API guint gcv_refiner_get_vertex_count (const GcvRefiner *refiner);
+
+GCV_API void gcv_refiner_free (GcvRefiner *refiner);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvRefiner, gcv_refiner_free)
+
+G_END_DECLS

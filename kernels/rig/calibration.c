@@ -1,0 +1,59 @@
+#include "rig/calibration.h"
+
+GcvCalibration *
+gcv_calibration_new (gint width, gint height, const GcvRectification *rectification, GStrv warnings)
+{
+  GcvCalibration *calibration = g_atomic_rc_box_new (GcvCalibration);
+
+  *calibration = (GcvCalibration){ width, height, *rectification, warnings };
+  return calibration;
+}
+
+GcvCalibration *
+gcv_calibration_ref (GcvCalibration *calibration)
+{
+  g_return_val_if_fail (calibration != NULL, NULL);
+  return g_atomic_rc_box_acquire (calibration);
+}
+
+static void
+clear (gpointer calibration)
+{
+  g_strfreev (((GcvCalibration *) calibration)->warnings);
+}
+
+void
+gcv_calibration_unref (GcvCalibration *calibration)
+{
+  if (calibration)
+    g_atomic_rc_box_release_full (calibration, clear);
+}
+
+void
+gcv_calibration_get_size (const GcvCalibration *calibration, gint *width, gint *height)
+{
+  g_return_if_fail (calibration && width && height);
+  *width = calibration->width;
+  *height = calibration->height;
+}
+
+const GcvCamera *
+gcv_calibration_get_camera (const GcvCalibration *calibration)
+{
+  g_return_val_if_fail (calibration != NULL, NULL);
+  return &calibration->rectification.camera;
+}
+
+gboolean
+gcv_calibration_is_rectified (const GcvCalibration *calibration)
+{
+  g_return_val_if_fail (calibration != NULL, FALSE);
+  return !calibration->rectification.needs_warps;
+}
+
+const gchar *const *
+gcv_calibration_get_warnings (const GcvCalibration *calibration)
+{
+  g_return_val_if_fail (calibration != NULL, NULL);
+  return (const gchar *const *) calibration->warnings;
+}
