@@ -1,6 +1,7 @@
 calibration_sources = files(
   'calibration/calibration.c',
   'calibration/document.c',
+  'calibration/file.c',
   'calibration/formats.c',
   'calibration/kalibr.c',
   'calibration/kitti.c',

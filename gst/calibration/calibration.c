@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "calibration/file.h"
 #include "calibration/formats.h"
 #include "common/check.h"
 #include "rig/calibration.h"

@@ -1,11 +1,8 @@
 #include "calibration/document.h"
 
-#include <errno.h>
-#include <gst/tag/tag.h>
 #include <math.h>
-#include <stdio.h>
+#include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define SEPARATORS " \t\r\n[];"
 /* No calibration comes near it, and products of such numbers stay finite. */
 #define MAX_MAGNITUDE 1e15
@@ -48,46 +45,14 @@ gcv_node_add (GcvNode *parent, const gchar *key)
   return node;
 }
 
-static gchar *
-read_text (const GcvNode *root, GError **error)
-{
-  g_autofree gchar *bytes = g_malloc (GCV_MAX_FILE_SIZE + 1);
-  FILE *file = fopen (root->document->path, "rbe");
-  const gsize size = file ? fread (bytes, 1, GCV_MAX_FILE_SIZE + 1, file) : 0;
-  const gint failure = !file || ferror (file) ? errno : 0;
-
-  if (file)
-    (void) fclose (file);
-  if (failure) {
-    gcv_node_fail (root, error, "cannot be read: %s. Check the path", g_strerror (failure));
-    return NULL;
-  }
-  if (size > GCV_MAX_FILE_SIZE) {
-    gcv_node_fail (root, error,
-        "is over 1 MiB, the limit. Save the cameras' parameters without maps or image points");
-    return NULL;
-  }
-
-  /* The decoder trims zeros, and the last byte of UTF-16 can be one. */
-  bytes[size] = '\n';
-  gchar *text = gst_tag_freeform_string_to_utf8 (bytes, (gint) size + 1, NULL);
-  return text ? text : g_strdup ("");
-}
-
 GcvDocument *
-gcv_document_load (const gchar *path, GError **error)
+gcv_document_new (const gchar *path)
 {
-  g_autoptr (GcvDocument) document = g_new (GcvDocument, 1);
+  GcvDocument *document = g_new (GcvDocument, 1);
 
   *document = (GcvDocument){ g_strdup (path), NULL, g_ptr_array_new_with_free_func (free_node) };
   document->root = new_node (document, NULL, "");
-
-  g_autofree gchar *text = read_text (document->root, error);
-  if (!text
-      || !gcv_parse_text (document->root,
-          text + (g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0), error))
-    return NULL;
-  return g_steal_pointer (&document);
+  return document;
 }
 
 void

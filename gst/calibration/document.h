@@ -3,16 +3,13 @@
 
 #include "common/check.h"
 
-#define GCV_MAX_FILE_SIZE (1 << 20)
-#define GCV_MAX_NESTING 32
-
 typedef struct GcvDocument GcvDocument;
 
 typedef struct GcvNode {
   GcvDocument *document;
   struct GcvNode *parent;
   gchar *key;
-  /* The scalars under the key, apart by spaces. */
+  /* The scalars under the key, separated by spaces. */
   GString *text;
   /* By key, in any case. */
   GTree *children;
@@ -25,11 +22,14 @@ struct GcvDocument {
   GPtrArray *nodes;
 };
 
-GcvDocument *gcv_document_load (const gchar *path, GError **error);
+/* With only a root. Errors name @path. */
+GcvDocument *gcv_document_new (const gchar *path);
 void gcv_document_free (GcvDocument *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvDocument, gcv_document_free)
 
-/* @keys are alternatives, apart by '|'. */
+GcvNode *gcv_node_add (GcvNode *parent, const gchar *key);
+
+/* @keys are alternatives, separated by '|'. */
 const GcvNode *gcv_node_find (const GcvNode *parent, const gchar *keys);
 /* The same, but a key that is missing or repeated is an error. */
 const GcvNode *gcv_node_require (const GcvNode *parent, const gchar *keys, GError **error);
@@ -45,7 +45,3 @@ gboolean gcv_node_read (
 gboolean gcv_node_fail_at (GcvPlace place, const GcvNode *node, GError **error, const gchar *format,
     ...) G_GNUC_PRINTF (4, 5);
 #define gcv_node_fail(...) gcv_node_fail_at (GCV_HERE, __VA_ARGS__)
-
-/* For the syntaxes alone. */
-GcvNode *gcv_node_add (GcvNode *parent, const gchar *key);
-gboolean gcv_parse_text (GcvNode *root, const gchar *text, GError **error);

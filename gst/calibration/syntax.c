@@ -1,7 +1,6 @@
-/* Fills a document from YAML, XML or key=value lines. */
-#include <yaml.h>
+#include "calibration/syntax.h"
 
-#include "calibration/document.h"
+#include <yaml.h>
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (yaml_parser_t, yaml_parser_delete)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (yaml_event_t, yaml_event_delete)

@@ -67,22 +67,22 @@ typedef struct {
   /* The last pixel, and the rectified ray through the picture's middle. */
   gdouble last_x, last_y;
   GcvVector middle;
-} Sight;
+} CameraView;
 
 /* The size of a rectified pixel, in focal lengths, at which the one at (@dx, @dy) from the middle
  * lies on the edge of the camera's picture. */
 static gdouble
-pixel_size_at_edge (const Sight *sight, gdouble dx, gdouble dy)
+pixel_size_at_edge (const CameraView *view, gdouble dx, gdouble dy)
 {
-  gdouble inside = 0, outside = 2 * MAX_HALF_VIEW / MAX (MAX (sight->last_x, sight->last_y), 1);
+  gdouble inside = 0, outside = 2 * MAX_HALF_VIEW / MAX (MAX (view->last_x, view->last_y), 1);
 
   for (gint i = 0; i < BISECTIONS; i++) {
     const gdouble size = (inside + outside) / 2;
-    const GcvVector ray = { sight->middle.x + size * dx, sight->middle.y + size * dy, 1 };
+    const GcvVector ray = { view->middle.x + size * dx, view->middle.y + size * dy, 1 };
     gdouble x = 0, y = 0;
     const gboolean seen
-        = gcv_project (&sight->projector, gcv_matrix_apply (sight->from_rectified, ray), &x, &y)
-        && x >= 0 && x <= sight->last_x && y >= 0 && y <= sight->last_y;
+        = gcv_project (&view->projector, gcv_matrix_apply (view->from_rectified, ray), &x, &y)
+        && x >= 0 && x <= view->last_x && y >= 0 && y <= view->last_y;
 
     *(seen ? &inside : &outside) = size;
   }
@@ -94,23 +94,23 @@ static gboolean
 frame_views (GcvWarp warps[2], gint width, gint height, gdouble alpha)
 {
   const gdouble half_x = (width - 1) / 2.0, half_y = (height - 1) / 2.0;
-  Sight sight = { .last_x = width - 1, .last_y = height - 1 };
+  CameraView view = { .last_x = width - 1, .last_y = height - 1 };
   gdouble least = INFINITY, most = 0;
 
   for (gint i = 0; i < 2; i++) {
     const GcvVector ray = gcv_matrix_apply (
         warps[i].to_rectified, gcv_pinhole_ray (&warps[i].lens.pinhole, half_x, half_y));
 
-    sight.middle.x += ray.x / ray.z / 2;
-    sight.middle.y += ray.y / ray.z / 2;
+    view.middle.x += ray.x / ray.z / 2;
+    view.middle.y += ray.y / ray.z / 2;
   }
   for (gint i = 0; i < 2; i++) {
-    gcv_projector_init (&sight.projector, &warps[i].lens);
-    sight.from_rectified = gcv_matrix_transpose (warps[i].to_rectified);
+    gcv_projector_init (&view.projector, &warps[i].lens);
+    view.from_rectified = gcv_matrix_transpose (warps[i].to_rectified);
     for (gint sample = 0; sample < 4 * (BORDER_SAMPLES + 1); sample++) {
       const gdouble side = sample % 2 ? 1 : -1, along = 2.0 * (sample >> 2) / BORDER_SAMPLES - 1;
-      const gdouble size = sample & 2 ? pixel_size_at_edge (&sight, side * half_x, along * half_y)
-                                      : pixel_size_at_edge (&sight, along * half_x, side * half_y);
+      const gdouble size = sample & 2 ? pixel_size_at_edge (&view, side * half_x, along * half_y)
+                                      : pixel_size_at_edge (&view, along * half_x, side * half_y);
 
       least = MIN (least, size);
       most = MAX (most, size);
@@ -121,7 +121,7 @@ frame_views (GcvWarp warps[2], gint width, gint height, gdouble alpha)
 
   const gdouble focal = (1 - alpha) / least + alpha / most;
   warps[0].rectified = warps[1].rectified = (GcvPinhole){ focal, focal,
-    half_x - sight.middle.x * focal, half_y - sight.middle.y * focal };
+    half_x - view.middle.x * focal, half_y - view.middle.y * focal };
   return TRUE;
 }
 

@@ -1,11 +1,11 @@
-// The regions of the round at hand: their shades, their edges, and from those their choices. The
+// The regions of the round at hand: their colours, their edges, and from those their choices. The
 // whole grid calls these together.
 #pragma once
 
 #include "segtree/grid.cuh"
 
-__device__ inline GcvShadeSum
-operator+ (const GcvShadeSum &a, const GcvShadeSum &b)
+__device__ inline GcvColorSum
+operator+ (const GcvColorSum &a, const GcvColorSum &b)
 {
   return { a.area + b.area, { a.c[0] + b.c[0], a.c[1] + b.c[1], a.c[2] + b.c[2] } };
 }
@@ -37,7 +37,7 @@ public:
   // Moves on to the `next_count` regions that contract() has just written to `map`.
   __device__ void advance (const unsigned *map, unsigned next_count)
   {
-    GcvShadeSum *next_sums = work_.sums[rounds_ % 2];
+    GcvColorSum *next_sums = work_.sums[rounds_ % 2];
 
     for_each (next_count, [&] (unsigned region) {
       work_.choices[region] = GCV_NO_CHOICE;
@@ -51,7 +51,7 @@ public:
     }
     if (!by_edge_) {
       for_each (next_count,
-          [&] (unsigned region) { work_.shades[region] = gcv_mean_shade (next_sums[region]); });
+          [&] (unsigned region) { work_.colors[region] = gcv_mean_color (next_sums[region]); });
       sync_grid ();
     }
     if (rounds_ == 0 && !work_.config.is_graph)
@@ -69,14 +69,15 @@ private:
     const unsigned width = work_.config.width;
 
     for_each (count, [&] (unsigned pixel) {
-      work_.shades[pixel] = gcv_shade_at (&work_.config, &picture, pixel % width, pixel / width);
+      work_.colors[pixel]
+          = gcv_metric_color_at (&work_.config, &picture, pixel % width, pixel / width);
     });
     sync_grid ();
     for_each (count, [&] (unsigned pixel) {
       const unsigned x = pixel % width;
       const auto choice = [&] (bool exists, unsigned other) {
         return exists
-            ? gcv_choice (gcv_shade_distance (work_.shades[pixel], work_.shades[other]), other)
+            ? gcv_choice (gcv_color_distance (work_.colors[pixel], work_.colors[other]), other)
             : GCV_NO_CHOICE;
       };
       work_.choices[pixel] = min (
@@ -104,31 +105,31 @@ private:
     }
   }
 
-  // A run of pixels fits one word: the area above three shades.
-  __device__ GcvShadeSum sum_pixels (unsigned pixel, unsigned parent, bool &starts) const
+  // A run of pixels fits one word: the area above three components.
+  __device__ GcvColorSum sum_pixels (unsigned pixel, unsigned parent, bool &starts) const
   {
     constexpr int bits = 19;
-    const GcvShade shade = pixel < count ? work_.shades[pixel] : GcvShade{};
+    const GcvMetricColor color = pixel < count ? work_.colors[pixel] : GcvMetricColor{};
     guint64 run = 1;
 
     for (int i = 0; i < 3; i++)
-      run = run << bits | shade.c[i];
+      run = run << bits | color.c[i];
     starts = sum_runs (parent, run);
 
     const auto field = [&] (int i) { return run >> bits * i & ((1 << bits) - 1); };
     return { field (3), { field (2), field (1), field (0) } };
   }
 
-  __device__ void add_sums (const unsigned *map, GcvShadeSum *next_sums) const
+  __device__ void add_sums (const unsigned *map, GcvColorSum *next_sums) const
   {
-    __shared__ GcvShadeSum run_sums[threads];
+    __shared__ GcvColorSum run_sums[threads];
     __shared__ unsigned run_parents[threads];
-    constexpr int fields = sizeof (GcvShadeSum) / sizeof (guint64);
+    constexpr int fields = sizeof (GcvColorSum) / sizeof (guint64);
     const unsigned first_run = threadIdx.x - lane ();
 
     for_each (gcv_round_up (count, warp_size), [&] (unsigned region) {
       const unsigned parent = region < count ? map[region] : ~0U;
-      GcvShadeSum sum = {};
+      GcvColorSum sum = {};
       bool starts = false;
 
       if (rounds_ == 0) {
@@ -187,7 +188,7 @@ private:
       if (by_edge_)
         work_.edge_weights[place] = weight;
       else
-        weight = gcv_shade_distance (work_.shades[ends.x], work_.shades[ends.y]);
+        weight = gcv_color_distance (work_.colors[ends.x], work_.colors[ends.y]);
       offer (ends.x, gcv_choice (weight, ends.y), seen[0]);
       offer (ends.y, gcv_choice (weight, ends.x), seen[1]);
     }
@@ -206,8 +207,8 @@ private:
                      below = pixel + width < count ? pixel + width : pixel;
       const uint2 ends[] = { { labels[pixel], labels[right] }, { labels[pixel], labels[below] } };
       const unsigned weights[]
-          = { by_edge_ ? gcv_shade_distance (work_.shades[pixel], work_.shades[right]) : 0,
-              by_edge_ ? gcv_shade_distance (work_.shades[pixel], work_.shades[below]) : 0 };
+          = { by_edge_ ? gcv_color_distance (work_.colors[pixel], work_.colors[right]) : 0,
+              by_edge_ ? gcv_color_distance (work_.colors[pixel], work_.colors[below]) : 0 };
 
       keep_edges (ends[0], weights[0]);
       keep_edges (ends[1], weights[1]);

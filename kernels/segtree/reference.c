@@ -18,10 +18,10 @@ gcv_segtree_reference_layout (
 {
   const gsize pixels = (gsize) config->width * config->height;
 
-  self->shades = GCV_ARENA_NEW (arena, GcvShade, pixels);
+  self->colors = GCV_ARENA_NEW (arena, GcvMetricColor, pixels);
   self->labels = GCV_ARENA_NEW (arena, guint32, pixels);
-  self->sums = GCV_ARENA_NEW (arena, GcvShadeSum, pixels);
-  self->means = GCV_ARENA_NEW (arena, GcvShade, pixels);
+  self->sums = GCV_ARENA_NEW (arena, GcvColorSum, pixels);
+  self->means = GCV_ARENA_NEW (arena, GcvMetricColor, pixels);
   self->choices = GCV_ARENA_NEW (arena, guint64, pixels);
   self->ranks = GCV_ARENA_NEW (arena, guint64, pixels);
   self->links = GCV_ARENA_NEW (arena, guint32, pixels);
@@ -49,10 +49,10 @@ measure_regions (const Partition *p)
   for (guint32 i = 0; i < p->pixels; i++) {
     s->sums[s->labels[i]].area++;
     for (gint c = 0; c < 3; c++)
-      s->sums[s->labels[i]].c[c] += s->shades[i].c[c];
+      s->sums[s->labels[i]].c[c] += s->colors[i].c[c];
   }
   for (guint32 region = 0; region < p->count; region++)
-    s->means[region] = gcv_mean_shade (s->sums[region]);
+    s->means[region] = gcv_mean_color (s->sums[region]);
 }
 
 static void
@@ -75,8 +75,8 @@ consider_pixels (const Partition *p, guint32 first, guint32 second)
   if (a != b)
     consider (p, a, b,
         p->config->params.metric == GCV_SEGTREE_METRIC_EDGE
-            ? gcv_shade_distance (s->shades[first], s->shades[second])
-            : gcv_shade_distance (s->means[a], s->means[b]));
+            ? gcv_color_distance (s->colors[first], s->colors[second])
+            : gcv_color_distance (s->means[a], s->means[b]));
 }
 
 static void
@@ -291,7 +291,7 @@ gcv_segtree_reference_segment (
 {
   for (gint y = 0; y < config->height && !config->is_graph; y++)
     for (gint x = 0; x < config->width; x++)
-      self->shades[y * config->width + x] = gcv_shade_at (config, &frame->picture, x, y);
+      self->colors[y * config->width + x] = gcv_metric_color_at (config, &frame->picture, x, y);
   build_hierarchy (single_pixels (self, config, &frame->graph), &frame->results);
 
   Partition partition = single_pixels (self, config, &frame->graph);

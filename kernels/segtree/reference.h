@@ -8,11 +8,11 @@ G_BEGIN_DECLS
 
 typedef struct {
   /* By pixel. */
-  GcvShade *shades;
+  GcvMetricColor *colors;
   guint32 *labels;
   /* By region. */
-  GcvShadeSum *sums;
-  GcvShade *means;
+  GcvColorSum *sums;
+  GcvMetricColor *means;
   guint64 *choices, *ranks;
   guint32 *links, *parents;
   GcvRegionSum *region_sums;

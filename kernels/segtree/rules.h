@@ -38,11 +38,11 @@ typedef struct {
 /* A colour in the metric's space. */
 typedef struct __attribute__ ((aligned (8))) {
   guint16 c[3];
-} GcvShade;
+} GcvMetricColor;
 
 typedef struct {
   guint64 area, c[3];
-} GcvShadeSum;
+} GcvColorSum;
 
 /* A region's choice: weight << 32 | neighbour. The least is the best. */
 #define GCV_NO_CHOICE G_MAXUINT64
@@ -95,8 +95,8 @@ gcv_lab_root (const GcvLabTables *tables, GcvColor rgb, gint red, gint green, gi
       >> 12];
 }
 
-GCV_INLINE GcvShade
-gcv_shade_at (const GcvSegtreeConfig *config, const GcvPicture *picture, gint x, gint y)
+GCV_INLINE GcvMetricColor
+gcv_metric_color_at (const GcvSegtreeConfig *config, const GcvPicture *picture, gint x, gint y)
 {
   GcvColor color = gcv_read_color (picture, x, y);
 
@@ -109,12 +109,13 @@ gcv_shade_at (const GcvSegtreeConfig *config, const GcvPicture *picture, gint x,
     color = gcv_color (
         116 * fy / unit, (500 * (fx - fy) + offset) / unit, (200 * (fy - fz) + offset) / unit);
   }
-  const GcvShade shade = { { (guint16) color.c[0], (guint16) color.c[1], (guint16) color.c[2] } };
-  return shade;
+  const GcvMetricColor packed
+      = { { (guint16) color.c[0], (guint16) color.c[1], (guint16) color.c[2] } };
+  return packed;
 }
 
 GCV_INLINE guint32
-gcv_shade_distance (GcvShade a, GcvShade b)
+gcv_color_distance (GcvMetricColor a, GcvMetricColor b)
 {
   guint32 sum = 0;
 
@@ -123,12 +124,12 @@ gcv_shade_distance (GcvShade a, GcvShade b)
   return sum;
 }
 
-GCV_INLINE GcvShade
-gcv_mean_shade (GcvShadeSum sum)
+GCV_INLINE GcvMetricColor
+gcv_mean_color (GcvColorSum sum)
 {
-  GcvShade mean;
+  GcvMetricColor mean;
 
-  /* Shades are under 2^14, and 32-bit division is far cheaper. */
+  /* Components are under 2^14, and 32-bit division is far cheaper. */
   for (gint i = 0; i < 3; i++)
     mean.c[i]
         = (guint16) (sum.area < 1 << 17 ? (guint32) (sum.c[i] + sum.area / 2) / (guint32) sum.area

@@ -19,13 +19,13 @@ gcv_segtree_workspace_layout (GcvSegtreeWorkspace *work, GcvArena *arena)
 
   work->state = GCV_ARENA_NEW (arena, GcvSegtreeState, 1);
   work->block_roots = GCV_ARENA_NEW (arena, guint32, work->blocks);
-  work->shades = GCV_ARENA_NEW (arena, GcvShade, pixels);
+  work->colors = GCV_ARENA_NEW (arena, GcvMetricColor, pixels);
   work->choices = GCV_ARENA_NEW (arena, guint64, pixels);
   work->links = GCV_ARENA_NEW (arena, guint32, pixels);
   work->root_numbers = GCV_ARENA_NEW (arena, guint32, pixels);
   /* A full round at least halves the regions. */
   for (gint i = 0; i < 2; i++)
-    work->sums[i] = GCV_ARENA_NEW (arena, GcvShadeSum,
+    work->sums[i] = GCV_ARENA_NEW (arena, GcvColorSum,
         has_min_size  ? pixels
             : by_edge ? 0
                       : (pixels / 2 >> i) + 1);

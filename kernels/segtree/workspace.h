@@ -31,10 +31,10 @@ typedef struct {
   guint32 *block_roots;
 
   /* By region of the round at hand. */
-  GcvShade *shades;
+  GcvMetricColor *colors;
   guint64 *choices;
   guint32 *links, *root_numbers;
-  GcvShadeSum *sums[2];
+  GcvColorSum *sums[2];
 
   /* Each edge's two regions, and for the edge metric its weight. */
   guint32 *edge_ends, *edge_weights;

@@ -1,8 +1,9 @@
 /* Calibration files that must be refused, and random damage that must not crash the readers. */
 #include <math.h>
 
-#include "calibration/document.h"
+#include "calibration/file.h"
 #include "calibration/samples.h"
+#include "calibration/syntax.h"
 #include "support/testing.h"
 
 static void

@@ -64,17 +64,17 @@ detect (GcvBackend backend, Image *image, const GcvFastParams *params)
   return run (fast, backend, image);
 }
 
-/* Few @shades make many ties, and large @blocks make corners that survive in a pyramid. */
+/* Few @gray_levels make many ties, and large @blocks make corners that survive in a pyramid. */
 static void
-draw_noise (const Image *image, GRand *random, gint bit_depth, gint shades, gint blocks)
+draw_noise (const Image *image, GRand *random, gint bit_depth, gint gray_levels, gint blocks)
 {
   for (gint y = 0; y < image->height; y++)
     for (gint x = 0; x < image->width; x++) {
       const gboolean fresh = (x % blocks == 0 && y % blocks == 0) || between (random, 0, 30) == 0;
-      const gint64 shade = between (random, 0, shades - 1);
+      const gint64 gray = between (random, 0, gray_levels - 1);
 
       image_set (image, x, y,
-          fresh ? (gint) (shade * ((1 << bit_depth) - 1) / MAX (shades - 1, 1))
+          fresh ? (gint) (gray * ((1 << bit_depth) - 1) / MAX (gray_levels - 1, 1))
                 : image_get (image, x - x % blocks, y - y % blocks));
     }
 }
