@@ -79,6 +79,12 @@ GCV_API gboolean gcv_bilateral_filter (GcvBilateral *bilateral, GcvPlane input, 
  */
 GCV_API guint gcv_bilateral_get_vertex_count (const GcvBilateral *bilateral);
 
+/**
+ * gcv_bilateral_free: (skip)
+ * @bilateral: (nullable): the engine
+ *
+ * Frees it, on the same terms as gcv_sgm_free().
+ */
 GCV_API void gcv_bilateral_free (GcvBilateral *bilateral);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvBilateral, gcv_bilateral_free)

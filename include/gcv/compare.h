@@ -85,6 +85,12 @@ GCV_API gboolean gcv_compare_ranges (GcvCompare *compare, gconstpointer first, g
     gconstpointer second, gsize second_length, GcvComparison *result, GcvStream stream,
     GError **error);
 
+/**
+ * gcv_compare_free: (skip)
+ * @compare: (nullable): the engine
+ *
+ * Frees it, on the same terms as gcv_sgm_free().
+ */
 GCV_API void gcv_compare_free (GcvCompare *compare);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvCompare, gcv_compare_free)

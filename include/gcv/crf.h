@@ -74,6 +74,12 @@ GCV_API gboolean gcv_crf_configure (
 GCV_API gboolean gcv_crf_infer (GcvCrf *crf, GcvPlane guide, const gfloat *scores,
     gfloat *probabilities, GcvPlane labels, GcvStream stream, GError **error);
 
+/**
+ * gcv_crf_free: (skip)
+ * @crf: (nullable): the engine
+ *
+ * Frees it, on the same terms as gcv_sgm_free().
+ */
 GCV_API void gcv_crf_free (GcvCrf *crf);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvCrf, gcv_crf_free)

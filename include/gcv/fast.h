@@ -110,6 +110,12 @@ GCV_API gsize gcv_fast_get_capacity (const GcvFast *fast);
 GCV_API gboolean gcv_fast_detect (GcvFast *fast, GcvPlane gray, GcvKeypoint *keypoints,
     gfloat *angles, GcvKeypointCounts *counts, GcvStream stream, GError **error);
 
+/**
+ * gcv_fast_free: (skip)
+ * @fast: (nullable): the engine
+ *
+ * Frees it, on the same terms as gcv_sgm_free().
+ */
 GCV_API void gcv_fast_free (GcvFast *fast);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvFast, gcv_fast_free)

@@ -103,6 +103,12 @@ GCV_API guint gcv_lattice_get_vertex_count (const GcvLattice *lattice);
 GCV_API gboolean gcv_lattice_filter (GcvLattice *lattice, gconstpointer input, gpointer output,
     gint n_channels, GcvLatticeFlags flags, GcvStream stream, GError **error);
 
+/**
+ * gcv_lattice_free: (skip)
+ * @lattice: (nullable): the engine
+ *
+ * Frees it, on the same terms as gcv_sgm_free().
+ */
 GCV_API void gcv_lattice_free (GcvLattice *lattice);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvLattice, gcv_lattice_free)

@@ -79,6 +79,12 @@ GCV_API gboolean gcv_rectifier_rectify (GcvRectifier *rectifier, GcvSide side, G
 GCV_API gboolean gcv_rectifier_mask (GcvRectifier *rectifier, GcvPlane disparity,
     GcvPlane confidence, GcvStream stream, GError **error);
 
+/**
+ * gcv_rectifier_free: (skip)
+ * @rectifier: (nullable): the engine
+ *
+ * Frees it, on the same terms as gcv_sgm_free().
+ */
 GCV_API void gcv_rectifier_free (GcvRectifier *rectifier);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvRectifier, gcv_rectifier_free)

@@ -76,6 +76,12 @@ GCV_API gboolean gcv_refiner_refine (GcvRefiner *refiner, GcvPlane guide, GcvPla
  */
 GCV_API guint gcv_refiner_get_vertex_count (const GcvRefiner *refiner);
 
+/**
+ * gcv_refiner_free: (skip)
+ * @refiner: (nullable): the engine
+ *
+ * Frees it, on the same terms as gcv_sgm_free().
+ */
 GCV_API void gcv_refiner_free (GcvRefiner *refiner);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvRefiner, gcv_refiner_free)

@@ -81,10 +81,9 @@ typedef struct {
  * @tree_weight: the sum of all merges' weights; with the edge metric, the minimum spanning tree's
  * @n_regions: in the cut
  * @n_levels: the last of a picture has one region
-  * @level_regions: in each level
+ * @level_regions: in each level
  *
  * Its layout is final. New results get a member of #GcvSegtreeResults.
-
  */
 typedef struct {
   guint64 tree_weight;
@@ -195,6 +194,12 @@ GCV_API gboolean gcv_segtree_configure_for_graph (
 GCV_API gboolean gcv_segtree_segment_graph (GcvSegtree *tree, const GcvGraph *graph,
     const GcvSegtreeResults *results, GcvStream stream, GError **error);
 
+/**
+ * gcv_segtree_free: (skip)
+ * @tree: (nullable): the engine
+ *
+ * Frees it, on the same terms as gcv_sgm_free().
+ */
 GCV_API void gcv_segtree_free (GcvSegtree *tree);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvSegtree, gcv_segtree_free)

@@ -128,6 +128,12 @@ GCV_API gboolean gcv_sgm_configure (
 GCV_API gboolean gcv_sgm_match (GcvSgm *sgm, GcvPlane left, GcvPlane right, GcvPlane disparity,
     GcvPlane confidence, GcvStream stream, GError **error);
 
+/**
+ * gcv_sgm_free: (skip)
+ * @sgm: (nullable): the engine
+ *
+ * Frees the matcher and its scratch memory. With CUDA, its context must be current.
+ */
 GCV_API void gcv_sgm_free (GcvSgm *sgm);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvSgm, gcv_sgm_free)

@@ -79,6 +79,12 @@ GCV_API gboolean gcv_sgm_stages_winner (GcvSgmStages *stages, const guint16 *sum
 GCV_API gboolean gcv_sgm_stages_winner_float (
     GcvSgmStages *stages, const guint16 *sums, GcvPlane ratios, GcvStream stream, GError **error);
 
+/**
+ * gcv_sgm_stages_free: (skip)
+ * @stages: (nullable): the engine
+ *
+ * Frees it, on the same terms as gcv_sgm_free().
+ */
 GCV_API void gcv_sgm_stages_free (GcvSgmStages *stages);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvSgmStages, gcv_sgm_stages_free)

@@ -45,7 +45,18 @@ typedef enum {
   GCV_ERROR_CUDA,
 } GcvError;
 
+/**
+ * GCV_ERROR:
+ *
+ * The domain of every #GError from this library. Its codes are #GcvError.
+ */
 #define GCV_ERROR (gcv_error_quark ())
+
+/**
+ * gcv_error_quark:
+ *
+ * Returns: %GCV_ERROR
+ */
 GCV_API GQuark gcv_error_quark (void);
 
 /**
