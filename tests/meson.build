@@ -13,14 +13,23 @@ if get_option('b_sanitize') == 'thread'
   pipeline_support += files('support/tsan_glib.c')
 endif
 
+# For conformance/allocations.c.
+wrapped = []
+foreach function : ['g_try_malloc0'] + (have_cuda ? ['cudaMalloc', 'cudaFree', 'cudaHostAlloc', 'cudaFreeHost', 'cudaLaunchKernelExC'] : [])
+  wrapped += '-Wl,--wrap=' + function
+endforeach
+
 # One binary per build of the kernels. Those from older PTX are for GPU hosts alone.
 foreach variant, variant_engines : engine_variants
   executable(variant == 'default' ? 'test-kernels' : 'test-kernels-' + variant,
     'kernels/main.c', 'kernels/fast.c', 'kernels/lattice.c', 'kernels/segtree.c',
     'kernels/compare.cc', 'kernels/graph.c', 'kernels/sgm.c', 'kernels/sgm_cases.c',
-    'kernels/sgm_stages.c', 'kernels/guided.c', 'kernels/errors.c', image_support,
-    include_directories: test_includes,
-    dependencies: variant_engines,
+    'kernels/sgm_stages.c', 'kernels/guided.c', 'kernels/errors.c', 'kernels/configure.c',
+    'kernels/bilateral.c', 'kernels/rectifier.c', 'kernels/refiner.c', 'kernels/sgm_model.c',
+    'conformance/allocations.c', calibration_sources, image_support,
+    include_directories: [test_includes, include_directories('../gst')],
+    dependencies: [variant_engines, gst_tag, yaml],
+    link_args: wrapped,
     build_by_default: variant == 'default',
   )
 endforeach
@@ -74,10 +83,6 @@ foreach release : import('fs').read('compat/releases.txt').split()
 endforeach
 
 # This has the library's objects inside it, so that it can watch and fail their allocations.
-wrapped = []
-foreach function : ['g_try_malloc0'] + (have_cuda ? ['cudaMalloc', 'cudaFree', 'cudaHostAlloc', 'cudaFreeHost', 'cudaLaunchKernelExC'] : [])
-  wrapped += '-Wl,--wrap=' + function
-endforeach
 executable('test-conformance',
   'conformance/allocations.c',
   'conformance/contexts.c',

@@ -95,6 +95,23 @@ test_wrong_settings (void)
 }
 
 static void
+test_wrong_arguments (void)
+{
+  GcvCalibrationParams params = GCV_CALIBRATION_PARAMS_INIT;
+
+  assert_fails (gcv_calibration_load (NULL, 0, 0, &error), GCV_ERROR_SETTINGS, "not initialised");
+  assert_fails (gcv_calibration_load (&params, 0, 0, &error), GCV_ERROR_SETTINGS, "path is NULL");
+  params = sample_settings (OPENCV_YAML);
+  assert_fails (
+      gcv_calibration_load (&params, 0, 0, &error), GCV_ERROR_SETTINGS, "states no picture size");
+  assert_fails (
+      gcv_calibration_load (&params, RIG_WIDTH, 0, &error), GCV_ERROR_SETTINGS, "height is 0");
+  params.alpha = NAN;
+  assert_fails (gcv_calibration_load (&params, RIG_WIDTH, RIG_HEIGHT, &error), GCV_ERROR_SETTINGS,
+      "rectify-alpha is nan");
+}
+
+static void
 test_nesting (void)
 {
   static const gchar *const openers[] = { "[", "{a: ", "- ", "<a>" };
@@ -199,6 +216,7 @@ add_damage_tests (void)
 {
   g_test_add_func ("/calibration/wrong-contents", test_wrong_contents);
   g_test_add_func ("/calibration/wrong-settings", test_wrong_settings);
+  g_test_add_func ("/calibration/wrong-arguments", test_wrong_arguments);
   g_test_add_func ("/calibration/nesting", test_nesting);
   g_test_add_func ("/calibration/every-cut", test_every_cut);
   g_test_add_func ("/calibration/fuzz", test_fuzz);

@@ -115,6 +115,37 @@ test_sizes (void)
 }
 
 static void
+test_calibrated_size (void)
+{
+  static const struct {
+    gint sample;
+    const gchar *size;
+    gint width, height;
+  } cases[] = {
+    { OPENCV_XML, NULL, RIG_WIDTH, RIG_HEIGHT },
+    { OPENCV_YAML, "672x376", RIG_WIDTH, RIG_HEIGHT },
+    { ZED, NULL, 1280, 720 },
+    { ZED, "672x376", RIG_WIDTH, RIG_HEIGHT },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    GcvCalibrationParams settings = sample_settings (cases[i].sample);
+    g_autoptr (GcvCalibration) unsized = NULL;
+    g_autoptr (GcvCalibration) sized = NULL;
+    gint width = 0, height = 0;
+
+    settings.size = cases[i].size;
+    assert_ok (unsized = gcv_calibration_load (&settings, 0, 0, &error));
+    assert_ok (sized = gcv_calibration_load (&settings, cases[i].width, cases[i].height, &error));
+    gcv_calibration_get_size (unsized, &width, &height);
+    g_assert_cmpint (width, ==, cases[i].width);
+    g_assert_cmpint (height, ==, cases[i].height);
+    g_assert_null (gcv_calibration_get_warnings (unsized)[0]);
+    assert_same_rig (unsized->rectification, sized->rectification);
+  }
+}
+
+static void
 test_unit_warnings (void)
 {
   for (gint sample = OPENCV_YAML; sample <= ROS; sample++) {
@@ -210,6 +241,7 @@ add_format_tests (void)
   g_test_add_func (
       "/calibration/rectification-for-another-size", test_rectification_for_another_size);
   g_test_add_func ("/calibration/sizes", test_sizes);
+  g_test_add_func ("/calibration/calibrated-size", test_calibrated_size);
   g_test_add_func ("/calibration/unit-warnings", test_unit_warnings);
   g_test_add_func ("/calibration/as-users-save-them", test_as_users_save_them);
 }

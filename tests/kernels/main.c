@@ -6,12 +6,16 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
+  add_bilateral_tests ();
   add_compare_tests ();
+  add_configure_tests ();
   add_error_tests ();
   add_fast_tests ();
   add_graph_tests ();
   add_guided_tests ();
   add_lattice_tests ();
+  add_rectifier_tests ();
+  add_refiner_tests ();
   add_segtree_tests ();
   add_sgm_tests ();
   add_sgm_stage_tests ();

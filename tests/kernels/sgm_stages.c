@@ -1,12 +1,10 @@
-/* The single stages of SGM: chained against the fused matcher, and on a caller's own costs. */
+/* The single stages of SGM: chained against a model and the fused matcher, and on a caller's own
+ * costs. */
 #include <gcv/sgm_stages.h>
 
-#include "kernels/sgm_cases.h"
+#include "kernels/sgm_model.h"
 #include "kernels/suites.h"
 #include "support/testing.h"
-
-static const gint directions[8][2]
-    = { { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 }, { 1, 1 }, { -1, 1 }, { 1, -1 }, { -1, -1 } };
 
 static Image *
 new_volume (const Case *c, gint sample_size)
@@ -14,9 +12,10 @@ new_volume (const Case *c, gint sample_size)
   return image_new (c->params.num_disparities, c->width * c->height, sample_size, 0);
 }
 
+/* The CPU's matcher is this same chain, so the two could be wrong alike. The model tells. */
 static void
 chain_stages (const Case *c, GcvBackend backend, gboolean path_by_path, Image *views[2],
-    Image *disparity, Image *confidence)
+    Image *disparity, Image *confidence, const gchar *context)
 {
   g_autoptr (GcvSgmStages) stages = NULL;
   g_autoptr (Image) census_memory
@@ -34,13 +33,17 @@ chain_stages (const Case *c, GcvBackend backend, gboolean path_by_path, Image *v
       && gcv_sgm_stages_census (stages, image_plane (views[1], backend), right_census, NULL, &error)
       && gcv_sgm_stages_costs (stages, left_census, right_census, costs, NULL, &error));
   for (gint i = 0; path_by_path && i < c->params.paths; i++)
-    assert_ok (gcv_sgm_stages_path (
-        stages, costs, left, directions[i][0], directions[i][1], i > 0, sums, NULL, &error));
+    assert_ok (gcv_sgm_stages_path (stages, costs, left, path_directions[i][0],
+        path_directions[i][1], i > 0, sums, NULL, &error));
   assert_ok ((path_by_path || gcv_sgm_stages_sum (stages, costs, left, sums, NULL, &error))
       && gcv_sgm_stages_winner (stages, sums, image_plane (disparity, backend),
           image_plane (confidence, backend), NULL, &error));
   image_fetch (disparity);
   image_fetch (confidence);
+  image_fetch (sum_memory);
+
+  g_autoptr (Image) expected_sums = model_sums (c, views[0], views[1]);
+  assert_images_equal (sum_memory, expected_sums, context);
 }
 
 static void
@@ -60,7 +63,8 @@ test_chain_equals_fused (GcvBackend backend)
 
     draw_pair (SCENE_PATCHES, random, &c.params, left, right);
     match (fused, backend, left, right, expected_disparity, expected_confidence);
-    chain_stages (&c, backend, index % 2, (Image *[]){ left, right }, disparity, confidence);
+    chain_stages (
+        &c, backend, index % 2, (Image *[]){ left, right }, disparity, confidence, context);
     assert_images_equal (disparity, expected_disparity, context);
     assert_images_equal (confidence, expected_confidence, context);
   }
@@ -107,9 +111,10 @@ test_own_costs (GcvBackend backend)
   assert_ok (stages = gcv_sgm_stages_new (backend, c.width, c.height, &c.params, &error));
   for (gint i = 0; i < 8; i++) {
     assert_ok (gcv_sgm_stages_path (stages, image_plane (costs, backend).data, (GcvPlane){ 0 },
-        directions[i][0], directions[i][1], FALSE, image_plane (path, backend).data, NULL, &error));
+        path_directions[i][0], path_directions[i][1], FALSE, image_plane (path, backend).data, NULL,
+        &error));
     image_fetch (path);
-    assert_follows_recurrence (&c, costs, path, directions[i][0], directions[i][1]);
+    assert_follows_recurrence (&c, costs, path, path_directions[i][0], path_directions[i][1]);
   }
   g_assert_false (gcv_sgm_stages_path (
       stages, costs->host.data, (GcvPlane){ 0 }, 0, 0, FALSE, path->host.data, NULL, NULL));

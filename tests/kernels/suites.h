@@ -4,12 +4,16 @@
 
 G_BEGIN_DECLS
 
+void add_bilateral_tests (void);
 void add_compare_tests (void);
+void add_configure_tests (void);
 void add_error_tests (void);
 void add_fast_tests (void);
 void add_graph_tests (void);
 void add_guided_tests (void);
 void add_lattice_tests (void);
+void add_rectifier_tests (void);
+void add_refiner_tests (void);
 void add_segtree_tests (void);
 void add_sgm_tests (void);
 void add_sgm_stage_tests (void);

@@ -36,4 +36,15 @@ void assert_says (const gchar *message, const gchar *words);
   } \
   G_STMT_END
 
+/* For a @call that takes `&error`, and must fail with @code and a message that has @words. */
+#define assert_fails(call, code, words) \
+  G_STMT_START \
+  { \
+    g_autoptr (GError) error = NULL; \
+    g_assert_false (call); \
+    g_assert_error (error, GCV_ERROR, code); \
+    assert_says (error->message, words); \
+  } \
+  G_STMT_END
+
 G_END_DECLS
