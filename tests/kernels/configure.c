@@ -46,19 +46,16 @@ typedef enum { IN_PLACE, ALLOCATES, REFUSED } Outcome;
 typedef struct {
   const gchar *name;
   gsize offset;
-  enum { INTEGER, FLOAT, DOUBLE } type;
   gdouble value;
+  enum { INTEGER, FLOAT, DOUBLE } type;
   Outcome outcome;
 } Change;
 
+#define TYPE_OF(field) \
+  _Generic((Settings){ 0 }.field, gfloat : FLOAT, gdouble : DOUBLE, default : INTEGER)
 #define CHANGE(field, value, outcome) \
   { \
-#field, offsetof(Settings, field), \
-        _Generic((Settings){ 0 }.field, gfloat \
-                 : FLOAT, gdouble \
-                 : DOUBLE, default \
-                 : INTEGER), \
-        value, outcome \
+#field, offsetof(Settings, field), value, TYPE_OF(field), outcome \
   }
 #define SIZE_CHANGES \
   CHANGE (width, SIDE, ALLOCATES), CHANGE (height, 21, ALLOCATES), CHANGE (width, -1, REFUSED)
