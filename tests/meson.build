@@ -41,6 +41,12 @@ executable('test-calibration',
   dependencies: [gst_tag, yaml, cudart, libm],
 )
 
+executable('test-pairing',
+  'pairing/main.c', 'pairing/schedule.c', 'support/testing.c', pairing_sources, device_sources,
+  include_directories: [test_includes, include_directories('../gst')],
+  dependencies: [gst_video, cudart, libm],
+)
+
 # This reaches the engines through the shared library, and borrows only its private CUDA helpers.
 executable('test-elements',
   'elements/backend.c',

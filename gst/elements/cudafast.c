@@ -9,10 +9,11 @@
  *   videoconvert ! autovideosink
  * ]|
  */
-#include "core/filter.h"
+#include "base/filter.h"
 #include "elements/elements.h"
 #include "metas/disparity.h"
 #include "metas/keypoints.h"
+#include "outputs/outputs.h"
 #include "picture/keypoints.h"
 
 G_DECLARE_FINAL_TYPE (GcvCudaFast, gcv_cuda_fast, GCV, CUDA_FAST, GcvFilter)
@@ -20,10 +21,10 @@ G_DECLARE_FINAL_TYPE (GcvCudaFast, gcv_cuda_fast, GCV, CUDA_FAST, GcvFilter)
 struct _GcvCudaFast {
   GcvFilter parent;
   GcvFastParams settings, committed, active;
+  GcvFast *detector;
 };
 
-G_DEFINE_TYPE (GcvCudaFast, gcv_cuda_fast, GCV_TYPE_FILTER)
-GST_ELEMENT_REGISTER_DEFINE (cudafast, "cudafast", GST_RANK_NONE, gcv_cuda_fast_get_type ())
+GCV_DEFINE_ELEMENT (cudafast, GcvCudaFast, gcv_cuda_fast, GCV_TYPE_FILTER)
 
 static gboolean
 add_disparities (GcvJob *job, GcvKeypointMeta *meta, const GcvKeypoint *keypoints, gsize capacity,
@@ -39,46 +40,51 @@ add_disparities (GcvJob *job, GcvKeypointMeta *meta, const GcvKeypoint *keypoint
           job, GCV_PLANE_DISPARITY, list.width, list.height, &disparity, error))
     return FALSE;
 
-  gint16 *values = gcv_meta_new_array (
-      &meta->base, GCV_PLANE_KEYPOINT_DISPARITIES, job, capacity * sizeof *values, error);
-  if (!values)
-    return FALSE;
-  gcv_meta_truncate (&meta->base, GCV_PLANE_KEYPOINT_DISPARITIES, list.count * sizeof *values);
-  return gcv_keypoints_sample (job->backend, &list, disparity, values, job->stream, error);
+  gint16 *values
+      = gcv_meta_new_array (&meta->base, GCV_PLANE_KEYPOINT_DISPARITIES, job, capacity, error);
+  return values
+      && gcv_keypoints_sample (job->backend, &list, disparity, values, job->stream, error);
 }
 
 static gboolean
 analyse (GstElement *element, GcvJob *job, const GcvFrame *view, GError **error)
 {
+  GcvCudaFast *self = GCV_CUDA_FAST (element);
   const gint width = view->region.w, height = view->region.h;
-  GcvFastParams params = GCV_CUDA_FAST (element)->active;
+  GcvFastParams params = self->active;
   GcvPlane gray;
 
   params.bit_depth = gcv_frame_bit_depth (view, job);
-
-  GcvFast *fast = GCV_JOB_ENGINE (job, fast, width, height, &params, error);
-  if (!fast || !gcv_frame_read_gray (view, job, params.bit_depth, &gray, error))
+  if (!GCV_ENSURE_ENGINE (fast, self->detector, job->backend, error, width, height, &params)
+      || !gcv_frame_read_gray (view, job, params.bit_depth, &gray, error))
     return FALSE;
 
-  const gsize capacity = gcv_fast_get_capacity (fast);
+  const gsize capacity = gcv_fast_get_capacity (self->detector);
   GcvKeypointMeta *meta = gcv_meta_add (job->output, gcv_keypoint_meta_get_info (), width, height);
-  GcvKeypoint *keypoints = gcv_meta_new_array (
-      &meta->base, GCV_PLANE_KEYPOINTS, job, capacity * sizeof *keypoints, error);
+  GcvKeypoint *keypoints
+      = gcv_meta_new_array (&meta->base, GCV_PLANE_KEYPOINTS, job, capacity, error);
   GcvKeypointCounts *counts = keypoints ? gcv_job_new_readback (job, sizeof *counts, error) : NULL;
   gfloat *angles = counts && params.orientation
-      ? gcv_meta_new_array (&meta->base, GCV_PLANE_ANGLES, job, capacity * sizeof *angles, error)
+      ? gcv_meta_new_array (&meta->base, GCV_PLANE_ANGLES, job, capacity, error)
       : NULL;
 
   if (!counts || (params.orientation && !angles)
-      || !gcv_fast_detect (fast, gray, keypoints, angles, counts, job->stream, error)
+      || !gcv_fast_detect (self->detector, gray, keypoints, angles, counts, job->stream, error)
       || !gcv_job_wait (job, error))
     return FALSE;
 
   meta->counts = *counts;
-  gcv_meta_truncate (&meta->base, GCV_PLANE_KEYPOINTS, counts->listed * sizeof *keypoints);
-  if (angles)
-    gcv_meta_truncate (&meta->base, GCV_PLANE_ANGLES, counts->listed * sizeof *angles);
-  return add_disparities (job, meta, keypoints, capacity, error);
+  GST_LOG_OBJECT (self, "listed %u of %u corners", counts->listed, counts->found);
+  if (!add_disparities (job, meta, keypoints, capacity, error))
+    return FALSE;
+  gcv_meta_truncate_arrays (&meta->base);
+  return TRUE;
+}
+
+static void
+release (GstElement *element)
+{
+  g_clear_pointer (&GCV_CUDA_FAST (element)->detector, gcv_fast_free);
 }
 
 static void
@@ -88,10 +94,10 @@ gcv_cuda_fast_class_init (GcvCudaFastClass *klass)
 
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "CUDA corner detector",
       "Filter/Analyzer/Video/Hardware", "Finds FAST corners", GCV_AUTHOR);
-  gcv_filter_class_set_outputs (&klass->parent_class,
-      GCV_OUTPUT_BIT (VIEW) | GCV_OUTPUT_BIT (CORNERS) | GCV_OUTPUT_BIT (STRENGTH),
-      GCV_OUTPUT_VIEW);
-  klass->parent_class.analyse = analyse;
+  gcv_core_class_set_outputs (
+      &klass->parent_class.core, klass, GCV_OUTPUT_VIEW, gcv_keypoint_outputs, NULL);
+  klass->parent_class.core.analyse = analyse;
+  klass->parent_class.core.release = release;
 
 #define INSTALL(field, ...) \
   GCV_INSTALL (klass, GcvCudaFast, settings.field, __VA_ARGS__, initial.field)

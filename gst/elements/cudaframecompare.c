@@ -5,12 +5,12 @@
  * and posts a `GcvFrozen` element message when a camera freezes and when it recovers.
  *
  * |[
- * gst-launch-1.0 -m videotestsrc pattern=black num-buffers=9 ! cudaframecompare frozen-after=5 !
- * fakesink
+ * gst-launch-1.0 -m videotestsrc pattern=black num-buffers=9 ! cudaframecompare frozen-after=5 \
+ *   ! fakesink
  * ]|
  */
+#include "base/filter.h"
 #include "compare/history.h"
-#include "core/filter.h"
 #include "elements/elements.h"
 #include "metas/compare.h"
 
@@ -25,13 +25,12 @@ typedef struct {
 struct _GcvCudaFrameCompare {
   GcvFilter parent;
   Settings settings, committed, active;
+  GcvHistory *history;
   guint64 repeats;
   gboolean frozen;
 };
 
-G_DEFINE_TYPE (GcvCudaFrameCompare, gcv_cuda_frame_compare, GCV_TYPE_FILTER)
-GST_ELEMENT_REGISTER_DEFINE (
-    cudaframecompare, "cudaframecompare", GST_RANK_NONE, gcv_cuda_frame_compare_get_type ())
+GCV_DEFINE_ELEMENT (cudaframecompare, GcvCudaFrameCompare, gcv_cuda_frame_compare, GCV_TYPE_FILTER)
 
 static GcvHistoryParams
 packed_layout (const GstVideoInfo *info)
@@ -63,15 +62,15 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *view, GError **error)
 {
   GcvCudaFrameCompare *self = GCV_CUDA_FRAME_COMPARE (element);
   const GcvHistoryParams params = packed_layout (view->info);
-  GcvHistory *history
-      = GCV_JOB_ENGINE (job, history, view->region.w, view->region.h, &params, error);
-  GcvComparison *result = history ? gcv_job_new_readback (job, sizeof *result, error) : NULL;
   GcvPicture picture;
 
-  if (history && self->parent.starts_anew)
-    gcv_history_reset (history);
+  if (!GCV_ENSURE_ENGINE (
+          history, self->history, job->backend, error, view->region.w, view->region.h, &params))
+    return FALSE;
+
+  GcvComparison *result = gcv_job_new_readback (job, sizeof *result, error);
   if (!result || !gcv_frame_read (view, job, &picture, error)
-      || !gcv_history_add (history, &picture, result, job->stream, error)
+      || !gcv_history_add (self->history, &picture, result, job->stream, error)
       || !gcv_job_wait (job, error))
     return FALSE;
 
@@ -79,7 +78,23 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *view, GError **error)
       = gcv_meta_add (job->output, gcv_compare_meta_get_info (), picture.width, picture.height);
   meta->comparison = *result;
   meta->repeats = self->repeats = result->order == 0 ? self->repeats + 1 : 0;
+  GST_LOG_OBJECT (self, "%" G_GUINT64_FORMAT " repeats", self->repeats);
   return TRUE;
+}
+
+static void
+reset (GstElement *element)
+{
+  GcvHistory *history = GCV_CUDA_FRAME_COMPARE (element)->history;
+
+  if (history)
+    gcv_history_reset (history);
+}
+
+static void
+release (GstElement *element)
+{
+  g_clear_pointer (&GCV_CUDA_FRAME_COMPARE (element)->history, gcv_history_free);
 }
 
 static gboolean
@@ -103,7 +118,9 @@ gcv_cuda_frame_compare_class_init (GcvCudaFrameCompareClass *klass)
 {
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "CUDA frame comparer",
       "Filter/Analyzer/Video/Hardware", "Finds repeated frames and frozen cameras", GCV_AUTHOR);
-  klass->parent_class.analyse = analyse;
+  klass->parent_class.core.analyse = analyse;
+  klass->parent_class.core.reset = reset;
+  klass->parent_class.core.release = release;
   klass->parent_class.review = review;
 
   GCV_INSTALL (klass, GcvCudaFrameCompare, settings.drop_repeats, boolean, "drop-repeats",

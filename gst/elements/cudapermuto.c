@@ -8,8 +8,8 @@
  * gst-launch-1.0 v4l2src ! videoconvert ! cudapermuto ! videoconvert ! autovideosink
  * ]|
  */
+#include "base/pair.h"
 #include "common/check.h"
-#include "core/pair.h"
 #include "elements/elements.h"
 #include "lattice/bilateral.h"
 #include "lattice/crf.h"
@@ -17,6 +17,7 @@
 #include "lattice/refiner.h"
 #include "metas/disparity.h"
 #include "metas/lattice.h"
+#include "outputs/outputs.h"
 
 G_DECLARE_FINAL_TYPE (GcvCudaPermuto, gcv_cuda_permuto, GCV, CUDA_PERMUTO, GcvPair)
 
@@ -32,16 +33,20 @@ typedef struct {
 struct _GcvCudaPermuto {
   GcvPair parent;
   Settings settings, committed, active;
+  /* Only the mode in use has its engine. */
+  GcvBilateral *bilateral;
+  GcvRefiner *refiner;
+  GcvCrf *crf;
+  GcvLatticeMode last_mode;
 };
 
-G_DEFINE_TYPE (GcvCudaPermuto, gcv_cuda_permuto, GCV_TYPE_PAIR)
-GST_ELEMENT_REGISTER_DEFINE (
-    cudapermuto, "cudapermuto", GST_RANK_NONE, gcv_cuda_permuto_get_type ())
+GCV_DEFINE_ELEMENT (cudapermuto, GcvCudaPermuto, gcv_cuda_permuto, GCV_TYPE_PAIR)
 
 typedef struct {
-  const Settings *settings;
+  GcvCudaPermuto *self;
   GcvJob *job;
-  const GcvFrame *input;
+  /* The target is NULL in the mode that filters no picture. */
+  const GcvFrame *input, *target;
   GcvPicture guide;
   GcvSigmas sigmas;
 } Task;
@@ -55,7 +60,7 @@ filter_picture (const Task *task, GError **error)
   GcvPicture input, output;
 
   if (!gcv_frame_read (task->input, job, &input, error)
-      || !gcv_frame_write (job->target, job, &output, error))
+      || !gcv_frame_write (task->target, job, &output, error))
     return 0;
 
   params.channels = input.n_channels;
@@ -63,12 +68,12 @@ filter_picture (const Task *task, GError **error)
   params.sigma_space = task->sigmas.space;
   params.sigma_color = task->sigmas.color;
 
-  GcvBilateral *filter
-      = GCV_JOB_ENGINE (job, bilateral, task->guide.width, task->guide.height, &params, error);
-  if (!filter
-      || !gcv_bilateral_filter_picture (filter, &input, &task->guide, &output, job->stream, error))
+  if (!GCV_ENSURE_ENGINE (bilateral, task->self->bilateral, job->backend, error, task->guide.width,
+          task->guide.height, &params)
+      || !gcv_bilateral_filter_picture (
+          task->self->bilateral, &input, &task->guide, &output, job->stream, error))
     return 0;
-  return gcv_bilateral_get_vertex_count (filter);
+  return gcv_bilateral_get_vertex_count (task->self->bilateral);
 }
 
 static guint
@@ -78,33 +83,30 @@ refine_disparity (const Task *task, GError **error)
   const gint width = task->guide.width, height = task->guide.height;
   GcvRefinerParams params = GCV_REFINER_PARAMS_INIT;
   GcvDisparityMap before, after;
+  GcvDisparityMeta *meta
+      = gcv_disparity_meta_read (job, GCV_PLANE_DISPARITY, width, height, &before.disparity, error);
 
-  if (!gcv_disparity_meta_read (job, GCV_PLANE_DISPARITY, width, height, &before.disparity, error)
-      || !gcv_disparity_meta_read (
-          job, GCV_PLANE_CONFIDENCE, width, height, &before.confidence, error))
+  if (!meta
+      || !gcv_meta_read_plane (&meta->base, GCV_PLANE_CONFIDENCE, job, &before.confidence, error))
     return 0;
-
-  /* The job keeps the old planes alive. */
-  GcvDisparityMeta *meta = gcv_buffer_get_disparity_meta (job->output);
-  gcv_meta_clear_planes (&meta->base);
 
   params.guide_channels = task->guide.n_channels;
   params.min_disparity = meta->min_disparity;
   params.sigma_space = task->sigmas.space;
   params.sigma_color = task->sigmas.color;
 
-  GcvRefiner *refiner = GCV_JOB_ENGINE (job, refiner, width, height, &params, error);
-  if (!refiner
+  if (!GCV_ENSURE_ENGINE (refiner, task->self->refiner, job->backend, error, width, height, &params)
       || !gcv_disparity_meta_new_planes (meta, job, &after.disparity, &after.confidence, error)
-      || !gcv_refiner_refine_picture (refiner, &task->guide, &before, &after, job->stream, error))
+      || !gcv_refiner_refine_picture (
+          task->self->refiner, &task->guide, &before, &after, job->stream, error))
     return 0;
-  return gcv_refiner_get_vertex_count (refiner);
+  return gcv_refiner_get_vertex_count (task->self->refiner);
 }
 
 static guint
 refine_classes (const Task *task, GError **error)
 {
-  const Settings *settings = task->settings;
+  const Settings *settings = &task->self->active;
   GcvJob *job = task->job;
   const GcvCrfParams params = {
     .struct_size = sizeof params,
@@ -126,15 +128,17 @@ refine_classes (const Task *task, GError **error)
         "video/x-raw,format=GRAY8 there; the picture goes to sink_guide",
         GST_VIDEO_INFO_NAME (task->input->info));
 
-  GcvCrf *crf = GCV_JOB_ENGINE (job, crf, task->guide.width, task->guide.height, &params, error);
-  map.bad_class = crf ? gcv_job_new_readback (job, sizeof *map.bad_class, error) : NULL;
+  if (!GCV_ENSURE_ENGINE (crf, task->self->crf, job->backend, error, task->guide.width,
+          task->guide.height, &params))
+    return 0;
+  map.bad_class = gcv_job_new_readback (job, sizeof *map.bad_class, error);
   if (!map.bad_class || !gcv_frame_read (task->input, job, &map.classes, error)
-      || !gcv_frame_write (job->target, job, &target, error))
+      || !gcv_frame_write (task->target, job, &target, error))
     return 0;
   *map.bad_class = 0;
 
-  const guint vertices
-      = gcv_crf_refine (crf, &task->guide, &map, target.channels[0].plane, job->stream, error);
+  const guint vertices = gcv_crf_refine (
+      task->self->crf, &task->guide, &map, target.channels[0].plane, job->stream, error);
   if (vertices == 0 || !gcv_job_wait (job, error))
     return 0;
   if (*map.bad_class > 0)
@@ -154,6 +158,17 @@ static const struct {
   [GCV_LATTICE_MODE_CRF] = { refine_classes, { 80, 13.0F / 255 } },
 };
 
+/* While an old output goes on, so does the one mode that can give it. */
+static GcvLatticeMode
+current_mode (const GcvCudaPermuto *self)
+{
+  const GcvCore *core = &self->parent.core;
+
+  return core->output->value != GCV_OUTPUT_VIEW && core->active.output == GCV_OUTPUT_VIEW
+      ? GCV_LATTICE_MODE_DISPARITY
+      : self->active.mode;
+}
+
 static gboolean
 needs_partner (GcvPair *pair, const GstVideoInfo *info, gboolean has_guide_pad, GError **error)
 {
@@ -171,73 +186,96 @@ needs_partner (GcvPair *pair, const GstVideoInfo *info, gboolean has_guide_pad, 
 static gboolean
 arrange (GcvPair *pair, GcvFrame views[2], GError **error)
 {
-  const gboolean paints = GCV_CUDA_PERMUTO (pair)->active.mode != GCV_LATTICE_MODE_DISPARITY;
+  const gboolean upsamples = GCV_CUDA_PERMUTO (pair)->active.mode != GCV_LATTICE_MODE_DISPARITY;
 
   if (!views[1].buffer)
     views[1] = views[0];
-  pair->core.paints_view = paints;
 
   const GstVideoRectangle input = views[0].region, guide = views[1].region;
-  if (paints ? guide.w >= input.w && guide.h >= input.h : guide.w == input.w && guide.h == input.h)
+  if (upsamples ? guide.w >= input.w && guide.h >= input.h
+                : guide.w == input.w && guide.h == input.h)
     return TRUE;
   return gcv_fail (error, GCV_ERROR_INPUT,
       "The guide is %dx%d, but must be %s the input, %dx%d. Resize it with videoscale", guide.w,
-      guide.h, paints ? "at least as large as" : "the size of", input.w, input.h);
+      guide.h, upsamples ? "at least as large as" : "the size of", input.w, input.h);
 }
 
+/* A filtered picture has its guide's size. */
 static void
 describe_view (GcvPair *pair, const GcvFrame *views, GstStructure *caps)
 {
-  if (pair->core.paints_view)
-    gst_structure_set (caps, "pixel-aspect-ratio", GST_TYPE_FRACTION, views[1].info->par_n,
+  if (GCV_CUDA_PERMUTO (pair)->active.mode != GCV_LATTICE_MODE_DISPARITY)
+    gst_structure_set (caps, "width", G_TYPE_INT, views[1].region.w, "height", G_TYPE_INT,
+        views[1].region.h, "pixel-aspect-ratio", GST_TYPE_FRACTION, views[1].info->par_n,
         views[1].info->par_d, NULL);
 }
 
-/* The kernels of cudasgm and of the lattice take longer side by side than in turn. Held back until
- * the lattice is done, the matcher runs beside whatever follows. */
-static gboolean
-was_matched_on_device (GstBuffer *buffer)
+static void
+release (GstElement *element)
 {
-  const GcvDisparityMeta *meta = gcv_buffer_get_disparity_meta (buffer);
-
-  return meta && gcv_memory_get_cuda_context (gcv_disparity_meta_get_disparity (meta));
+  g_clear_pointer (&GCV_CUDA_PERMUTO (element)->bilateral, gcv_bilateral_free);
+  g_clear_pointer (&GCV_CUDA_PERMUTO (element)->refiner, gcv_refiner_free);
+  g_clear_pointer (&GCV_CUDA_PERMUTO (element)->crf, gcv_crf_free);
 }
 
 static gboolean
-analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error)
+run_mode (GcvCudaPermuto *self, GcvJob *job, const GcvFrame *views, const GcvFrame *target,
+    GError **error)
 {
-  GcvCore *core = &GCV_PAIR (element)->core;
-  Settings *settings = &GCV_CUDA_PERMUTO (element)->active;
-
-  /* While an old output goes on, so does the one mode that can give it. */
-  if (core->output != GCV_OUTPUT_VIEW && core->active.output == GCV_OUTPUT_VIEW) {
-    settings->mode = GCV_LATTICE_MODE_DISPARITY;
-    core->paints_view = FALSE;
-  }
-
+  const Settings *settings = &self->active;
+  const GcvLatticeMode mode = current_mode (self);
   const gdouble sigma_space
-      = settings->sigma_space > 0 ? settings->sigma_space : modes[settings->mode].sigmas.space;
+      = settings->sigma_space > 0 ? settings->sigma_space : modes[mode].sigmas.space;
   const gdouble sigma_color
-      = settings->sigma_color > 0 ? settings->sigma_color : modes[settings->mode].sigmas.color;
-  Task task = { .settings = settings,
-    .job = job,
-    .input = &views[0],
-    .sigmas = { (gfloat) sigma_space, (gfloat) sigma_color } };
+      = settings->sigma_color > 0 ? settings->sigma_color : modes[mode].sigmas.color;
+  Task task
+      = { self, job, &views[0], target, .sigmas = { (gfloat) sigma_space, (gfloat) sigma_color } };
 
-  if (core->paints_view && core->output != GCV_OUTPUT_VIEW)
-    return gcv_fail (error, GCV_ERROR_SETTINGS,
-        "output=%s needs mode=disparity. Set that, or output=view", gcv_output_name (core->output));
+  if (mode != self->last_mode)
+    release (GST_ELEMENT (self));
+  self->last_mode = mode;
   if (!gcv_check_real ("sigma-space", sigma_space, GCV_MIN_SIGMA_SPACE, GCV_MAX_SIZE, error)
       || !gcv_check_real ("sigma-color", sigma_color, GCV_MIN_SIGMA_COLOR, 1000, error)
       || !gcv_frame_read (&views[1], job, &task.guide, error))
     return FALSE;
 
-  const guint vertices = modes[settings->mode].run (&task, error);
+  const guint vertices = modes[mode].run (&task, error);
   GcvLatticeMeta *meta = gcv_meta_add (
       job->output, gcv_lattice_meta_get_info (), task.guide.width, task.guide.height);
-  meta->mode = settings->mode;
+  GST_LOG_OBJECT (self, "the lattice has %u vertices", vertices);
+  meta->mode = mode;
   meta->vertex_count = vertices;
   return vertices > 0;
+}
+
+static gboolean
+analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error)
+{
+  GcvCudaPermuto *self = GCV_CUDA_PERMUTO (element);
+  const GcvOutput *output = self->parent.core.output;
+
+  if (current_mode (self) == GCV_LATTICE_MODE_DISPARITY)
+    return run_mode (self, job, views, NULL, error);
+  return output->value == GCV_OUTPUT_VIEW
+      || gcv_fail (error, GCV_ERROR_SETTINGS,
+          "output=%s needs mode=disparity. Set that, or output=view", output->name);
+}
+
+static gboolean
+draw_filtered (const GcvOutput *output, GcvJob *job, const GcvFrame *views, const GcvFrame *target,
+    GError **error)
+{
+  return run_mode (GCV_CUDA_PERMUTO (job->element), job, views, target, error);
+}
+
+/* In the modes that filter the picture, the view is their result. */
+static const GcvOutput *
+select_output (GstElement *element, const GcvOutput *output)
+{
+  static const GcvOutput filtered = { GCV_OUTPUT_VIEW, .draw = draw_filtered };
+
+  return current_mode (GCV_CUDA_PERMUTO (element)) == GCV_LATTICE_MODE_DISPARITY ? output
+                                                                                 : &filtered;
 }
 
 static void
@@ -285,14 +323,16 @@ gcv_cuda_permuto_class_init (GcvCudaPermutoClass *klass)
       "Filter/Effect/Video/Hardware", "Bilateral filtering, disparity refinement and dense CRF",
       GCV_AUTHOR);
   gcv_pair_class_set_pads (pair_class, "sink", "sink_guide");
-  gcv_pair_class_set_outputs (pair_class, GCV_DISPARITY_OUTPUTS, GCV_OUTPUT_VIEW);
+  gcv_core_class_set_outputs (
+      &pair_class->core, klass, GCV_OUTPUT_VIEW, gcv_disparity_outputs, NULL);
   install_properties (klass);
 
   pair_class->needs_partner = needs_partner;
   pair_class->arrange = arrange;
   pair_class->describe_view = describe_view;
-  pair_class->holds_back_upstream = was_matched_on_device;
-  pair_class->analyse = analyse;
+  pair_class->core.analyse = analyse;
+  pair_class->core.select_output = select_output;
+  pair_class->core.release = release;
 }
 
 static void

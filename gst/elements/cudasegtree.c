@@ -8,11 +8,12 @@
  * gst-launch-1.0 v4l2src ! videoconvert ! cudasegtree regions=400 ! videoconvert ! autovideosink
  * ]|
  */
-#include "core/filter.h"
+#include "base/filter.h"
+#include "elements/analytics.h"
 #include "elements/elements.h"
-#include "metas/analytics.h"
 #include "metas/disparity.h"
 #include "metas/regions.h"
+#include "outputs/outputs.h"
 #include "segtree/segtree.h"
 
 G_DECLARE_FINAL_TYPE (GcvCudaSegtree, gcv_cuda_segtree, GCV, CUDA_SEGTREE, GcvFilter)
@@ -25,24 +26,22 @@ typedef struct {
 struct _GcvCudaSegtree {
   GcvFilter parent;
   Settings settings, committed, active;
+  GcvSegtree *tree;
 };
 
-G_DEFINE_TYPE (GcvCudaSegtree, gcv_cuda_segtree, GCV_TYPE_FILTER)
-GST_ELEMENT_REGISTER_DEFINE (
-    cudasegtree, "cudasegtree", GST_RANK_NONE, gcv_cuda_segtree_get_type ())
+GCV_DEFINE_ELEMENT (cudasegtree, GcvCudaSegtree, gcv_cuda_segtree, GCV_TYPE_FILTER)
 
 static gboolean
 allocate_results (
     GcvJob *job, GcvMeta *meta, gsize capacity, GcvSegtreeResults *results, GError **error)
 {
-  if (!gcv_meta_new_plane (meta, GCV_PLANE_LABELS, job, sizeof (guint32), &results->labels, error)
-      || !gcv_meta_new_plane (
-          meta, GCV_PLANE_BASE_LABELS, job, sizeof (guint32), &results->base_labels, error))
+  if (!gcv_meta_new_plane (meta, GCV_PLANE_LABELS, job, &results->labels, error)
+      || !gcv_meta_new_plane (meta, GCV_PLANE_BASE_LABELS, job, &results->base_labels, error))
     return FALSE;
   results->parents = gcv_meta_new_array (
-      meta, GCV_PLANE_PARENTS, job, results->labels.pitch * meta->height, error);
+      meta, GCV_PLANE_PARENTS, job, (gsize) meta->width * meta->height, error);
   results->regions = results->parents
-      ? gcv_meta_new_array (meta, GCV_PLANE_REGIONS, job, capacity * sizeof (GcvRegion), error)
+      ? gcv_meta_new_array (meta, GCV_PLANE_REGIONS, job, capacity, error)
       : NULL;
   results->summary
       = results->regions ? gcv_job_new_readback (job, sizeof (GcvSegtreeSummary), error) : NULL;
@@ -52,29 +51,37 @@ allocate_results (
 static gboolean
 analyse (GstElement *element, GcvJob *job, const GcvFrame *view, GError **error)
 {
+  GcvCudaSegtree *self = GCV_CUDA_SEGTREE (element);
   const gint width = view->region.w, height = view->region.h;
   GcvSegtreeResults results = { .struct_size = sizeof results };
   GcvPlane disparity = { 0 };
   GcvPicture picture;
-  const Settings *settings = &GCV_CUDA_SEGTREE (element)->active;
 
-  GcvSegtree *tree = GCV_JOB_ENGINE (job, segtree, width, height, &settings->params, error);
-  if (!tree || !gcv_frame_read (view, job, &picture, error)
+  if (!GCV_ENSURE_ENGINE (
+          segtree, self->tree, job->backend, error, width, height, &self->active.params)
+      || !gcv_frame_read (view, job, &picture, error)
       || (gcv_buffer_get_disparity_meta (job->output)
           && !gcv_disparity_meta_read (job, GCV_PLANE_DISPARITY, width, height, &disparity, error)))
     return FALSE;
 
   GcvRegionMeta *meta = gcv_meta_add (job->output, gcv_region_meta_get_info (), width, height);
-  if (!allocate_results (job, &meta->base, gcv_segtree_get_capacity (tree), &results, error)
-      || !gcv_segtree_segment_picture (tree, &picture, disparity, &results, job->stream, error)
+  if (!allocate_results (job, &meta->base, gcv_segtree_get_capacity (self->tree), &results, error)
+      || !gcv_segtree_segment_picture (
+          self->tree, &picture, disparity, &results, job->stream, error)
       || !gcv_job_wait (job, error))
     return FALSE;
 
   meta->summary = *results.summary;
-  gcv_meta_truncate (&meta->base, GCV_PLANE_PARENTS,
-      gcv_region_meta_parents_before (meta, meta->summary.n_levels - 1) * sizeof (guint32));
-  gcv_meta_truncate (&meta->base, GCV_PLANE_REGIONS, meta->summary.n_regions * sizeof (GcvRegion));
-  return !settings->analytics_meta || gcv_analytics_add_regions (job, view, error);
+  gcv_meta_truncate_arrays (&meta->base);
+  GST_LOG_OBJECT (
+      self, "cut %u regions from %u levels", meta->summary.n_regions, meta->summary.n_levels);
+  return !self->active.analytics_meta || gcv_analytics_add_regions (job, view, error);
+}
+
+static void
+release (GstElement *element)
+{
+  g_clear_pointer (&GCV_CUDA_SEGTREE (element)->tree, gcv_segtree_free);
 }
 
 static void
@@ -89,11 +96,10 @@ gcv_cuda_segtree_class_init (GcvCudaSegtreeClass *klass)
 
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "CUDA segmentation tree",
       "Filter/Analyzer/Video/Hardware", "Finds a picture's hierarchy of regions", GCV_AUTHOR);
-  gcv_filter_class_set_outputs (&klass->parent_class,
-      GCV_OUTPUT_BIT (VIEW) | GCV_OUTPUT_BIT (LABELS) | GCV_OUTPUT_BIT (REGIONS)
-          | GCV_OUTPUT_BIT (PALETTE) | GCV_OUTPUT_BIT (BOUNDARIES),
-      GCV_OUTPUT_REGIONS);
-  klass->parent_class.analyse = analyse;
+  gcv_core_class_set_outputs (
+      &klass->parent_class.core, klass, GCV_OUTPUT_REGIONS, gcv_region_outputs, NULL);
+  klass->parent_class.core.analyse = analyse;
+  klass->parent_class.core.release = release;
 
 #define INSTALL(field, ...) GCV_INSTALL (klass, GcvCudaSegtree, settings.field, __VA_ARGS__)
   INSTALL (params.metric, enum, "metric", "Metric", "The weight between two regions",

@@ -12,12 +12,14 @@
  * ]|
  */
 
+#include "base/pair.h"
 #include "common/check.h"
-#include "core/pair.h"
 #include "elements/elements.h"
-#include "elements/stereo_layout.h"
-#include "elements/stereo_rig.h"
+#include "elements/stereo/layout.h"
+#include "elements/stereo/rig.h"
+#include "metas/camera.h"
 #include "metas/disparity.h"
+#include "outputs/outputs.h"
 
 G_DECLARE_FINAL_TYPE (GcvCudaSgm, gcv_cuda_sgm, GCV, CUDA_SGM, GcvPair)
 
@@ -31,6 +33,7 @@ struct _GcvCudaSgm {
   GcvPair parent;
   Settings settings, committed, active;
   GcvStereoRig rig;
+  GcvSgm *matcher;
 
   /* What the first frame's caps said. */
   GcvLayout detected_layout;
@@ -39,8 +42,7 @@ struct _GcvCudaSgm {
   GcvLayout layout;
 };
 
-G_DEFINE_TYPE (GcvCudaSgm, gcv_cuda_sgm, GCV_TYPE_PAIR)
-GST_ELEMENT_REGISTER_DEFINE (cudasgm, "cudasgm", GST_RANK_NONE, gcv_cuda_sgm_get_type ())
+GCV_DEFINE_ELEMENT (cudasgm, GcvCudaSgm, gcv_cuda_sgm, GCV_TYPE_PAIR)
 
 static gboolean
 needs_partner (GcvPair *pair, const GstVideoInfo *info, gboolean has_right_pad, GError **error)
@@ -75,17 +77,10 @@ arrange (GcvPair *pair, GcvFrame views[2], GError **error)
   GcvCudaSgm *self = GCV_CUDA_SGM (pair);
   const gboolean right_first = self->active.layout == GCV_LAYOUT_AUTO && self->detected_right_first;
 
-  if (!gcv_layout_arrange (
-          self->layout, self->active.rig.calibration.swap != right_first, views, error)
-      || !gcv_stereo_rig_update (&self->rig, GST_ELEMENT (self), &self->active.rig, views->region.w,
-          views->region.h, error))
-    return FALSE;
-  GcvCalibration *rig = self->rig.calibration;
-  for (gint side = 0; side < 2 && rig && !gcv_calibration_is_rectified (rig); side++) {
-    views[side].rig = rig;
-    views[side].side = side;
-  }
-  return TRUE;
+  return gcv_layout_arrange (
+             self->layout, self->active.rig.calibration.swap != right_first, views, error)
+      && gcv_stereo_rig_update (&self->rig, GST_ELEMENT (self), &self->active.rig,
+          pair->core.device.backend, views, error);
 }
 
 static void
@@ -116,9 +111,10 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error
   GcvPlane left, right, disparity, confidence;
 
   params->bit_depth = gcv_frame_bit_depth (&views[0], job);
-
-  GcvSgm *sgm = GCV_JOB_ENGINE (job, sgm, width, height, params, error);
-  if (!sgm || !gcv_frame_read_gray (&views[0], job, params->bit_depth, &left, error)
+  GST_LOG_OBJECT (self, "matching %dx%d views of %d bits%s", width, height, params->bit_depth,
+      self->rig.rectifier ? ", rectifying them first" : "");
+  if (!GCV_ENSURE_ENGINE (sgm, self->matcher, job->backend, error, width, height, params)
+      || !gcv_frame_read_gray (&views[0], job, params->bit_depth, &left, error)
       || !gcv_frame_read_gray (&views[1], job, params->bit_depth, &right, error))
     return FALSE;
 
@@ -129,20 +125,26 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error
   meta->left_pts = GST_BUFFER_PTS (views[0].buffer);
   meta->right_pts = GST_BUFFER_PTS (views[1].buffer);
   meta->camera = self->rig.camera;
+  gcv_camera_meta_set (job->output, &meta->camera, width, height);
 
   return gcv_disparity_meta_new_planes (meta, job, &disparity, &confidence, error)
-      && gcv_sgm_match (sgm, left, right, disparity, confidence, job->stream, error)
-      && (!views->rig
-          || gcv_rectifier_mask (gcv_frame_get_rectifier (views, job, NULL), disparity, confidence,
-              job->stream, error));
+      && gcv_sgm_match (self->matcher, left, right, disparity, confidence, job->stream, error)
+      && (!self->rig.rectifier
+          || gcv_rectifier_mask (self->rig.rectifier, disparity, confidence, job->stream, error));
+}
+
+static void
+release (GstElement *element)
+{
+  g_clear_pointer (&GCV_CUDA_SGM (element)->matcher, gcv_sgm_free);
+  g_clear_pointer (&GCV_CUDA_SGM (element)->rig.rectifier, gcv_rectifier_free);
 }
 
 static void
 stop (GcvPair *pair)
 {
   GCV_CUDA_SGM (pair)->detected_layout = GCV_LAYOUT_AUTO;
-  GCV_CUDA_SGM (pair)->rig.width = 0;
-  g_clear_pointer (&GCV_CUDA_SGM (pair)->rig.calibration, gcv_calibration_unref);
+  gcv_stereo_rig_clear (&GCV_CUDA_SGM (pair)->rig);
 }
 
 static void
@@ -205,23 +207,22 @@ gcv_cuda_sgm_class_init (GcvCudaSgmClass *klass)
       "Filter/Analyzer/Video/Hardware", "Finds stereo disparity by semi-global matching",
       GCV_AUTHOR);
   gcv_pair_class_set_pads (pair_class, "sink_left", "sink_right");
-  gcv_pair_class_set_outputs (
-      pair_class, GCV_DISPARITY_OUTPUTS | GCV_OUTPUT_BIT (RECTIFIED), GCV_OUTPUT_HEATMAP);
+  gcv_core_class_set_outputs (&pair_class->core, klass, GCV_OUTPUT_HEATMAP, gcv_disparity_outputs,
+      gcv_stereo_outputs, NULL);
   install_properties (klass);
   gcv_stereo_rig_install_properties (klass, offsetof (GcvCudaSgm, settings.rig));
-  GCV_INSTALL (klass, GcvPair, settings.pairing.second_offset, int64, "right-offset",
-      "Right offset",
+  GCV_INSTALL (klass, GcvPair, settings.rules.second_offset, int64, "right-offset", "Right offset",
       "Added to the times on sink_right before pairing, in nanoseconds; with pairing=offset, to "
       "its frame numbers",
       G_MININT64 + 1, G_MAXINT64, 0);
 
   pair_class->pads_are_alike = TRUE;
-
   pair_class->needs_partner = needs_partner;
   pair_class->arrange = arrange;
   pair_class->describe_view = describe_view;
   pair_class->get_preferred_size = get_preferred_size;
-  pair_class->analyse = analyse;
+  pair_class->core.analyse = analyse;
+  pair_class->core.release = release;
   pair_class->stop = stop;
 }
 

@@ -2,9 +2,8 @@
 
 #include <gcv/elements.h>
 
-#include "metas/meta.h"
-
-GST_DEBUG_CATEGORY (gcv_debug);
+#include "debug.h"
+#include "metas/metas.h"
 
 /* A class points at its first factory without a reference, and the registry drops that one if both
  * the plugin and an application register the element. */
@@ -19,16 +18,13 @@ keep_factory (const gchar *name)
   return TRUE;
 }
 
-#define REGISTER(name) (GST_ELEMENT_REGISTER (name, plugin) && keep_factory (#name))
+#define AND_REGISTER(name) &&GST_ELEMENT_REGISTER (name, plugin) && keep_factory (#name)
 
 gboolean
 gcv_register_elements (GstPlugin *plugin)
 {
   g_return_val_if_fail (gst_is_initialized (), FALSE);
-  GST_DEBUG_CATEGORY_INIT (gcv_debug, "cudavision", 0, "CUDA vision elements");
+  gcv_debug_init ();
   gcv_metas_register_with (plugin);
-
-  return REGISTER (cudafast) && REGISTER (cudaframecompare) && REGISTER (cudapermuto)
-      && REGISTER (cudasegtree) && REGISTER (cudasgm) && REGISTER (stereotestsrc)
-      && REGISTER (visionjsonenc) && REGISTER (visionplyenc) && REGISTER (visionrender);
+  return TRUE GCV_FOR_EACH_ELEMENT (AND_REGISTER);
 }

@@ -1,15 +1,28 @@
+/* The list of the elements, and what defines one. */
 #pragma once
 
 #include <gst/gst.h>
 
+#define GCV_FOR_EACH_ELEMENT(X) \
+  X (cudafast) \
+  X (cudaframecompare) \
+  X (cudapermuto) \
+  X (cudasegtree) \
+  X (cudasgm) \
+  X (stereotestsrc) \
+  X (visionjsonenc) \
+  X (visionplyenc) \
+  X (visionrender)
+
+#define GCV_DECLARE_ELEMENT(name) GST_ELEMENT_REGISTER_DECLARE (name);
+GCV_FOR_EACH_ELEMENT (GCV_DECLARE_ELEMENT)
+
 #define GCV_AUTHOR "The gst-cudavision authors"
 
-GST_ELEMENT_REGISTER_DECLARE (cudafast);
-GST_ELEMENT_REGISTER_DECLARE (cudaframecompare);
-GST_ELEMENT_REGISTER_DECLARE (cudapermuto);
-GST_ELEMENT_REGISTER_DECLARE (cudasegtree);
-GST_ELEMENT_REGISTER_DECLARE (cudasgm);
-GST_ELEMENT_REGISTER_DECLARE (stereotestsrc);
-GST_ELEMENT_REGISTER_DECLARE (visionjsonenc);
-GST_ELEMENT_REGISTER_DECLARE (visionplyenc);
-GST_ELEMENT_REGISTER_DECLARE (visionrender);
+/* Defines its type, its registration, and a debug category of its name. */
+#define GCV_DEFINE_ELEMENT(name, Type, prefix, parent_type) \
+  static GstDebugCategory *GST_CAT_DEFAULT; \
+  G_DEFINE_TYPE_WITH_CODE ( \
+      Type, prefix, parent_type, GST_DEBUG_CATEGORY_INIT (GST_CAT_DEFAULT, #name, 0, #name)) \
+  GST_ELEMENT_REGISTER_DEFINE (name, #name, GST_RANK_NONE, prefix##_get_type ())
+#define GST_CAT_DEFAULT element_debug

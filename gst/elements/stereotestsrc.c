@@ -11,11 +11,11 @@
 #include <gst/base/gstpushsrc.h>
 #include <gst/video/video.h>
 
+#include "base/error.h"
+#include "base/fields.h"
 #include "common/arena.h"
-#include "core/failure.h"
-#include "core/fields.h"
 #include "elements/elements.h"
-#include "elements/stereo_scene.h"
+#include "elements/stereo/scene.h"
 #include "metas/disparity.h"
 
 typedef enum {
@@ -53,9 +53,7 @@ struct _GcvStereoTestSrc {
   guint64 frame;
 };
 
-G_DEFINE_TYPE (GcvStereoTestSrc, gcv_stereo_test_src, GST_TYPE_PUSH_SRC)
-GST_ELEMENT_REGISTER_DEFINE (
-    stereotestsrc, "stereotestsrc", GST_RANK_NONE, gcv_stereo_test_src_get_type ())
+GCV_DEFINE_ELEMENT (stereotestsrc, GcvStereoTestSrc, gcv_stereo_test_src, GST_TYPE_PUSH_SRC)
 
 #define PARENT_CLASS GST_BASE_SRC_CLASS (gcv_stereo_test_src_parent_class)
 
@@ -266,15 +264,14 @@ create (GstPushSrc *src, GstBuffer **buffer)
 {
   GcvStereoTestSrc *self = GCV_STEREO_TEST_SRC (src);
   g_autoptr (GError) error = NULL;
-  /* The base class asks for no more until it is flushed or restarted. */
-  gboolean failed = FALSE;
 
   /* A rate of 0 means a still picture. */
   if (self->info.fps_n == 0 && self->frame > 0)
     return GST_FLOW_EOS;
   *buffer = draw_frame (self, &error);
   if (!*buffer)
-    return gcv_post_failure (GST_ELEMENT (self), error, &failed);
+    return gcv_post_error (GST_ELEMENT (self), error);
+  GST_LOG_OBJECT (self, "drew %" GST_PTR_FORMAT, *buffer);
   self->frame++;
   return GST_FLOW_OK;
 }

@@ -10,7 +10,7 @@
 #include <json-glib/json-glib.h>
 #include <math.h>
 
-#include "core/encoder.h"
+#include "base/encoder.h"
 #include "elements/elements.h"
 #include "metas/compare.h"
 #include "metas/disparity.h"
@@ -25,9 +25,7 @@ struct _GcvVisionJsonEnc {
   GcvEncoder parent;
 };
 
-G_DEFINE_TYPE (GcvVisionJsonEnc, gcv_vision_json_enc, GCV_TYPE_ENCODER)
-GST_ELEMENT_REGISTER_DEFINE (
-    visionjsonenc, "visionjsonenc", GST_RANK_NONE, gcv_vision_json_enc_get_type ())
+GCV_DEFINE_ELEMENT (visionjsonenc, GcvVisionJsonEnc, gcv_vision_json_enc, GCV_TYPE_ENCODER)
 
 typedef struct {
   GcvJob *job;
@@ -162,9 +160,9 @@ static gboolean
 write_keypoints (Writer *writer, gconstpointer data, GError **error)
 {
   const GcvKeypointMeta *meta = data;
-  gconstpointer arrays[GCV_META_MAX_PLANES] = { NULL };
+  gconstpointer arrays[GCV_N_KEYPOINT_PLANES] = { NULL };
 
-  for (gint i = 0; i < GCV_META_MAX_PLANES && meta->counts.listed > 0; i++) {
+  for (gint i = 0; i < GCV_N_KEYPOINT_PLANES && meta->counts.listed > 0; i++) {
     arrays[i]
         = meta->base.planes[i] ? gcv_job_read (writer->job, meta->base.planes[i], error) : NULL;
     if (meta->base.planes[i] && !arrays[i])
@@ -236,13 +234,12 @@ write_comparison (JsonObject *line, const GcvCompareMeta *meta)
 
 /* Disparity comes first, since the others take its camera. */
 static const struct {
-  GType (*api) (void);
-  const gchar *kind, *source;
+  const GstMetaInfo *(*get_info) (void);
   gboolean (*write) (Writer *writer, gconstpointer meta, GError **error);
 } parts[] = {
-  { gcv_disparity_meta_api_get_type, "disparity", "cudasgm", write_disparity },
-  { gcv_keypoint_meta_api_get_type, "keypoint", "cudafast", write_keypoints },
-  { gcv_region_meta_api_get_type, "region", "cudasegtree", write_regions },
+  { gcv_disparity_meta_get_info, write_disparity },
+  { gcv_keypoint_meta_get_info, write_keypoints },
+  { gcv_region_meta_get_info, write_regions },
 };
 
 static GBytes *
@@ -260,7 +257,7 @@ encode (GcvEncoder *encoder, GcvJob *job, const GcvFrame *frame, GError **error)
   set_time (writer.line, "pts", pts);
 
   for (gsize i = 0; i < G_N_ELEMENTS (parts) && !first; i++)
-    first = (const GcvMeta *) gst_buffer_get_meta (frame->buffer, parts[i].api ());
+    first = (const GcvMeta *) gst_buffer_get_meta (frame->buffer, parts[i].get_info ()->api);
 
   const gint width = first ? first->width : frame->region.w,
              height = first ? first->height : frame->region.h;
@@ -268,10 +265,10 @@ encode (GcvEncoder *encoder, GcvJob *job, const GcvFrame *frame, GError **error)
   json_object_set_int_member (writer.line, "height", height);
 
   for (gsize i = 0; i < G_N_ELEMENTS (parts); i++) {
-    const GstMeta *meta = gst_buffer_get_meta (frame->buffer, parts[i].api ());
+    const GstMeta *meta = gst_buffer_get_meta (frame->buffer, parts[i].get_info ()->api);
 
     if (meta
-        && (!gcv_meta_check (meta, parts[i].kind, parts[i].source, width, height, error)
+        && (!gcv_meta_require (frame->buffer, meta->info, width, height, error)
             || !parts[i].write (&writer, meta, error)))
       return NULL;
   }
@@ -280,6 +277,7 @@ encode (GcvEncoder *encoder, GcvJob *job, const GcvFrame *frame, GError **error)
   if (gcv_buffer_get_compare_meta (frame->buffer))
     write_comparison (writer.line, gcv_buffer_get_compare_meta (frame->buffer));
 
+  GST_LOG_OBJECT (encoder, "writing %u keys", json_object_get_size (writer.line));
   g_autoptr (JsonGenerator) generator = json_generator_new ();
   json_generator_set_root (generator, root);
   return g_string_free_to_bytes (

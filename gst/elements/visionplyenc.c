@@ -5,15 +5,15 @@
  * frame's picture.
  *
  * |[
- * gst-launch-1.0 stereotestsrc num-buffers=3 ! cudasgm focal-length=500 baseline=0.1 output=view !
- * \ visionplyenc ! multifilesink location=cloud%d.ply
+ * gst-launch-1.0 stereotestsrc num-buffers=3 ! cudasgm focal-length=500 baseline=0.1 output=view \
+ *   ! visionplyenc ! multifilesink location=cloud%d.ply
  * ]|
  */
 #include <math.h>
 
+#include "base/core.h"
+#include "base/encoder.h"
 #include "common/arena.h"
-#include "core/core.h"
-#include "core/encoder.h"
 #include "elements/elements.h"
 #include "metas/disparity.h"
 #include "picture/pixels.h"
@@ -34,9 +34,7 @@ struct _GcvVisionPlyEnc {
   gint bit_depth;
 };
 
-G_DEFINE_TYPE (GcvVisionPlyEnc, gcv_vision_ply_enc, GCV_TYPE_ENCODER)
-GST_ELEMENT_REGISTER_DEFINE (
-    visionplyenc, "visionplyenc", GST_RANK_NONE, gcv_vision_ply_enc_get_type ())
+GCV_DEFINE_ELEMENT (visionplyenc, GcvVisionPlyEnc, gcv_vision_ply_enc, GCV_TYPE_ENCODER)
 
 static gdouble
 pixels_at (GcvPlane disparity, gint x, gint y)
@@ -83,6 +81,7 @@ encode (GcvEncoder *encoder, GcvJob *job, const GcvFrame *frame, GError **error)
     for (gint x = 0; x < picture.width; x++)
       count += !isnan (gcv_camera_get_distance (camera, pixels_at (disparity, x, y)));
 
+  GST_LOG_OBJECT (encoder, "writing %zu points", count);
   g_autofree gchar *header = g_strdup_printf (HEADER, count);
   const gsize size = strlen (header) + count * POINT_SIZE;
   gchar *file = gcv_host_alloc (size + 1, error);

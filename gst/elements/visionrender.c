@@ -9,8 +9,9 @@
  *   t. ! queue ! visionrender output=confidence ! videoconvert ! autovideosink
  * ]|
  */
-#include "core/filter.h"
+#include "base/filter.h"
 #include "elements/elements.h"
+#include "outputs/outputs.h"
 
 G_DECLARE_FINAL_TYPE (GcvVisionRender, gcv_vision_render, GCV, VISION_RENDER, GcvFilter)
 
@@ -18,16 +19,15 @@ struct _GcvVisionRender {
   GcvFilter parent;
 };
 
-G_DEFINE_TYPE (GcvVisionRender, gcv_vision_render, GCV_TYPE_FILTER)
-GST_ELEMENT_REGISTER_DEFINE (
-    visionrender, "visionrender", GST_RANK_NONE, gcv_vision_render_get_type ())
+GCV_DEFINE_ELEMENT (visionrender, GcvVisionRender, gcv_vision_render, GCV_TYPE_FILTER)
 
 static void
 gcv_vision_render_class_init (GcvVisionRenderClass *klass)
 {
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Vision result renderer",
       "Filter/Video/Hardware", "Draws the results in cudavision metas", GCV_AUTHOR);
-  gcv_filter_class_set_outputs (&klass->parent_class, GCV_META_OUTPUTS, GCV_OUTPUT_HEATMAP);
+  gcv_core_class_set_outputs (
+      &klass->parent_class.core, klass, GCV_OUTPUT_HEATMAP, GCV_META_OUTPUTS, NULL);
 }
 
 static void

@@ -1,14 +1,15 @@
 #include "metas/compare.h"
 
 static gboolean
-is_sound (const GcvMeta *base, const GcvMetaContents *contents)
+fields_are_sound (gconstpointer data)
 {
-  const gint64 order = ((const GcvCompareMeta *) base)->comparison.order;
+  const GcvCompareMeta *meta = data;
 
-  return order >= -1 && order <= 1;
+  return meta->comparison.order >= -1 && meta->comparison.order <= 1;
 }
 
-GCV_DEFINE_RESULT_META (GcvCompareMeta, compare, is_sound)
+GCV_DEFINE_PUBLIC_META (
+    GcvCompareMeta, compare, .source = "cudaframecompare", .fields_are_sound = fields_are_sound)
 
 gint
 gcv_compare_meta_get_order (const GcvCompareMeta *meta)

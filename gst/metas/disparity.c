@@ -1,32 +1,25 @@
 #include "metas/disparity.h"
 
-#include <math.h>
-
 #include "common/check.h"
+#include "metas/camera.h"
 
-/* One with no baseline is unknown, and never shown. */
-static gboolean
-camera_is_sound (const GcvCamera *camera)
-{
-  return isfinite (camera->focal_x + camera->focal_y + camera->center_x + camera->center_y
-             + camera->baseline + camera->disparity_offset)
-      && (camera->baseline <= 0 || (camera->focal_x > 0 && camera->focal_y > 0));
-}
+static const GcvPlaneDescriptor planes[] = {
+  [GCV_PLANE_DISPARITY] = { .item_size = sizeof (gint16) },
+  [GCV_PLANE_CONFIDENCE] = { .item_size = sizeof (guint8) },
+};
 
 static gboolean
-is_sound (const GcvMeta *base, const GcvMetaContents *contents)
+fields_are_sound (gconstpointer data)
 {
-  const GcvDisparityMeta *meta = (const GcvDisparityMeta *) base;
-  const gsize pixels = (gsize) base->width * base->height;
+  const GcvDisparityMeta *meta = data;
   const gint limit = G_MAXINT16 / GCV_DISPARITY_SCALE;
 
-  return gcv_meta_plane_holds (base, GCV_PLANE_DISPARITY, pixels, sizeof (gint16))
-      && gcv_meta_plane_holds (base, GCV_PLANE_CONFIDENCE, pixels, sizeof (guint8))
-      && meta->min_disparity >= -limit && meta->min_disparity <= limit && meta->num_disparities > 0
-      && meta->num_disparities <= limit && camera_is_sound (&meta->camera);
+  return meta->min_disparity >= -limit && meta->min_disparity <= limit && meta->num_disparities > 0
+      && meta->num_disparities <= limit && gcv_camera_is_sound (&meta->camera);
 }
 
-GCV_DEFINE_RESULT_META (GcvDisparityMeta, disparity, is_sound)
+GCV_DEFINE_PUBLIC_META (GcvDisparityMeta, disparity, .source = "cudasgm", GCV_PLANES (planes),
+    .fields_are_sound = fields_are_sound)
 
 void
 gcv_disparity_meta_get_range (
@@ -77,27 +70,22 @@ gcv_disparity_meta_get_confidence (const GcvDisparityMeta *meta)
   return gcv_meta_get_plane (meta, GCV_PLANE_CONFIDENCE);
 }
 
-const GcvDisparityMeta *
+GcvDisparityMeta *
 gcv_disparity_meta_read (
-    GcvJob *job, gint index, gint width, gint height, GcvPlane *plane, GError **error)
+    GcvJob *job, guint index, gint width, gint height, GcvPlane *plane, GError **error)
 {
-  const GcvDisparityMeta *meta = gcv_buffer_get_disparity_meta (job->output);
+  GcvDisparityMeta *meta
+      = gcv_meta_require (job->output, gcv_disparity_meta_get_info (), width, height, error);
 
-  if (!gcv_meta_check (meta, "disparity", "cudasgm", width, height, error))
-    return NULL;
-  plane->pitch = width * (index == GCV_PLANE_DISPARITY ? sizeof (gint16) : sizeof (guint8));
-  plane->data = gcv_job_read (job, meta->base.planes[index], error);
-  return plane->data ? meta : NULL;
+  return meta && gcv_meta_read_plane (&meta->base, index, job, plane, error) ? meta : NULL;
 }
 
 gboolean
 gcv_disparity_meta_new_planes (
     GcvDisparityMeta *meta, GcvJob *job, GcvPlane *disparity, GcvPlane *confidence, GError **error)
 {
-  return gcv_meta_new_plane (
-             &meta->base, GCV_PLANE_DISPARITY, job, sizeof (gint16), disparity, error)
-      && gcv_meta_new_plane (
-          &meta->base, GCV_PLANE_CONFIDENCE, job, sizeof (guint8), confidence, error);
+  return gcv_meta_new_plane (&meta->base, GCV_PLANE_DISPARITY, job, disparity, error)
+      && gcv_meta_new_plane (&meta->base, GCV_PLANE_CONFIDENCE, job, confidence, error);
 }
 
 gboolean
@@ -114,7 +102,7 @@ gcv_disparity_meta_summarise (
 
   GcvDisparitySummary *columns = gcv_job_new_readback (&job, width * sizeof *columns, error);
   const gboolean done = columns
-      && gcv_disparity_meta_read (&job, GCV_PLANE_DISPARITY, width, height, &plane, error)
+      && gcv_meta_read_plane (&meta->base, GCV_PLANE_DISPARITY, &job, &plane, error)
       && gcv_summarise_columns (job.backend, plane, width, height, columns, job.stream, error)
       && gcv_job_wait (&job, error);
 

@@ -20,8 +20,8 @@ const GstMetaInfo *gcv_disparity_meta_get_info (void);
 const GcvCamera *gcv_disparity_meta_require_camera (const GcvDisparityMeta *meta, GError **error);
 
 /* Maps a plane of the meta on the job's output, which must describe a frame of this size. */
-const GcvDisparityMeta *gcv_disparity_meta_read (
-    GcvJob *job, gint index, gint width, gint height, GcvPlane *plane, GError **error);
+GcvDisparityMeta *gcv_disparity_meta_read (
+    GcvJob *job, guint index, gint width, gint height, GcvPlane *plane, GError **error);
 
 /* Works where the plane is, so that it need not come to the host. */
 gboolean gcv_disparity_meta_summarise (

@@ -1,24 +1,31 @@
 #include "metas/keypoints.h"
 
-static gboolean
-is_sound (const GcvMeta *base, const GcvMetaContents *contents)
+static gsize
+count_keypoints (gconstpointer meta)
 {
-  const guint count = ((const GcvKeypointMeta *) base)->counts.listed;
-  const GcvKeypoint *keypoints = contents->planes[GCV_PLANE_KEYPOINTS];
+  return gcv_keypoint_meta_get_count (meta);
+}
 
-  if (!gcv_meta_plane_holds (base, GCV_PLANE_KEYPOINTS, count, sizeof *keypoints)
-      || (base->planes[GCV_PLANE_ANGLES]
-          && !gcv_meta_plane_holds (base, GCV_PLANE_ANGLES, count, sizeof (gfloat)))
-      || (base->planes[GCV_PLANE_KEYPOINT_DISPARITIES]
-          && !gcv_meta_plane_holds (base, GCV_PLANE_KEYPOINT_DISPARITIES, count, sizeof (gint16))))
-    return FALSE;
-  for (guint i = 0; i < count; i++)
-    if (keypoints[i].x >= base->width || keypoints[i].y >= base->height)
+static const GcvPlaneDescriptor planes[] = {
+  [GCV_PLANE_KEYPOINTS] = { sizeof (GcvKeypoint), count_keypoints },
+  [GCV_PLANE_ANGLES] = { sizeof (gfloat), count_keypoints, .optional = TRUE },
+  [GCV_PLANE_KEYPOINT_DISPARITIES] = { sizeof (gint16), count_keypoints, .optional = TRUE },
+};
+
+static gboolean
+planes_are_sound (gconstpointer data, const gconstpointer *contents)
+{
+  const GcvKeypointMeta *meta = data;
+  const GcvKeypoint *keypoints = contents[GCV_PLANE_KEYPOINTS];
+
+  for (guint i = 0; i < meta->counts.listed; i++)
+    if (keypoints[i].x >= meta->base.width || keypoints[i].y >= meta->base.height)
       return FALSE;
   return TRUE;
 }
 
-GCV_DEFINE_RESULT_META (GcvKeypointMeta, keypoint, is_sound)
+GCV_DEFINE_PUBLIC_META (GcvKeypointMeta, keypoint, .source = "cudafast", GCV_PLANES (planes),
+    .planes_are_sound = planes_are_sound)
 
 guint
 gcv_keypoint_meta_get_count (const GcvKeypointMeta *meta)

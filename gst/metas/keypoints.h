@@ -4,7 +4,12 @@
 
 #include "metas/meta.h"
 
-enum { GCV_PLANE_KEYPOINTS, GCV_PLANE_ANGLES, GCV_PLANE_KEYPOINT_DISPARITIES };
+enum {
+  GCV_PLANE_KEYPOINTS,
+  GCV_PLANE_ANGLES,
+  GCV_PLANE_KEYPOINT_DISPARITIES,
+  GCV_N_KEYPOINT_PLANES
+};
 
 struct _GcvKeypointMeta {
   GcvMeta base;

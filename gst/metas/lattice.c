@@ -1,6 +1,6 @@
 #include "metas/lattice.h"
 
-GCV_DEFINE_RESULT_META (GcvLatticeMeta, lattice, NULL)
+GCV_DEFINE_PUBLIC_META (GcvLatticeMeta, lattice, .source = "cudapermuto")
 
 GcvLatticeMode
 gcv_lattice_meta_get_mode (const GcvLatticeMeta *meta)

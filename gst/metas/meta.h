@@ -1,44 +1,26 @@
 /* What all our metas share: a frame size, reference-counted planes, and no tags. */
 #pragma once
 
-#include "core/job.h"
+#include "memory/job.h"
+#include "metas/descriptor.h"
 
-#define GCV_META_MAX_PLANES 4
+const GstMetaInfo *gcv_meta_register (
+    const gchar *name, gsize size, const GcvMetaDescriptor *descriptor);
 
-/* Whatever a meta adds after this must be plain data. It is serialised as it lies, so fields may
- * only be appended. */
-typedef struct {
-  GstMeta meta;
-  gint width, height;
-  GstMemory *planes[GCV_META_MAX_PLANES];
-} GcvMeta;
-
-/* The data of a meta's planes. */
-typedef struct {
-  gconstpointer planes[GCV_META_MAX_PLANES];
-} GcvMetaContents;
-
-/* Whether a meta from outside is one that its accessors and our kernels can trust. */
-typedef gboolean (*GcvMetaCheck) (const GcvMeta *meta, const GcvMetaContents *contents);
-
-gboolean gcv_meta_plane_holds (const GcvMeta *meta, gint index, gsize count, gsize item_size);
-
-/* @is_sound may be NULL. */
-const GstMetaInfo *gcv_meta_register (const gchar *name, gsize size, GcvMetaCheck is_sound);
-
-/* Defines `const GstMetaInfo *prefix_get_info (void)`. */
-#define GCV_DEFINE_META(Type, prefix, is_sound) \
+/* Defines `const GstMetaInfo *prefix_get_info (void)`. The rest fill a GcvMetaDescriptor. */
+#define GCV_DEFINE_META(Type, prefix, ...) \
   const GstMetaInfo *prefix##_get_info (void) \
   { \
+    static const GcvMetaDescriptor descriptor = { __VA_ARGS__ }; \
     static const GstMetaInfo *info; \
     if (g_once_init_enter (&info)) \
-      g_once_init_leave (&info, gcv_meta_register (#Type, sizeof (Type), is_sound)); \
+      g_once_init_leave (&info, gcv_meta_register (#Type, sizeof (Type), &descriptor)); \
     return info; \
   }
 
-/* GCV_DEFINE_META, and the public functions that every result meta has. */
-#define GCV_DEFINE_RESULT_META(Type, kind, is_sound) \
-  GCV_DEFINE_META (Type, gcv_##kind##_meta, is_sound) \
+/* GCV_DEFINE_META, and the functions that every public meta has. */
+#define GCV_DEFINE_PUBLIC_META(Type, kind, ...) \
+  GCV_DEFINE_META (Type, gcv_##kind##_meta, .noun = #kind, __VA_ARGS__) \
   GType gcv_##kind##_meta_api_get_type (void) \
   { \
     return gcv_##kind##_meta_get_info ()->api; \
@@ -54,32 +36,40 @@ const GstMetaInfo *gcv_meta_register (const gchar *name, gsize size, GcvMetaChec
     *height = meta->base.height; \
   }
 
+#define GCV_PLANES(array) .planes = (array), .n_planes = G_N_ELEMENTS (array)
+
+/* NULL if the meta is not ours. */
+const GcvMetaDescriptor *gcv_meta_get_descriptor (const GstMetaInfo *info);
+
 /* Adds a zeroed meta in place of any older one of its kind. */
 gpointer gcv_meta_add (GstBuffer *buffer, const GstMetaInfo *info, gint width, gint height);
+void gcv_meta_remove (GstBuffer *buffer, const GstMetaInfo *info);
 
-/* Lets go of its planes, so that it can be given new ones. */
-void gcv_meta_clear_planes (GcvMeta *meta);
+/* Adds the meta in version 1 of the format that @payload holds, unless it is damaged. */
+GstMeta *gcv_meta_deserialize (
+    const GstMetaInfo *info, GstBuffer *buffer, const guint8 *payload, gsize size, guint8 version);
 
+/* The meta on @buffer, unless it is missing or describes a frame of another size. */
+gpointer gcv_meta_require (
+    GstBuffer *buffer, const GstMetaInfo *info, gint width, gint height, GError **error);
+
+GstMemory *gcv_meta_get_plane (gconstpointer meta, guint index);
 /* Takes a reference, and makes @plane read-only from its next mapping on. */
-void gcv_meta_set_plane (GcvMeta *meta, gint index, GstMemory *plane);
+void gcv_meta_set_plane (GcvMeta *meta, guint index, GstMemory *plane);
 
-/* Gives the meta a plane of its size, for @job to fill. */
+/* Maps a plane with an item per pixel. */
+gboolean gcv_meta_read_plane (
+    const GcvMeta *meta, guint index, GcvJob *job, GcvPlane *plane, GError **error);
+/* Gives the meta a new one, for @job to fill. The job keeps alive any that it has read. */
 gboolean gcv_meta_new_plane (
-    GcvMeta *meta, gint index, GcvJob *job, gsize sample_size, GcvPlane *plane, GError **error);
+    GcvMeta *meta, guint index, GcvJob *job, GcvPlane *plane, GError **error);
 
-/* The same for an array of at most @size bytes, to be truncated once its length is known. */
-gpointer gcv_meta_new_array (GcvMeta *meta, gint index, GcvJob *job, gsize size, GError **error);
-void gcv_meta_truncate (GcvMeta *meta, gint index, gsize size);
-
-GstMemory *gcv_meta_get_plane (gconstpointer meta, gint index);
-
-/* Refuses a @meta that is NULL or describes a frame of another size. @source names its element. */
-gboolean gcv_meta_check (gconstpointer meta, const gchar *kind, const gchar *source, gint width,
-    gint height, GError **error);
+/* The same for an array of up to @capacity items. */
+gpointer gcv_meta_new_array (
+    GcvMeta *meta, guint index, GcvJob *job, gsize capacity, GError **error);
+/* Cuts the arrays to the lengths that the fields now give. */
+void gcv_meta_truncate_arrays (GcvMeta *meta);
 
 /* Marks a buffer whose picture we drew, and which is therefore no scene to analyse. */
 typedef GcvMeta GcvRenderedMeta;
 const GstMetaInfo *gcv_rendered_meta_get_info (void);
-
-/* @plugin may be NULL. */
-void gcv_metas_register_with (GstPlugin *plugin);

@@ -1,28 +1,30 @@
+#include "metas/metas.h"
+
+#include "metas/camera.h"
 #include "metas/compare.h"
 #include "metas/disparity.h"
 #include "metas/keypoints.h"
 #include "metas/lattice.h"
 #include "metas/regions.h"
 
-static void
-announce (GstPlugin *plugin, const GstMetaInfo *info)
-{
-#if GST_CHECK_VERSION(1, 28, 0)
-  /* Bytes that name the meta can then load the plugin. */
-  if (plugin)
-    gst_meta_factory_register (plugin, info);
-#endif
-}
-
 void
 gcv_metas_register_with (GstPlugin *plugin)
 {
-  announce (plugin, gcv_compare_meta_get_info ());
-  announce (plugin, gcv_disparity_meta_get_info ());
-  announce (plugin, gcv_keypoint_meta_get_info ());
-  announce (plugin, gcv_lattice_meta_get_info ());
-  announce (plugin, gcv_region_meta_get_info ());
-  announce (plugin, gcv_rendered_meta_get_info ());
+  G_GNUC_UNUSED const GstMetaInfo *const infos[] = {
+    gcv_camera_meta_get_info (),
+    gcv_compare_meta_get_info (),
+    gcv_disparity_meta_get_info (),
+    gcv_keypoint_meta_get_info (),
+    gcv_lattice_meta_get_info (),
+    gcv_region_meta_get_info (),
+    gcv_rendered_meta_get_info (),
+  };
+
+#if GST_CHECK_VERSION(1, 28, 0)
+  /* Bytes that name the meta can then load the plugin. */
+  for (gsize i = 0; plugin && i < G_N_ELEMENTS (infos); i++)
+    gst_meta_factory_register (plugin, infos[i]);
+#endif
 }
 
 void
@@ -30,11 +32,4 @@ gcv_register_metas (void)
 {
   g_return_if_fail (gst_is_initialized ());
   gcv_metas_register_with (NULL);
-}
-
-GstObject *
-gcv_memory_get_cuda_context (GstMemory *memory)
-{
-  g_return_val_if_fail (memory, NULL);
-  return (GstObject *) gcv_memory_context (memory);
 }

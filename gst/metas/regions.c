@@ -11,29 +11,61 @@ all_under (const guint32 *numbers, gsize count, guint32 limit)
   return TRUE;
 }
 
-static gboolean
-is_sound (const GcvMeta *base, const GcvMetaContents *contents)
+/* Where the parents of @level start. */
+static gsize
+parents_before (const GcvRegionMeta *meta, guint level)
 {
-  const GcvRegionMeta *meta = (const GcvRegionMeta *) base;
-  const GcvSegtreeSummary *summary = &meta->summary;
-  const gsize pixels = (gsize) base->width * base->height;
-  const guint32 *parents = contents->planes[GCV_PLANE_PARENTS];
+  gsize count = 0;
 
-  if (summary->n_levels < 1 || summary->n_levels > GCV_SEGTREE_MAX_LEVELS
-      || !gcv_meta_plane_holds (base, GCV_PLANE_LABELS, pixels, sizeof (guint32))
-      || !gcv_meta_plane_holds (base, GCV_PLANE_BASE_LABELS, pixels, sizeof (guint32))
-      || !gcv_meta_plane_holds (base, GCV_PLANE_REGIONS, summary->n_regions, sizeof (GcvRegion))
-      || !gcv_meta_plane_holds (base, GCV_PLANE_PARENTS,
-          gcv_region_meta_parents_before (meta, summary->n_levels - 1), sizeof (guint32)))
-    return FALSE;
+  for (guint i = 0; i < level; i++)
+    count += meta->summary.level_regions[i];
+  return count;
+}
+
+static gsize
+count_parents (gconstpointer meta)
+{
+  return parents_before (meta, gcv_region_meta_get_n_levels (meta) - 1);
+}
+
+static gsize
+count_regions (gconstpointer meta)
+{
+  return gcv_region_meta_get_count (meta);
+}
+
+static const GcvPlaneDescriptor planes[] = {
+  [GCV_PLANE_LABELS] = { .item_size = sizeof (guint32) },
+  [GCV_PLANE_BASE_LABELS] = { .item_size = sizeof (guint32) },
+  [GCV_PLANE_PARENTS] = { sizeof (guint32), count_parents },
+  [GCV_PLANE_REGIONS] = { sizeof (GcvRegion), count_regions },
+};
+
+static gboolean
+fields_are_sound (gconstpointer meta)
+{
+  const guint n_levels = gcv_region_meta_get_n_levels (meta);
+
+  return n_levels >= 1 && n_levels <= GCV_SEGTREE_MAX_LEVELS;
+}
+
+static gboolean
+planes_are_sound (gconstpointer data, const gconstpointer *contents)
+{
+  const GcvRegionMeta *meta = data;
+  const GcvSegtreeSummary *summary = &meta->summary;
+  const gsize pixels = (gsize) meta->base.width * meta->base.height;
+  const guint32 *parents = contents[GCV_PLANE_PARENTS];
+
   for (guint level = 0; level + 1 < summary->n_levels; parents += summary->level_regions[level++])
     if (!all_under (parents, summary->level_regions[level], summary->level_regions[level + 1]))
       return FALSE;
-  return all_under (contents->planes[GCV_PLANE_LABELS], pixels, summary->n_regions)
-      && all_under (contents->planes[GCV_PLANE_BASE_LABELS], pixels, summary->level_regions[0]);
+  return all_under (contents[GCV_PLANE_LABELS], pixels, summary->n_regions)
+      && all_under (contents[GCV_PLANE_BASE_LABELS], pixels, summary->level_regions[0]);
 }
 
-GCV_DEFINE_RESULT_META (GcvRegionMeta, region, is_sound)
+GCV_DEFINE_PUBLIC_META (GcvRegionMeta, region, .source = "cudasegtree", GCV_PLANES (planes),
+    .fields_are_sound = fields_are_sound, .planes_are_sound = planes_are_sound)
 
 guint
 gcv_region_meta_get_count (const GcvRegionMeta *meta)
@@ -68,16 +100,6 @@ gcv_region_meta_get_level_count (const GcvRegionMeta *meta, guint level)
   return level < meta->summary.n_levels ? meta->summary.level_regions[level] : 0;
 }
 
-gsize
-gcv_region_meta_parents_before (const GcvRegionMeta *meta, guint level)
-{
-  gsize count = 0;
-
-  for (guint i = 0; i < level; i++)
-    count += meta->summary.level_regions[i];
-  return count;
-}
-
 GstMemory *
 gcv_region_meta_ref_parents (const GcvRegionMeta *meta, guint level)
 {
@@ -85,7 +107,7 @@ gcv_region_meta_ref_parents (const GcvRegionMeta *meta, guint level)
   if (level >= meta->summary.n_levels - 1)
     return NULL;
   return gst_memory_share (meta->base.planes[GCV_PLANE_PARENTS],
-      (gssize) (gcv_region_meta_parents_before (meta, level) * sizeof (guint32)),
+      (gssize) (parents_before (meta, level) * sizeof (guint32)),
       (gssize) (meta->summary.level_regions[level] * sizeof (guint32)));
 }
 
@@ -94,7 +116,7 @@ raise_labels (
     const GcvRegionMeta *meta, guint level, const guint32 *parents, guint32 *labels, gsize count)
 {
   for (guint below = 0; below < level; below++) {
-    const guint32 *parent_of = parents + gcv_region_meta_parents_before (meta, below);
+    const guint32 *parent_of = parents + parents_before (meta, below);
 
     for (gsize i = 0; i < count; i++)
       labels[i] = parent_of[labels[i]];

@@ -12,6 +12,3 @@ struct _GcvRegionMeta {
 };
 
 const GstMetaInfo *gcv_region_meta_get_info (void);
-
-/* Where the parents of @level start; for the last level, how many there are in all. */
-gsize gcv_region_meta_parents_before (const GcvRegionMeta *meta, guint level);

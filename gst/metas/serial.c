@@ -1,80 +1,52 @@
 #include "metas/serial.h"
 
+#include <gcv/types.h>
 #include <gst/base/gstbytereader.h>
 
-#if GST_CHECK_VERSION(1, 24, 0)
-
-#define FORMAT_VERSION 1
 #define ABSENT G_MAXUINT32
+/* The format has at least this many planes, present or not. */
+#define MIN_PLANES 4
 
 /* Fields and planes are written as they lie in memory. */
 G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 static gboolean
-write_number (GstByteArrayInterface *bytes, guint32 number)
+write_block (GcvAppendFunc append, gpointer bytes, gconstpointer data, gsize size)
 {
-  return gst_byte_array_interface_append_data (bytes, (const guint8 *) &number, sizeof number);
+  return size < ABSENT && append (bytes, &(guint32){ size }, sizeof (guint32))
+      && (size == 0 || append (bytes, data, size));
 }
 
 static gboolean
-write_block (GstByteArrayInterface *bytes, gconstpointer data, gsize size)
-{
-  return write_number (bytes, size)
-      && (size == 0 || gst_byte_array_interface_append_data (bytes, data, size));
-}
-
-static gboolean
-write_plane (GstByteArrayInterface *bytes, GstMemory *plane)
+write_plane (GcvAppendFunc append, gpointer bytes, GstMemory *plane)
 {
   GstMapInfo map;
 
   if (!plane)
-    return write_number (bytes, ABSENT);
+    return append (bytes, &(guint32){ ABSENT }, sizeof (guint32));
   if (!gst_memory_map (plane, &map, GST_MAP_READ))
     return FALSE;
 
-  const gboolean written = write_block (bytes, map.data, map.size);
+  const gboolean written = write_block (append, bytes, map.data, map.size);
   gst_memory_unmap (plane, &map);
   return written;
 }
 
-static gboolean
-serialize (const GstMeta *meta, GstByteArrayInterface *bytes, guint8 *version)
+gboolean
+gcv_meta_write_payload (const GcvMeta *meta, GcvAppendFunc append, gpointer bytes)
 {
-  const GcvMeta *base = (const GcvMeta *) meta;
-  gboolean written = write_number (bytes, base->width) && write_number (bytes, base->height)
-      && write_block (bytes, base + 1, meta->info->size - sizeof *base);
+  const guint n_planes = meta->descriptor->n_planes;
+  const gint32 size[] = { meta->width, meta->height };
+  gboolean written = append (bytes, size, sizeof size)
+      && write_block (append, bytes, meta + 1, gcv_meta_fields_size (meta));
 
-  for (gint i = 0; written && i < GCV_META_MAX_PLANES; i++)
-    written = write_plane (bytes, base->planes[i]);
-  *version = FORMAT_VERSION;
+  for (guint i = 0; written && i < MAX (n_planes, MIN_PLANES); i++)
+    written = write_plane (append, bytes, i < n_planes ? meta->planes[i] : NULL);
   return written;
 }
 
 static gboolean
-read_plane (GstByteReader *reader, GcvMeta *meta, gint index, GcvMetaContents *contents)
-{
-  const guint8 *data = NULL;
-  guint32 size = 0;
-
-  if (!gst_byte_reader_get_uint32_le (reader, &size))
-    return FALSE;
-  if (size == ABSENT)
-    return TRUE;
-
-  /* A copy is aligned, and outlives the bytes. */
-  gpointer copy
-      = gst_byte_reader_get_data (reader, size, &data) ? g_try_malloc (MAX (size, 1)) : NULL;
-  if (!copy)
-    return FALSE;
-  contents->planes[index] = memcpy (copy, data, size);
-  meta->planes[index]
-      = gst_memory_new_wrapped (GST_MEMORY_FLAG_READONLY, copy, size, 0, size, copy, g_free);
-  return TRUE;
-}
-
-static gboolean
-read_meta (GstByteReader *reader, GcvMeta *meta, gsize own_size, GcvMetaContents *contents)
+read_fields (GstByteReader *reader, GcvMeta *meta)
 {
   const guint8 *fields = NULL;
   guint32 size = 0;
@@ -87,38 +59,45 @@ read_meta (GstByteReader *reader, GcvMeta *meta, gsize own_size, GcvMetaContents
     return FALSE;
 
   /* Fields are only ever appended, and one that is missing is zero. */
-  memcpy (meta + 1, fields, MIN (size, own_size));
-  for (gint i = 0; i < GCV_META_MAX_PLANES; i++)
-    if (!read_plane (reader, meta, i, contents))
-      return FALSE;
+  memcpy (meta + 1, fields, MIN (size, gcv_meta_fields_size (meta)));
+  return !meta->descriptor->fields_are_sound || meta->descriptor->fields_are_sound (meta);
+}
+
+static gboolean
+read_plane (GstByteReader *reader, GcvMeta *meta, guint index, gconstpointer *contents)
+{
+  const guint8 *data = NULL;
+  guint32 size = ABSENT;
+
+  /* The bytes may be older than a plane beyond the first few. */
+  if (!gst_byte_reader_get_uint32_le (reader, &size) && index < MIN_PLANES)
+    return FALSE;
+  if (size == ABSENT)
+    return meta->descriptor->planes[index].optional;
+  if (size != gcv_meta_plane_size (meta, index) || !gst_byte_reader_get_data (reader, size, &data))
+    return FALSE;
+
+  /* A copy is aligned, and outlives the bytes. */
+  gpointer copy = g_try_malloc (MAX (size, 1));
+  if (!copy)
+    return FALSE;
+  *contents = memcpy (copy, data, size);
+  meta->planes[index]
+      = gst_memory_new_wrapped (GST_MEMORY_FLAG_READONLY, copy, size, 0, size, copy, g_free);
   return TRUE;
 }
 
-static G_DEFINE_QUARK (GcvMetaCheck, check)
-
-static GstMeta *
-deserialize (
-    const GstMetaInfo *info, GstBuffer *buffer, const guint8 *bytes, gsize size, guint8 version)
+gboolean
+gcv_meta_read_payload (GcvMeta *meta, const guint8 *payload, gsize size)
 {
-  const GcvMetaCheck is_sound = g_type_get_qdata (info->api, check_quark ());
-  GstByteReader reader = { .data = bytes, .size = size };
-  g_autoptr (GstBuffer) scratch = gst_buffer_new ();
-  GcvMeta *meta = gcv_meta_add (scratch, info, 0, 0);
-  GcvMetaContents contents = { { NULL } };
+  const GcvMetaDescriptor *descriptor = meta->descriptor;
+  g_autofree gconstpointer *contents = g_new0 (gconstpointer, descriptor->n_planes);
+  GstByteReader reader = { .data = payload, .size = size };
 
-  if (version != FORMAT_VERSION || !read_meta (&reader, meta, info->size - sizeof *meta, &contents)
-      || (is_sound && !is_sound (meta, &contents)))
-    return NULL;
-  gst_buffer_copy_into (buffer, scratch, GST_BUFFER_COPY_META, 0, -1);
-  return gst_buffer_get_meta (buffer, info->api);
+  if (!read_fields (&reader, meta))
+    return FALSE;
+  for (guint i = 0; i < descriptor->n_planes; i++)
+    if (!read_plane (&reader, meta, i, &contents[i]))
+      return FALSE;
+  return !descriptor->planes_are_sound || descriptor->planes_are_sound (meta, contents);
 }
-
-void
-gcv_meta_make_serializable (GstMetaInfo *info, GcvMetaCheck is_sound)
-{
-  g_type_set_qdata (info->api, check_quark (), is_sound);
-  info->serialize_func = serialize;
-  info->deserialize_func = deserialize;
-}
-
-#endif

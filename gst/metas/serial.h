@@ -1,9 +1,13 @@
-/* Metas as bytes, from GStreamer 1.24 on. docs/metas.md has the format. */
+/* A meta's fields and planes as bytes. docs/metas.md has the format. */
 #pragma once
 
-#include "metas/meta.h"
+#include "metas/descriptor.h"
 
-#if GST_CHECK_VERSION(1, 24, 0)
-/* Bytes become a meta only if @is_sound accepts them. */
-void gcv_meta_make_serializable (GstMetaInfo *info, GcvMetaCheck is_sound);
-#endif
+#define GCV_META_VERSION 1
+
+typedef gboolean (*GcvAppendFunc) (gpointer bytes, gconstpointer data, gsize size);
+
+gboolean gcv_meta_write_payload (const GcvMeta *meta, GcvAppendFunc append, gpointer bytes);
+
+/* Fills a zeroed @meta. If this fails, the meta is fit only to be freed. */
+gboolean gcv_meta_read_payload (GcvMeta *meta, const guint8 *payload, gsize size);

@@ -38,8 +38,68 @@ GCV_API GstObject *gcv_memory_get_cuda_context (GstMemory *memory);
  */
 GCV_API void gcv_register_metas (void);
 
+/**
+ * gcv_buffer_serialize_metas:
+ * @buffer: a buffer
+ * @bytes: the array to append to, which is left as it was on failure
+ * @error: return location for an error
+ *
+ * Writes those of the buffer's metas that are this library's, on any version of GStreamer. The
+ * bytes are the ones that gst_meta_serialize() gives from 1.24 on.
+ */
+GCV_API gboolean gcv_buffer_serialize_metas (GstBuffer *buffer, GByteArray *bytes, GError **error);
+
+/**
+ * gcv_buffer_deserialize_metas:
+ * @buffer: a writable buffer, which is left as it was on failure
+ * @data: (array length=size): the bytes of gcv_buffer_serialize_metas()
+ * @size: how many there are
+ * @error: return location for an error
+ *
+ * Checks the metas in @data and adds them, each in place of any older one of its kind. Kinds that
+ * this release does not know are skipped.
+ */
+GCV_API gboolean gcv_buffer_deserialize_metas (
+    GstBuffer *buffer, const guint8 *data, gsize size, GError **error);
+
+typedef struct _GcvCameraMeta GcvCameraMeta;
+
+/**
+ * gcv_camera_meta_api_get_type:
+ *
+ * Returns: the API type of #GcvCameraMeta, for gst_buffer_get_meta()
+ */
+GCV_API GType gcv_camera_meta_api_get_type (void);
+
+/**
+ * gcv_buffer_get_camera_meta:
+ *
+ * Returns: (transfer none) (nullable): the meta, valid while @buffer holds it. cudasgm adds one if
+ *   it knows the rig's geometry.
+ */
+GCV_API GcvCameraMeta *gcv_buffer_get_camera_meta (GstBuffer *buffer);
+
+/**
+ * gcv_camera_meta_get_size:
+ * @width: (out):
+ * @height: (out):
+ */
+GCV_API void gcv_camera_meta_get_size (const GcvCameraMeta *meta, gint *width, gint *height);
+
+/**
+ * gcv_camera_meta_get_camera:
+ *
+ * Returns: (transfer none): the rectified left camera
+ */
+GCV_API const GcvCamera *gcv_camera_meta_get_camera (const GcvCameraMeta *meta);
+
 typedef struct _GcvDisparityMeta GcvDisparityMeta;
 
+/**
+ * gcv_disparity_meta_api_get_type:
+ *
+ * Returns: the API type of #GcvDisparityMeta, for gst_buffer_get_meta()
+ */
 GCV_API GType gcv_disparity_meta_api_get_type (void);
 
 /**
@@ -95,6 +155,11 @@ GCV_API GstMemory *gcv_disparity_meta_get_confidence (const GcvDisparityMeta *me
 
 typedef struct _GcvKeypointMeta GcvKeypointMeta;
 
+/**
+ * gcv_keypoint_meta_api_get_type:
+ *
+ * Returns: the API type of #GcvKeypointMeta, for gst_buffer_get_meta()
+ */
 GCV_API GType gcv_keypoint_meta_api_get_type (void);
 
 /**
@@ -161,6 +226,11 @@ typedef enum {
 
 typedef struct _GcvLatticeMeta GcvLatticeMeta;
 
+/**
+ * gcv_lattice_meta_api_get_type:
+ *
+ * Returns: the API type of #GcvLatticeMeta, for gst_buffer_get_meta()
+ */
 GCV_API GType gcv_lattice_meta_api_get_type (void);
 
 /**
@@ -177,6 +247,11 @@ GCV_API GcvLatticeMeta *gcv_buffer_get_lattice_meta (GstBuffer *buffer);
  */
 GCV_API void gcv_lattice_meta_get_size (const GcvLatticeMeta *meta, gint *width, gint *height);
 
+/**
+ * gcv_lattice_meta_get_mode:
+ *
+ * Returns: what was filtered
+ */
 GCV_API GcvLatticeMode gcv_lattice_meta_get_mode (const GcvLatticeMeta *meta);
 
 /**
@@ -188,6 +263,11 @@ GCV_API guint gcv_lattice_meta_get_vertex_count (const GcvLatticeMeta *meta);
 
 typedef struct _GcvRegionMeta GcvRegionMeta;
 
+/**
+ * gcv_region_meta_api_get_type:
+ *
+ * Returns: the API type of #GcvRegionMeta, for gst_buffer_get_meta()
+ */
 GCV_API GType gcv_region_meta_api_get_type (void);
 
 /**
@@ -225,6 +305,11 @@ GCV_API GstMemory *gcv_region_meta_get_regions (const GcvRegionMeta *meta);
  */
 GCV_API GstMemory *gcv_region_meta_get_labels (const GcvRegionMeta *meta);
 
+/**
+ * gcv_region_meta_get_n_levels:
+ *
+ * Returns: the levels in the hierarchy, of which 0 is the finest
+ */
 GCV_API guint gcv_region_meta_get_n_levels (const GcvRegionMeta *meta);
 
 /**
@@ -252,6 +337,11 @@ GCV_API GstMemory *gcv_region_meta_ref_level_labels (const GcvRegionMeta *meta, 
 
 typedef struct _GcvCompareMeta GcvCompareMeta;
 
+/**
+ * gcv_compare_meta_api_get_type:
+ *
+ * Returns: the API type of #GcvCompareMeta, for gst_buffer_get_meta()
+ */
 GCV_API GType gcv_compare_meta_api_get_type (void);
 
 /**

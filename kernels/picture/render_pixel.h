@@ -1,4 +1,4 @@
-/* The outputs of render.h, a pixel at a time. */
+/* The drawings of render.h, a pixel at a time. */
 #pragma once
 
 #include <gcv/sgm.h>
@@ -58,22 +58,22 @@ gcv_number_at (const GcvRendering *self, gint x, gint y)
 GCV_INLINE GcvColor
 gcv_rendered_color (const GcvRendering *self, gint x, gint y)
 {
-  if (self->output == GCV_OUTPUT_HEATMAP)
+  if (self->drawing == GCV_DRAW_HEATMAP)
     return gcv_heat_color (self, GCV_ROW (const gint16, self->values, y)[x]);
 
-  if (self->output == GCV_OUTPUT_RECTIFIED) {
+  if (self->drawing == GCV_DRAW_RECTIFIED) {
     const gint width = self->views->picture.width;
     return gcv_mapped_color (&self->views[x >= width], x % width, y);
   }
 
   const guint32 number = gcv_number_at (self, x, y);
-  switch (self->output) {
-    case GCV_OUTPUT_REGIONS:
+  switch (self->drawing) {
+    case GCV_DRAW_REGIONS:
       return gcv_color (
           self->regions[number].red, self->regions[number].green, self->regions[number].blue);
-    case GCV_OUTPUT_PALETTE:
+    case GCV_DRAW_PALETTE:
       return gcv_palette_color (number);
-    case GCV_OUTPUT_BOUNDARIES:
+    case GCV_DRAW_BOUNDARIES:
       if (gcv_number_at (self, x + 1, y) != number || gcv_number_at (self, x, y + 1) != number)
         return gcv_color (255, 255, 0);
       return gcv_read_color (&self->views->picture, x, y);
@@ -98,16 +98,16 @@ gcv_millimetres (const GcvRendering *self, gint disparity)
 GCV_INLINE gint
 gcv_rendered_value (const GcvRendering *self, gint x, gint y)
 {
-  switch (self->output) {
-    case GCV_OUTPUT_DISPARITY:
+  switch (self->drawing) {
+    case GCV_DRAW_DISPARITY:
       return GCV_ROW (const guint16, self->values, y)[x];
-    case GCV_OUTPUT_DISPARITY8:
+    case GCV_DRAW_DISPARITY8:
       /* A hole lies below every range. */
       return gcv_place_in_range (self, GCV_ROW (const gint16, self->values, y)[x], 256);
-    case GCV_OUTPUT_DEPTH:
+    case GCV_DRAW_DEPTH:
       return gcv_millimetres (self, GCV_ROW (const gint16, self->values, y)[x]);
-    case GCV_OUTPUT_STRENGTH:
-    case GCV_OUTPUT_LABELS:
+    case GCV_DRAW_STRENGTH:
+    case GCV_DRAW_LABELS:
       return (gint) gcv_number_at (self, x, y);
     default:
       return GCV_ROW (const guint8, self->values, y)[x];

@@ -74,7 +74,7 @@ refine (gpointer data, GcvStream stream)
 }
 
 static void
-bench_disparity (const gchar *name)
+bench_disparity (const gchar *name, const gchar *scene, gint channels)
 {
   if (!bench_wants (name))
     return;
@@ -82,17 +82,20 @@ bench_disparity (const gchar *name)
   const BenchSize size = bench_size (name, 1280, 720);
   const gint width = size.width, height = size.height;
   const GcvSgmParams matching = GCV_SGM_PARAMS_INIT;
-  const GcvRefinerParams params = GCV_REFINER_PARAMS_INIT;
-  g_autoptr (Image) left = bench_load_gray ("stereo/kitti/000010/left.png", "left", size);
-  g_autoptr (Image) right = bench_load_gray ("stereo/kitti/000010/right.png", "right", size);
+  GcvRefinerParams params = GCV_REFINER_PARAMS_INIT;
+  g_autofree gchar *left_path = g_strconcat (scene, "/left.png", NULL);
+  g_autofree gchar *right_path = g_strconcat (scene, "/right.png", NULL);
+  g_autoptr (Image) colors = channels > 1 ? bench_load_rgba (left_path, size) : NULL;
+  g_autoptr (Image) left = bench_load_gray (left_path, "left", size);
+  g_autoptr (Image) right = bench_load_gray (right_path, "right", size);
   g_autoptr (Image) disparities = image_new (width, 2 * height, 2, 0);
   g_autoptr (Image) confidences = image_new (width, 2 * height, 1, 0);
   g_autoptr (GcvSgm) sgm = NULL;
-  Frame frame = { .picture = on_device (left, 1),
-
+  Frame frame = { .picture = on_device (colors ? colors : left, channels),
     .before = { image_plane (disparities, GCV_BACKEND_CUDA),
         image_plane (confidences, GCV_BACKEND_CUDA) } };
 
+  params.guide_channels = channels;
   frame.after = frame.before;
   frame.after.disparity.data = GCV_ROW (void, frame.before.disparity, height);
   frame.after.confidence.data = GCV_ROW (void, frame.before.confidence, height);
@@ -149,8 +152,9 @@ bench_lattice (void)
   bench_bilateral ("lattice-1080p", 16);
   bench_bilateral ("lattice-1080p-times-10", 16);
   bench_bilateral ("lattice-1080p-sigma4", 4);
-  bench_disparity ("lattice-disparity-720p");
-  bench_disparity ("lattice-disparity-720p-times-10");
+  bench_disparity ("lattice-disparity-720p", "stereo/kitti/000010", 1);
+  bench_disparity ("lattice-disparity-720p-colour", "stereo/middlebury/motorcycle", 4);
+  bench_disparity ("lattice-disparity-720p-times-10", "stereo/kitti/000010", 1);
   bench_crf ("lattice-crf-480p-21-classes", 21);
   bench_crf ("lattice-crf-480p-21-classes-times-10", 21);
 }

@@ -6,11 +6,16 @@
 #include "support/samples.h"
 
 #define ROAD "stereo/kitti/000010"
+#define MOTORCYCLE "stereo/middlebury/motorcycle"
 #define WARM_UP 100
 #define FRAMES 1000
 #define LIVE_FRAMES 300
 #define LIBSGM_STAGES "census=symmetric p1=10 p2=120 p2-edge=0 speckle-size=0"
 #define TWO_SOURCES SOURCE ("left") "! s.sink_left" SOURCE ("right") "! s.sink_right"
+#define ALL_FOUR \
+  "! cudasgm backend=cuda layout=top-bottom output=view ! cudapermuto backend=cuda " \
+  "mode=disparity " \
+  "! cudafast backend=cuda ! cudasegtree backend=cuda output=view"
 #define END " ! fakesink name=end sync=false enable-last-sample=false "
 
 /* Like a camera, it fills a buffer of the pool that it is offered, if told to take one. */
@@ -155,12 +160,30 @@ matcher_in_cuda_memory (const gchar *properties, gint width, gint height)
         { .frame = upload (road (1, "NV12", width, height)) } } };
 }
 
+static GstClockTime intervals[FRAMES];
+
+static void
+note_interval (GstBuffer *buffer)
+{
+  static GstClockTime last;
+  static gsize count;
+  const GstClockTime now = gst_util_get_timestamp ();
+
+  intervals[count++ % G_N_ELEMENTS (intervals)] = now - last;
+  last = now;
+}
+
+/* The engine's time is a median, so the element's is too. */
 static void
 bench_overhead (void)
 {
-  const gdouble engine = bench_sgm_defaults (1280, 720),
-                element = run_alone (matcher_in_cuda_memory ("", 1280, 720), FRAMES);
+  const gdouble engine = bench_sgm_defaults (1280, 720);
+  Stream stream = matcher_in_cuda_memory ("", 1280, 720);
 
+  stream.consume = note_interval;
+  run_alone (stream, FRAMES);
+
+  const gdouble element = bench_percentile (intervals, G_N_ELEMENTS (intervals), 50);
   g_print ("element-overhead %.4f\n", element - engine);
   g_printerr ("  %.4f in a pipeline, %.4f as an engine\n", element, engine);
 }
@@ -226,15 +249,30 @@ packed_scene (const gchar *scene, BenchSize size)
 static void
 bench_all (const gchar *name, const gchar *scene, gint frames)
 {
-  const Stream stream
-      = { .rig = rig_new_stopped (
-              SOURCE ("left") "! cudasgm backend=cuda layout=top-bottom output=view ! cudapermuto "
-                              "backend=cuda mode=disparity ! "
-                              "cudafast backend=cuda ! cudasegtree backend=cuda output=view" END),
-          .feeds = { { .frame = packed_scene (scene, bench_size (name, 1280, 720)) } },
-          .consume = read_lists };
+  const Stream stream = { .rig = rig_new_stopped (SOURCE ("left") ALL_FOUR END),
+    .feeds = { { .frame = packed_scene (scene, bench_size (name, 1280, 720)) } },
+    .consume = read_lists };
 
   g_print ("%s %.4f\n", name, run_alone (stream, frames));
+}
+
+/* The median from the push of a frame until its lists are on the host, one frame at a time. */
+static void
+bench_all_latency (const gchar *name, const gchar *scene)
+{
+  g_autoptr (GstSample) frame = packed_scene (scene, bench_size (name, 1280, 720));
+  g_autoptr (Rig) rig = rig_new (SOURCE ("in") ALL_FOUR " !" SINK ("out"));
+  GstClockTime times[LIVE_FRAMES];
+
+  for (gint i = -WARM_UP; i < LIVE_FRAMES; i++) {
+    const GstClockTime before = gst_util_get_timestamp ();
+
+    rig_push (rig, "in", frame, (i + WARM_UP) * GST_SECOND);
+    g_autoptr (GstSample) result = rig_pull (rig, "out");
+    read_lists (gst_sample_get_buffer (result));
+    times[MAX (i, 0)] = gst_util_get_timestamp () - before;
+  }
+  g_print ("%s %.4f\n", name, bench_percentile (times, LIVE_FRAMES, 50));
 }
 
 /* From the push of a pair to the pull of its result, at 60 frames a second. */
@@ -289,7 +327,11 @@ bench_pipelines (void)
   if (bench_wants ("pipeline-all-720p"))
     bench_all ("pipeline-all-720p", ROAD, FRAMES);
   if (bench_wants ("pipeline-all-720p-colour"))
-    bench_all ("pipeline-all-720p-colour", "stereo/middlebury/motorcycle", FRAMES);
+    bench_all ("pipeline-all-720p-colour", MOTORCYCLE, FRAMES);
+  if (bench_wants ("pipeline-all-720p-latency"))
+    bench_all_latency ("pipeline-all-720p-latency", ROAD);
+  if (bench_wants ("pipeline-all-720p-colour-latency"))
+    bench_all_latency ("pipeline-all-720p-colour-latency", MOTORCYCLE);
   if (bench_wants ("pipeline-all-720p-times-10"))
     bench_all ("pipeline-all-720p-times-10", ROAD, FRAMES / 10);
   if (bench_wants ("pipeline-8x480p") || bench_wants ("pipeline-8x480p-live-p99"))

@@ -139,6 +139,52 @@ test_no_allocation_per_frame (const Trial *trial)
   g_assert_cmpuint (allocations_so_far ().count - before, <, 12);
 }
 
+static const gchar *
+tuned_property (const Trial *trial)
+{
+  static const gchar *const properties[][2] = { { "cudasgm", "p1" }, { "cudafast", "threshold" },
+    { "cudapermuto", "sigma-space" }, { "cudapermuto-crf", "iterations" },
+    { "cudapermuto-disparity", "sigma-space" }, { "cudasegtree", "regions" } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (properties); i++)
+    if (g_str_equal (trial->subject->name, properties[i][0]))
+      return properties[i][1];
+  return NULL;
+}
+
+static gboolean
+can_be_tuned (const Trial *trial)
+{
+  return tuned_property (trial) && !trial->variant->cuda_memory;
+}
+
+/* The allocations of some frames, for each of which the property is set. */
+static guint64
+count_while_tuning (Session *session, const Frames *frames, gboolean changes)
+{
+  const guint64 before = allocations_so_far ().count;
+
+  for (gint frame = 0; frame < 40; frame++) {
+    gst_util_set_object_arg (G_OBJECT (rig_element (session->rig, "e")),
+        tuned_property (session->trial), changes && frame % 2 ? "2" : "3");
+    session_push_raw (session, frames);
+    gst_sample_unref (rig_pull (session->rig, "out"));
+  }
+  return allocations_so_far ().count - before;
+}
+
+static void
+test_no_allocation_for_tuning (const Trial *trial)
+{
+  g_autoptr (Session) session = session_new (trial);
+  g_auto (Frames) frames = session_usual_frames (session);
+
+  count_while_tuning (session, &frames, TRUE);
+  /* On the CPU, results are allocated for each frame. A new engine would add 40 or more. */
+  const guint64 steady = count_while_tuning (session, &frames, FALSE);
+  g_assert_cmpuint (count_while_tuning (session, &frames, TRUE), <, steady + 12);
+}
+
 static guint64
 bytes_for (const Trial *trial, gint width, gint height)
 {
@@ -175,5 +221,6 @@ add_endurance_tests (void)
   add_variants ("/endurance/cycles", test_cycles);
   add_variants ("/endurance/many-frames", test_many_frames);
   add_trials ("no-allocation-per-frame", test_no_allocation_per_frame, keeps_frames_on_device);
+  add_trials ("no-allocation-for-tuning", test_no_allocation_for_tuning, can_be_tuned);
   add_trials ("memory-in-proportion", test_memory_in_proportion, NULL);
 }

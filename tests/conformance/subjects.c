@@ -1,7 +1,9 @@
 #include "conformance/subjects.h"
 
 #define MATCHER "cudasgm BACKEND num-disparities=8 speckle-size=0 focal-length=90 baseline=0.1 "
-#define PAIRING "pairing=order max-skew=1000 stall-timeout=0 qos=false "
+#define PAIRING \
+  "pairing=order max-skew=1000 stall-timeout=0 qos=false latency=1 min-upstream-latency=1 " \
+  "emit-signals=true start-time=1 start-time-selection=first "
 
 const Subject subjects[] = {
   { "cudasgm", MATCHER "name=e", "e.sink_left", "sink_right",

@@ -2,6 +2,7 @@
 #include "common/device.h"
 #include "elements/disparity.h"
 #include "elements/suites.h"
+#include "support/digest.h"
 #include "support/rig.h"
 
 #define SCENE "stereotestsrc num-buffers=3 ! video/x-raw,width=128,height=32 "
@@ -35,6 +36,33 @@ test_missing_device (void)
     g_autoptr (Rig) forced = rig_new (SCENE "! visionrender backend=cuda ! fakesink");
     rig_expect_error (forced, GCV_HAVE_CUDA ? "NVIDIA driver" : "without CUDA", "backend=cpu");
   }
+}
+
+static void
+test_reference (void)
+{
+  g_autoptr (Rig) rig = rig_new (SCENE "! cudasgm name=s backend=reference !" SINK ("out"));
+  g_autoptr (Rig) cpu = rig_new (SCENE "! cudasgm backend=cpu !" SINK ("out"));
+  g_autoptr (GstSample) actual = rig_pull (rig, "out"), expected = rig_pull (cpu, "out");
+  g_autoptr (GstStructure) stats = NULL;
+
+  assert_same_digest (digest_sample, actual, expected);
+  g_object_get (rig_element (rig, "s"), "stats", &stats, NULL);
+  g_assert_cmpstr (gst_structure_get_string (stats, "backend"), ==, "reference");
+  g_assert_cmpint (rig_count_warnings (rig, ""), ==, 0);
+}
+
+static void
+test_error_names_its_place (void)
+{
+  g_autoptr (Rig) rig = rig_new (SCENE "! visionrender backend=cpu output=corners ! fakesink");
+  g_autoptr (GstMessage) message
+      = gst_bus_timed_pop_filtered (GST_ELEMENT_BUS (rig), 60 * GST_SECOND, GST_MESSAGE_ERROR);
+  g_autofree gchar *debug = NULL;
+
+  gst_message_parse_error (message, NULL, &debug);
+  assert_says (debug, "metas/meta.c");
+  assert_says (debug, "gcv_meta_require");
 }
 
 static void
@@ -132,6 +160,8 @@ add_backend_tests (void)
 {
   g_test_add_func ("/backend/auto", test_auto);
   g_test_add_func ("/backend/missing-device", test_missing_device);
+  g_test_add_func ("/backend/reference", test_reference);
+  g_test_add_func ("/backend/error-names-its-place", test_error_names_its_place);
   g_test_add_func ("/backend/gray-stays-on-device", test_gray_stays_on_device);
   g_test_add_func ("/backend/backends-mix", test_backends_mix);
   g_test_add_func ("/backend/hardware-decoder", test_hardware_decoder);

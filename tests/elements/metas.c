@@ -59,16 +59,12 @@ test_survival (const Variant *variant)
   }
 }
 
-#if GST_CHECK_VERSION(1, 24, 0)
 static GByteArray *
 serialise (GstBuffer *buffer)
 {
   GByteArray *bytes = g_byte_array_new ();
-  gpointer state = NULL;
 
-  for (GstMeta *meta; (meta = gst_buffer_iterate_meta (buffer, &state));)
-    if (g_str_has_prefix (g_type_name (meta->info->type), "Gcv"))
-      g_assert_true (gst_meta_serialize_simple (meta, bytes));
+  assert_ok (gcv_buffer_serialize_metas (buffer, bytes, &error));
   return bytes;
 }
 
@@ -77,9 +73,44 @@ deserialise (const guint8 *bytes, gsize size)
 {
   GstBuffer *buffer = gst_buffer_new ();
 
-  for (guint32 done = 0, used = 1; done < size && used > 0; done += used)
-    gst_meta_deserialize (buffer, bytes + done, size - done, &used);
+  assert_ok (gcv_buffer_deserialize_metas (buffer, bytes, size, &error));
   return buffer;
+}
+
+static void
+assert_refused (const guint8 *bytes, gsize size, const gchar *cause)
+{
+  g_autoptr (GstBuffer) buffer = gst_buffer_new ();
+  g_autoptr (GError) error = NULL;
+  gpointer state = NULL;
+
+  g_assert_false (gcv_buffer_deserialize_metas (buffer, bytes, size, &error));
+  g_assert_error (error, GCV_ERROR, GCV_ERROR_INPUT);
+  assert_says (error->message, cause);
+  g_assert_null (gst_buffer_iterate_meta (buffer, &state));
+}
+
+static void
+assert_has_camera (GstBuffer *buffer)
+{
+  const GcvCameraMeta *meta = gcv_buffer_get_camera_meta (buffer);
+  const GcvCamera expected = { 100, 100, 23.5, 15.5, 0.5, 0 };
+  gint width = 0, height = 0;
+
+  gcv_camera_meta_get_size (meta, &width, &height);
+  g_assert_true (width == 48 && height == 32);
+  g_assert_cmpmem (gcv_camera_meta_get_camera (meta), sizeof expected, &expected, sizeof expected);
+}
+
+static void
+test_camera (const Variant *variant)
+{
+  g_autoptr (GstSample) known = analysed_frame (variant, "! visionrender backend=cpu");
+  g_autoptr (GstSample) unknown
+      = analysed_frame (variant, "! cudasgm backend=cpu layout=top-bottom");
+
+  assert_has_camera (gst_sample_get_buffer (known));
+  g_assert_null (gcv_buffer_get_camera_meta (gst_sample_get_buffer (unknown)));
 }
 
 static void
@@ -90,7 +121,29 @@ test_round_trip (const Variant *variant)
   g_autoptr (GstBuffer) copy = deserialise (bytes->data, bytes->len);
 
   assert_same_digest (digest_metas, copy, gst_sample_get_buffer (sample));
+  assert_has_camera (copy);
 }
+
+#if GST_CHECK_VERSION(1, 24, 0)
+static void
+test_same_as_gstreamer (void)
+{
+  g_autoptr (GstSample) sample = analysed_frame (&cpu_variant, "");
+  g_autoptr (GByteArray) ours = serialise (gst_sample_get_buffer (sample));
+  g_autoptr (GByteArray) theirs = g_byte_array_new ();
+  g_autoptr (GstBuffer) copy = gst_buffer_new ();
+  gpointer state = NULL;
+
+  for (GstMeta *meta; (meta = gst_buffer_iterate_meta (gst_sample_get_buffer (sample), &state));)
+    if (g_str_has_prefix (g_type_name (meta->info->type), "Gcv"))
+      g_assert_true (gst_meta_serialize_simple (meta, theirs));
+  g_assert_cmpmem (ours->data, ours->len, theirs->data, theirs->len);
+
+  for (guint32 done = 0, used = 0; done < ours->len; done += used)
+    g_assert_nonnull (gst_meta_deserialize (copy, ours->data + done, ours->len - done, &used));
+  assert_same_digest (digest_metas, copy, gst_sample_get_buffer (sample));
+}
+#endif
 
 /* The file holds the metas of analysed_frame() on the CPU, in version 1 of the format. */
 static void
@@ -99,7 +152,6 @@ test_stored_metas (void)
   g_autofree gchar *bytes = NULL;
   gsize size = 0;
 
-  gcv_register_metas ();
   assert_ok (g_file_get_contents (
       g_test_get_filename (G_TEST_DIST, "data", "metas-1.bin", NULL), &bytes, &size, &error));
 
@@ -108,6 +160,10 @@ test_stored_metas (void)
   g_assert_cmpstr (digest, ==,
       " disparity 48x32 0+16 100 100 23.5 15.5 0.5 0 d45e8503 39dabb2f keypoints 114/114 4ae006ab "
       "19ada677 c957bd50 regions 9 6 7b710c6f 5735fdb3 c890fb69 lattice 1 5399 compare 1 0 0");
+
+  /* What is written today is what was written then. */
+  g_autoptr (GByteArray) again = serialise (buffer);
+  g_assert_cmpmem (again->data, again->len, bytes, size);
 }
 
 /* Whatever is still accepted must be safe to read and to draw. */
@@ -115,27 +171,27 @@ static void
 test_damaged_bytes (void)
 {
   g_autoptr (GstSample) sample = analysed_frame (&cpu_variant, "");
-  gpointer state = NULL;
+  g_autoptr (GByteArray) all = serialise (gst_sample_get_buffer (sample));
   gint refused = 0;
 
-  for (GstMeta *meta; (meta = gst_buffer_iterate_meta (gst_sample_get_buffer (sample), &state));) {
-    g_autoptr (GByteArray) bytes = g_byte_array_new ();
-    const gint header = (gint) strlen (g_type_name (meta->info->type)) + 10;
+  for (gint start = 0, size = 0; start < (gint) all->len; start += size) {
+    const gint header = (gint) GST_READ_UINT32_LE (all->data + start + 4) + 10;
 
-    for (gint index = 0; index < 300 && g_str_has_prefix (g_type_name (meta->info->type), "Gcv");
-         index++) {
+    size = (gint) GST_READ_UINT32_LE (all->data + start);
+    for (gint index = 0; index < 400; index++) {
       g_autoptr (GRand) random = case_random (index);
+      g_autofree guint8 *bytes = g_memdup2 (all->data + start, size);
+      g_autoptr (GstBuffer) buffer = gst_buffer_new ();
 
-      gst_meta_serialize_simple (meta, g_byte_array_set_size (bytes, 0));
-      bytes->data[between (
-          random, header - 1, index % 2 ? MIN ((gint) bytes->len, 200) - 1 : (gint) bytes->len - 1)]
+      bytes[index < 300 ? between (random, header - 1, (index % 2 ? MIN (size, 200) : size) - 1)
+                        : between (random, 0, header - 1)]
           ^= between (random, 1, 255);
-
-      g_autoptr (GstBuffer) buffer = deserialise (bytes->data, bytes->len);
+      const gboolean accepted = gcv_buffer_deserialize_metas (buffer, bytes, size, NULL);
       g_autofree gchar *digest = digest_metas (buffer);
       const GcvRegionMeta *regions = gcv_buffer_get_region_meta (buffer);
 
-      refused += *digest == '\0';
+      refused += !accepted && index < 300;
+      g_assert_true (accepted || *digest == '\0');
       if (regions) {
         g_autofree guint32 *labels
             = memory_dup (gcv_region_meta_get_labels (regions), sizeof *labels * 48 * 32);
@@ -145,6 +201,25 @@ test_damaged_bytes (void)
     }
   }
   g_assert_cmpint (refused, >, 200);
+}
+
+static void
+test_foreign_bytes (void)
+{
+  g_autoptr (GstSample) sample = analysed_frame (&cpu_variant, "");
+  g_autoptr (GByteArray) bytes = serialise (gst_sample_get_buffer (sample));
+  static const guint8 unknown[] = "\x10\0\0\0\x04\0\0\0Mine\0\x07xy";
+
+  assert_refused (bytes->data, bytes->len - 1, "cut off");
+  assert_refused ((const guint8 *) "{\"version\":1}", 13, "no meta at all");
+
+  g_byte_array_prepend (bytes, unknown, sizeof unknown - 1);
+  g_autoptr (GstBuffer) copy = deserialise (bytes->data, bytes->len);
+  assert_same_digest (digest_metas, copy, gst_sample_get_buffer (sample));
+
+  guint8 *ours = bytes->data + sizeof unknown - 1;
+  ours[9 + GST_READ_UINT32_LE (ours + 4)] = 2;
+  assert_refused (bytes->data, bytes->len, "version 2, which needs a later release");
 }
 
 static void
@@ -161,12 +236,10 @@ test_non_finite_camera (void)
 
     *fields[i / 2] = i % 2 ? NAN : INFINITY;
     g_autoptr (GByteArray) bytes = serialise (gst_sample_get_buffer (sample));
-    g_autoptr (GstBuffer) copy = deserialise (bytes->data, bytes->len);
-    g_assert_null (gcv_buffer_get_disparity_meta (copy));
+    assert_refused (bytes->data, bytes->len, "GcvDisparityMeta");
     *camera = sound;
   }
 }
-#endif
 
 /* From this version unixfdsink can wait for its receiver. */
 #if GST_CHECK_VERSION(1, 28, 0)
@@ -248,9 +321,12 @@ add_meta_tests (void)
   add_variants ("/metas/another-process", test_another_process);
 #endif
 #if GST_CHECK_VERSION(1, 24, 0)
+  g_test_add_func ("/metas/same-as-gstreamer", test_same_as_gstreamer);
+#endif
+  add_variants ("/metas/camera", test_camera);
   add_variants ("/metas/round-trip", test_round_trip);
+  g_test_add_func ("/metas/foreign-bytes", test_foreign_bytes);
   g_test_add_func ("/metas/stored", test_stored_metas);
   g_test_add_func ("/metas/damaged-bytes", test_damaged_bytes);
   g_test_add_func ("/metas/non-finite-camera", test_non_finite_camera);
-#endif
 }

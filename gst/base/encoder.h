@@ -1,0 +1,28 @@
+/* The base of the elements that turn a frame's results into bytes. */
+#pragma once
+
+#include <gst/base/gstbasetransform.h>
+
+#include "memory/frame.h"
+
+#define GCV_TYPE_ENCODER (gcv_encoder_get_type ())
+GType gcv_encoder_get_type (void);
+
+typedef struct {
+  GstBaseTransform parent;
+  GstCaps *caps;
+  GstVideoInfo info;
+  /* Of this run. */
+  guint64 frames;
+  gboolean failed;
+} GcvEncoder;
+
+typedef struct {
+  GstBaseTransformClass parent_class;
+  /* @job is on the CPU, and its output is the buffer of @frame. */
+  GBytes *(*encode) (GcvEncoder *encoder, GcvJob *job, const GcvFrame *frame, GError **error);
+} GcvEncoderClass;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvEncoder, gst_object_unref)
+
+void gcv_encoder_class_set_media_type (GcvEncoderClass *klass, const gchar *media_type);

@@ -1,0 +1,10 @@
+/* The queries on GcvPair's pads. */
+#pragma once
+
+#include "base/pair/state.h"
+
+gboolean gcv_pair_sink_query (GstPad *pad, GstObject *parent, GstQuery *query);
+gboolean gcv_pair_src_query (GstPad *pad, GstObject *parent, GstQuery *query);
+
+/* Asks upstream whether it is live, unless that is known. */
+void gcv_pair_learn_latency (GcvPair *self);

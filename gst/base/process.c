@@ -1,0 +1,103 @@
+#include "base/process.h"
+
+#include "common/trace.h"
+#include "debug.h"
+#include "metas/meta.h"
+
+#define GST_CAT_DEFAULT gcv_base_debug
+
+static void
+warn_of_rendering (GcvCore *self, GstBuffer *input)
+{
+  if (self->warned_of_rendering || !input
+      || !gst_buffer_get_meta (input, gcv_rendered_meta_get_info ()->api))
+    return;
+  self->warned_of_rendering = TRUE;
+  GST_ELEMENT_WARNING (self->element, STREAM, FORMAT,
+      ("The picture being analysed is a rendering of results, not the scene. Set output=view "
+       "upstream"),
+      (NULL));
+}
+
+static void
+count_frame (GcvCore *self, guint uploads, GstClockTime elapsed)
+{
+  GcvStats *stats = &self->stats;
+
+  GST_OBJECT_LOCK (self->element);
+  stats->fastest_time = stats->frames == 0 ? elapsed : MIN (elapsed, stats->fastest_time);
+  stats->frames++;
+  stats->uploads += uploads;
+  stats->processing_time += elapsed;
+  GST_OBJECT_UNLOCK (self->element);
+}
+
+/* @output is NULL if @buffer has its picture already. */
+static gboolean
+run_job (GcvCore *self, const GcvFrame *views, const GcvOutput *output, GstBuffer *buffer,
+    GError **error)
+{
+  GCV_TRACE (G_OBJECT_TYPE_NAME (self->element));
+  const GcvFrame target = gcv_frame_whole (buffer, self->pool.caps, &self->pool.info);
+  const GstClockTime start = gst_util_get_timestamp ();
+  GcvJob job;
+
+  if (!gcv_job_begin (&job, &self->device, views->buffer, buffer, error))
+    return FALSE;
+  job.element = self->element;
+  job.bit_depth = self->active.bit_depth;
+  if (self->needs_reset && self->klass->reset)
+    self->klass->reset (self->element);
+  self->needs_reset = FALSE;
+
+  const gboolean queued
+      = (!self->klass->analyse || self->klass->analyse (self->element, &job, views, error))
+      && (!output || output->draw (output, &job, views, &target, error));
+  if (!gcv_job_end (&job, queued ? error : NULL) || !queued) {
+    /* One that stopped half way is unfit for the frames after a flush. */
+    gcv_core_release_engines (self);
+    return FALSE;
+  }
+
+  const GstClockTime elapsed = gst_util_get_timestamp () - start;
+  GST_LOG_OBJECT (self->element, "frame at %" GST_TIME_FORMAT " took %.3f ms and %u uploads, %s",
+      GST_TIME_ARGS (GST_BUFFER_PTS (buffer)), (gdouble) elapsed / GST_MSECOND, job.uploads,
+      output ? "into a new buffer" : "in place");
+  count_frame (self, job.uploads, elapsed);
+  return TRUE;
+}
+
+GstFlowReturn
+gcv_core_process (
+    GcvCore *self, GstBuffer *input, GcvFrame views[2], GstBuffer **buffer, GError **error)
+{
+  const GcvOutput *output = self->klass->select_output
+      ? self->klass->select_output (self->element, self->output)
+      : self->output;
+  g_autoptr (GstBuffer) held = input;
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  *buffer = NULL;
+  for (gint i = 0; self->klass->analyse && i < 2; i++)
+    warn_of_rendering (self, views[i].buffer);
+  if (!gcv_output_pool_negotiate (&self->pool, self->srcpad, &self->device))
+    return GST_FLOW_FLUSHING;
+
+  if (output == gcv_view_outputs && gcv_output_pool_can_pass (&self->pool, views)) {
+    const gboolean is_both = views[1].buffer == input;
+
+    output = NULL;
+    *buffer = views[0].buffer = gst_buffer_make_writable (g_steal_pointer (&held));
+    if (is_both)
+      views[1].buffer = *buffer;
+  } else {
+    flow = gcv_output_pool_new_buffer (&self->pool, &self->device, views, buffer, error);
+  }
+
+  if (flow != GST_FLOW_OK
+      || (run_job (self, views, output, *buffer, error)
+          && gcv_output_pool_share (&self->pool, *buffer, error)))
+    return flow;
+  gst_clear_buffer (buffer);
+  return GST_FLOW_ERROR;
+}

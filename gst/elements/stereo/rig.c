@@ -1,0 +1,137 @@
+#include "elements/stereo/rig.h"
+
+#include "base/core.h"
+#include "common/check.h"
+#include "debug.h"
+
+#define GST_CAT_DEFAULT gcv_calibration_debug
+
+void
+gcv_stereo_rig_install_properties (gpointer klass, gsize offset)
+{
+#define INSTALL(field, kind, ...) \
+  gcv_install_field (klass, offset + offsetof (GcvRigSettings, field), \
+      g_param_spec_##kind (__VA_ARGS__, GCV_FIELD_PLAYING))
+  INSTALL (calibration.path, string, "calibration", "Calibration",
+      "The rig's file from OpenCV, ROS, Kalibr, EuRoC, KITTI, Middlebury or ZED", NULL);
+  INSTALL (calibration.extra_path, string, "calibration-extra", "Second calibration file",
+      "The right camera's file, or OpenCV's extrinsics", NULL);
+  INSTALL (calibration.unit, string, "calibration-unit", "Calibration unit",
+      "The length unit of OpenCV's files: m, cm, mm, in, or a length such as 24.5mm (unset: m)",
+      NULL);
+  INSTALL (calibration.size, string, "calibration-size", "Calibration size",
+      "The size of one view, as WIDTHxHEIGHT, for a file that states none or several", NULL);
+  INSTALL (calibration.cameras, string, "calibration-cameras", "Calibration cameras",
+      "The left and the right camera of a Kalibr or KITTI file, such as 2,3 (unset: 0,1)", NULL);
+  INSTALL (calibration.alpha, double, "rectify-alpha", "Rectification alpha",
+      "From 0, no empty border, to 1, no pixel lost (-1: the file's own rectification, else 0)", -1,
+      1, -1);
+  INSTALL (focal_length, double, "focal-length", "Focal length",
+      "In pixels, for rectified input without a file (0: unknown)", 0, 1e9, 0);
+  INSTALL (baseline, double, "baseline", "Baseline",
+      "In metres, for rectified input without a file (0: unknown)", 0, 1e9, 0);
+  INSTALL (disparity_offset, double, "disparity-offset", "Disparity offset",
+      "Pixels added to a disparity to find its depth, for rectified input without a file", -1e6,
+      1e6, 0);
+#undef INSTALL
+}
+
+static gboolean
+describe_by_properties (GcvStereoRig *self, GError **error)
+{
+  const GcvRigSettings *settings = &self->settings;
+
+  if (settings->calibration.extra_path)
+    return gcv_fail (error, GCV_ERROR_SETTINGS,
+        "calibration-extra is set without calibration. Give the first file too");
+  if ((settings->focal_length > 0) != (settings->baseline > 0))
+    return gcv_fail (error, GCV_ERROR_SETTINGS,
+        "Depth needs both focal-length and baseline. Set %s too",
+        settings->baseline > 0 ? "focal-length" : "baseline");
+  self->camera
+      = (GcvCamera){ settings->focal_length, settings->focal_length, (self->width - 1) / 2.0,
+          (self->height - 1) / 2.0, settings->baseline, settings->disparity_offset };
+  return TRUE;
+}
+
+static gboolean
+describe_by_files (GcvStereoRig *self, GstElement *element, GError **error)
+{
+  const GcvRigSettings *settings = &self->settings;
+  GcvCalibrationParams params = settings->calibration;
+
+  if (settings->focal_length > 0 || settings->baseline > 0 || settings->disparity_offset != 0)
+    return gcv_fail (error, GCV_ERROR_SETTINGS,
+        "focal-length, baseline and disparity-offset stand in for a calibration file. Unset "
+        "them, or calibration");
+  params.struct_size = sizeof params;
+  self->calibration = gcv_calibration_load (&params, self->width, self->height, error);
+  if (!self->calibration)
+    return FALSE;
+
+  GST_INFO_OBJECT (element, "read %s for views of %dx%d, which %s", params.path, self->width,
+      self->height,
+      gcv_calibration_is_rectified (self->calibration) ? "are rectified" : "need rectifying");
+  self->camera = *gcv_calibration_get_camera (self->calibration);
+  for (const gchar *const *text = gcv_calibration_get_warnings (self->calibration); *text; text++)
+    GST_ELEMENT_WARNING (element, LIBRARY, SETTINGS, ("%s.", *text), (NULL));
+  /* gst-launch-1.0 prints only the second text. */
+  GST_ELEMENT_INFO (element, LIBRARY, SETTINGS, ("The baseline is %.5g m.", self->camera.baseline),
+      ("%s: baseline %.5g m, focal length %.5g px at %dx%d; a disparity of 128 is %.3g m away",
+          settings->calibration.path, self->camera.baseline, self->camera.focal_x, self->width,
+          self->height, gcv_camera_get_distance (&self->camera, 128)));
+  return TRUE;
+}
+
+static gboolean
+same_settings (const GcvRigSettings *a, const GcvRigSettings *b)
+{
+  const GcvCalibrationParams *c = &a->calibration, *d = &b->calibration;
+
+  return c->path == d->path && c->extra_path == d->extra_path && c->unit == d->unit
+      && c->size == d->size && c->cameras == d->cameras && c->alpha == d->alpha
+      && c->swap == d->swap && a->focal_length == b->focal_length && a->baseline == b->baseline
+      && a->disparity_offset == b->disparity_offset;
+}
+
+static gboolean
+describe (GcvStereoRig *self, GstElement *element, const GcvRigSettings *settings, gint width,
+    gint height, GError **error)
+{
+  if (self->width == width && self->height == height && same_settings (&self->settings, settings))
+    return TRUE;
+
+  gcv_calibration_unref (self->calibration);
+  *self = (GcvStereoRig){ *settings, width, height, .rectifier = self->rectifier };
+  if (settings->calibration.path ? describe_by_files (self, element, error)
+                                 : describe_by_properties (self, error))
+    return TRUE;
+  self->width = 0;
+  return FALSE;
+}
+
+gboolean
+gcv_stereo_rig_update (GcvStereoRig *self, GstElement *element, const GcvRigSettings *settings,
+    GcvBackend backend, GcvFrame views[2], GError **error)
+{
+  const GcvRectifierParams params = GCV_RECTIFIER_PARAMS_INIT;
+
+  if (!describe (self, element, settings, views->region.w, views->region.h, error))
+    return FALSE;
+  if (!self->calibration || gcv_calibration_is_rectified (self->calibration)) {
+    g_clear_pointer (&self->rectifier, gcv_rectifier_free);
+    return TRUE;
+  }
+  if (!GCV_ENSURE_ENGINE (rectifier, self->rectifier, backend, error, self->calibration, &params))
+    return FALSE;
+  views[0].map = gcv_rectifier_get_map (self->rectifier, GCV_SIDE_LEFT);
+  views[1].map = gcv_rectifier_get_map (self->rectifier, GCV_SIDE_RIGHT);
+  return TRUE;
+}
+
+void
+gcv_stereo_rig_clear (GcvStereoRig *self)
+{
+  g_clear_pointer (&self->calibration, gcv_calibration_unref);
+  self->width = 0;
+}

@@ -1,0 +1,333 @@
+#include "memory/allocator.h"
+
+#include <gcv/metas.h>
+
+#include "common/arena.h"
+#include "common/device.h"
+#include "debug.h"
+
+#define GST_CAT_DEFAULT gcv_memory_debug
+
+/* Bounds what a burst of frames, or sizes no longer in use, can leave behind. */
+#define MAX_SPARE_BLOCKS 32
+#define PINNED_ALIGNMENT 256
+
+typedef struct {
+  gsize size;
+  /* The bytes at the start that are worth copying. */
+  gsize used;
+  gpointer device;
+  /* Pinned, and allocated at the first host mapping. */
+  gpointer host;
+  GMutex lock;
+  gboolean device_is_stale, host_is_stale;
+  /* Mappings through which the host may still write. */
+  gint host_writers;
+  /* Whether an upload has yet to be counted. */
+  gboolean uploaded;
+} Block;
+
+typedef struct {
+  GstMemory memory;
+  /* Owned by the memory without a parent. */
+  Block *block;
+} Memory;
+
+struct _GcvAllocator {
+  GstAllocator parent;
+  GcvContext context;
+  /* Under the object lock. The last block returned comes first. */
+  GQueue spares;
+  gboolean closed;
+};
+
+G_DEFINE_TYPE (GcvAllocator, gcv_allocator, GST_TYPE_ALLOCATOR)
+
+static void
+free_block (gpointer data, gpointer allocator)
+{
+  const GcvContext context = GCV_ALLOCATOR (allocator)->context;
+  Block *block = data;
+
+  if (gcv_context_push (context, NULL)) {
+    g_clear_pointer (&block->device, gcv_device_free);
+    g_clear_pointer (&block->host, gcv_pinned_free);
+    gcv_context_pop (context);
+  }
+  g_mutex_clear (&block->lock);
+  g_free (block);
+}
+
+static Block *
+new_block (GcvAllocator *self, gsize size, GError **error)
+{
+  if (!gcv_context_push (self->context, error))
+    return NULL;
+  gpointer device = gcv_device_alloc (MAX (size, 1), error);
+  gcv_context_pop (self->context);
+  if (!device)
+    return NULL;
+  GST_DEBUG_OBJECT (self, "allocated %zu bytes on the device", size);
+
+  Block *block = g_new0 (Block, 1);
+  block->size = size;
+  block->device = device;
+  g_mutex_init (&block->lock);
+  return block;
+}
+
+static Block *
+take_spare (GcvAllocator *self, gsize size)
+{
+  Block *block = NULL;
+
+  GST_OBJECT_LOCK (self);
+  for (GList *link = self->spares.head; link; link = link->next)
+    if (((Block *) link->data)->size == size) {
+      block = link->data;
+      g_queue_delete_link (&self->spares, link);
+      break;
+    }
+  GST_OBJECT_UNLOCK (self);
+  return block;
+}
+
+static GstMemory *
+wrap_block (GstAllocator *allocator, Block *block, GstMemory *parent, GstMemoryFlags flags,
+    gsize offset, gsize size)
+{
+  Memory *memory = g_new (Memory, 1);
+
+  gst_memory_init (&memory->memory, flags, allocator, parent, block->size, 0, offset, size);
+  memory->block = block;
+  return &memory->memory;
+}
+
+GstMemory *
+gcv_allocator_alloc (GcvAllocator *self, gsize size, GError **error)
+{
+  if (!self) {
+    gpointer data = gcv_host_alloc (size, error);
+    return data ? gst_memory_new_wrapped (0, data, size, 0, size, data, g_free) : NULL;
+  }
+
+  Block *block = take_spare (self, size);
+  if (!block)
+    block = new_block (self, size, error);
+  if (!block)
+    return NULL;
+  block->used = size;
+  block->device_is_stale = block->host_is_stale = block->uploaded = FALSE;
+  return wrap_block (GST_ALLOCATOR (self), block, NULL, 0, 0, size);
+}
+
+/* For upstream's pools. */
+static GstMemory *
+alloc_memory (GstAllocator *allocator, gsize size, GstAllocationParams *params)
+{
+  const gsize whole = params->prefix + size + params->padding;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GstMemory) memory = params->align < PINNED_ALIGNMENT
+      ? gcv_allocator_alloc (GCV_ALLOCATOR (allocator), whole, &error)
+      : NULL;
+
+  /* Pinning only saves time, so upstream need not fail with it. */
+  if (!memory || !gcv_memory_prepare (memory, FALSE, &error)) {
+    GST_INFO_OBJECT (
+        allocator, "no pinned memory: %s", error ? error->message : "too wide an alignment");
+    return gst_allocator_alloc (NULL, size, params);
+  }
+  memset (((Memory *) memory)->block->host, 0, whole);
+  ((Memory *) memory)->block->device_is_stale = TRUE;
+  gst_memory_resize (memory, (gssize) params->prefix, size);
+  return g_steal_pointer (&memory);
+}
+
+static void
+free_memory (GstAllocator *allocator, GstMemory *memory)
+{
+  GcvAllocator *self = GCV_ALLOCATOR (allocator);
+  Block *surplus = NULL;
+
+  if (!memory->parent) {
+    GST_OBJECT_LOCK (self);
+    g_queue_push_head (&self->spares, ((Memory *) memory)->block);
+    if (self->closed || self->spares.length > MAX_SPARE_BLOCKS)
+      surplus = g_queue_pop_tail (&self->spares);
+    GST_OBJECT_UNLOCK (self);
+  }
+  if (surplus)
+    free_block (surplus, self);
+  g_free (memory);
+}
+
+static gboolean
+refresh (Block *block, gboolean on_device, GError **error)
+{
+  gboolean *stale = on_device ? &block->device_is_stale : &block->host_is_stale;
+
+  if (!on_device && !block->host)
+    block->host = gcv_pinned_alloc (MAX (block->size, 1), error);
+  if (!on_device && !block->host)
+    return FALSE;
+  if (!*stale)
+    return TRUE;
+  GST_LOG ("%s %zu bytes", on_device ? "uploading" : "downloading", block->used);
+  if (!gcv_stream_copy (GCV_THREAD_STREAM, on_device ? block->device : block->host,
+          on_device ? block->host : block->device, block->used, error)
+      || !gcv_stream_wait (GCV_THREAD_STREAM, error))
+    return FALSE;
+  *stale = on_device && block->host_writers > 0;
+  block->uploaded |= on_device;
+  return TRUE;
+}
+
+static gboolean
+prepare_locked (GstMemory *memory, gboolean on_device, GError **error)
+{
+  const GcvContext context = GCV_ALLOCATOR (memory->allocator)->context;
+  Block *block = ((Memory *) memory)->block;
+
+  if (on_device ? !block->device_is_stale : block->host && !block->host_is_stale)
+    return TRUE;
+  if (!gcv_context_push (context, error))
+    return FALSE;
+
+  const gboolean fresh = refresh (block, on_device, error);
+  gcv_context_pop (context);
+  return fresh;
+}
+
+gboolean
+gcv_memory_prepare (GstMemory *memory, gboolean on_device, GError **error)
+{
+  if (!GCV_IS_ALLOCATOR (memory->allocator))
+    return TRUE;
+
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker
+      = g_mutex_locker_new (&((Memory *) memory)->block->lock);
+  return prepare_locked (memory, on_device, error);
+}
+
+gboolean
+gcv_memory_take_upload (GstMemory *memory)
+{
+  if (!GCV_IS_ALLOCATOR (memory->allocator))
+    return FALSE;
+
+  Block *block = ((Memory *) memory)->block;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&block->lock);
+  const gboolean uploaded = block->uploaded;
+  block->uploaded = FALSE;
+  return uploaded;
+}
+
+static gboolean
+writes_on_host (const GstMapInfo *map)
+{
+  return (map->flags & (GST_MAP_WRITE | GCV_MAP_DEVICE)) == GST_MAP_WRITE;
+}
+
+static gpointer
+map_memory (GstMemory *memory, GstMapInfo *map, gsize max_size)
+{
+  Block *block = ((Memory *) memory)->block;
+  const gboolean on_device = (map->flags & GCV_MAP_DEVICE) != 0;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&block->lock);
+  g_autoptr (GError) error = NULL;
+
+  if (!prepare_locked (memory, on_device, &error)) {
+    GST_ERROR_OBJECT (memory->allocator, "%s", error->message);
+    return NULL;
+  }
+  if (map->flags & GST_MAP_WRITE)
+    *(on_device ? &block->host_is_stale : &block->device_is_stale) = TRUE;
+  block->host_writers += writes_on_host (map);
+  return on_device ? block->device : block->host;
+}
+
+static void
+unmap_memory (GstMemory *memory, GstMapInfo *map)
+{
+  Block *block = ((Memory *) memory)->block;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&block->lock);
+
+  block->host_writers -= writes_on_host (map);
+}
+
+static GstMemory *
+share_memory (GstMemory *memory, gssize offset, gssize size)
+{
+  return wrap_block (memory->allocator, ((Memory *) memory)->block,
+      memory->parent ? memory->parent : memory, GST_MEMORY_FLAG_READONLY, memory->offset + offset,
+      size < 0 ? memory->size - offset : (gsize) size);
+}
+
+void
+gcv_allocator_trim (GcvAllocator *self, gboolean closed)
+{
+  GST_OBJECT_LOCK (self);
+  GQueue spares = self->spares;
+  g_queue_init (&self->spares);
+  self->closed = closed;
+  GST_OBJECT_UNLOCK (self);
+
+  g_queue_foreach (&spares, free_block, self);
+  g_queue_clear (&spares);
+}
+
+static void
+finalize (GObject *object)
+{
+  GcvAllocator *self = GCV_ALLOCATOR (object);
+
+  gcv_allocator_trim (self, TRUE);
+  gst_object_unref (self->context.owner);
+  G_OBJECT_CLASS (gcv_allocator_parent_class)->finalize (object);
+}
+
+static void
+gcv_allocator_class_init (GcvAllocatorClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = finalize;
+  GST_ALLOCATOR_CLASS (klass)->alloc = alloc_memory;
+  GST_ALLOCATOR_CLASS (klass)->free = free_memory;
+}
+
+static void
+gcv_allocator_init (GcvAllocator *self)
+{
+  GstAllocator *allocator = GST_ALLOCATOR (self);
+
+  allocator->mem_type = "GcvMemory";
+  allocator->mem_map_full = map_memory;
+  allocator->mem_unmap_full = unmap_memory;
+  allocator->mem_share = share_memory;
+  /* Copies are ordinary memory. */
+  GST_OBJECT_FLAG_SET (self, GST_ALLOCATOR_FLAG_CUSTOM_ALLOC);
+}
+
+GcvAllocator *
+gcv_allocator_new (GcvContext context)
+{
+  GcvAllocator *self = gst_object_ref_sink (g_object_new (GCV_TYPE_ALLOCATOR, NULL));
+
+  self->context = context;
+  gst_object_ref (context.owner);
+  return self;
+}
+
+GcvContext
+gcv_allocator_get_context (GcvAllocator *self)
+{
+  return self->context;
+}
+
+void
+gcv_memory_truncate (GstMemory *memory, gsize size)
+{
+  /* gst_memory_resize() takes only memory with a single reference. */
+  memory->size = size;
+  if (GCV_IS_ALLOCATOR (memory->allocator))
+    ((Memory *) memory)->block->used = size;
+}

@@ -1,0 +1,28 @@
+/* Memory that lives on the device and comes to the host only when it is mapped there.
+ *
+ * Upstream's CUDA memory holds neither grey pictures nor plain arrays. Ours passes for system
+ * memory, so any element can read it, while ours find it still on the device. Its host side is
+ * pinned, so it also serves upstream elements, for fast uploads. */
+#pragma once
+
+#include "memory/context.h"
+
+#define GCV_TYPE_ALLOCATOR (gcv_allocator_get_type ())
+G_DECLARE_FINAL_TYPE (GcvAllocator, gcv_allocator, GCV, ALLOCATOR, GstAllocator)
+
+GcvAllocator *gcv_allocator_new (GcvContext context);
+GcvContext gcv_allocator_get_context (GcvAllocator *self);
+
+/* Freed memory is kept for the next request of its size. With no allocator, gives host memory. */
+GstMemory *gcv_allocator_alloc (GcvAllocator *self, gsize size, GError **error);
+
+/* Frees what is kept. Once @closed, later returns are freed too. */
+void gcv_allocator_trim (GcvAllocator *self, gboolean closed);
+
+/* Cuts memory from gcv_allocator_alloc(), which nobody else has yet, to the bytes in use. */
+void gcv_memory_truncate (GstMemory *memory, gsize size);
+
+/* Makes the copy that a mapping would, but says why it failed. Other kinds of memory need none. */
+gboolean gcv_memory_prepare (GstMemory *memory, gboolean on_device, GError **error);
+/* Whether it was copied to the device since the last call. */
+gboolean gcv_memory_take_upload (GstMemory *memory);

@@ -1,0 +1,36 @@
+/* The work on one frame. Whatever a job maps or allocates is where its backend can reach it, and
+ * stays so until the job has waited for its stream. */
+#pragma once
+
+#include "memory/device.h"
+
+typedef struct {
+  /* Optional: whose job it is. */
+  GstElement *element;
+  const GcvDevice *device;
+  GcvBackend backend;
+  GcvStream stream;
+  /* The `bit-depth` property. */
+  gint bit_depth;
+  /* The buffer that will leave, for results to be attached to. */
+  GstBuffer *output;
+  /* Memories that had to be copied to the device. */
+  guint uploads;
+  GArray *mappings;
+} GcvJob;
+
+gboolean gcv_job_begin (
+    GcvJob *job, const GcvDevice *device, GstBuffer *input, GstBuffer *output, GError **error);
+gboolean gcv_job_wait (GcvJob *job, GError **error);
+gboolean gcv_job_end (GcvJob *job, GError **error);
+
+/* These return NULL with @error set if they fail. */
+gpointer gcv_job_read (GcvJob *job, GstMemory *memory, GError **error);
+gpointer gcv_job_write (GcvJob *job, GstMemory *memory, GError **error);
+
+/* Host memory that kernels can write, to be read after gcv_job_wait(). */
+gpointer gcv_job_new_readback (GcvJob *job, gsize size, GError **error);
+
+/* Makes a plane with no padding. The job holds the memory that it returns. */
+GstMemory *gcv_job_new_plane (
+    GcvJob *job, gsize row_bytes, gint rows, GcvPlane *plane, GError **error);

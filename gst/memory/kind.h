@@ -1,0 +1,33 @@
+/* A kind of memory that frames can come and leave in. */
+#pragma once
+
+#include <gcv/types.h>
+
+#include "memory/context.h"
+
+#define GCV_COLOR_FORMATS \
+  "NV12, I420, Y42B, Y444, YUY2, UYVY, RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, RGB, BGR"
+
+typedef struct {
+  /* Its caps feature, and the video formats that it can hold. */
+  const gchar *feature, *formats;
+
+  gboolean (*holds) (GstMemory *memory);
+  /* The host's, if there is no device pointer to be had. */
+  GcvContext (*get_context) (GstMemory *memory);
+  /* Like gst_memory_map(), and waits for writers that are not on @stream. May leave @error unset.
+   */
+  gboolean (*map) (
+      GstMemory *memory, GstMapInfo *map, GstMapFlags flags, GcvStream stream, GError **error);
+  /* Optional: the stream that the memory's users queue their work on, or NULL. */
+  GcvStream (*get_stream) (GstMemory *memory);
+
+  GstBufferPool *(*new_pool) (GcvContext context);
+  /* Whether downstream's pool gives this kind in @context. NULL if frames come from our allocator.
+   */
+  gboolean (*accepts_pool) (GstBufferPool *pool, GcvContext context);
+} GcvMemoryKind;
+
+/* system.c and cuda.c */
+extern const GcvMemoryKind gcv_system_memory, gcv_cuda_memory;
+extern const GcvContextSource gcv_gstcuda_contexts;
