@@ -1,12 +1,12 @@
 project('gst-cudavision', 'c',
   version: '0.1.0',
   license: 'LGPL-2.1-or-later',
-  meson_version: '>= 1.0',
+  meson_version: '>= 0.61',
   default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=release'],
 )
 
 cc = meson.get_compiler('c')
-gst_version = '>= 1.22'
+gst_version = '>= 1.20'
 glib = dependency('glib-2.0', version: '>= 2.72', include_type: 'system')
 gst_base = dependency('gstreamer-base-1.0', version: gst_version, include_type: 'system')
 gst_video = dependency('gstreamer-video-1.0', version: gst_version, include_type: 'system')
@@ -17,56 +17,14 @@ gst_tag = dependency('gstreamer-tag-1.0', version: gst_version, include_type: 's
 json = dependency('json-glib-1.0', include_type: 'system')
 yaml = dependency('yaml-0.1', include_type: 'system')
 libm = cc.find_library('m')
+libdl = cc.find_library('dl')
 public_includes = include_directories('include')
 introspected_headers = files('include/gcv/types.h', 'include/gcv/camera.h', 'include/gcv/fast.h',
   'include/gcv/segtree.h', 'include/gcv/sgm.h', 'include/gcv/metas.h', 'include/gcv/elements.h')
 install_subdir('include/gcv', install_dir: get_option('includedir'))
 
-nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
-have_cuda = nvcc.found()
-cudart = []
-gst_cuda = []
-# Builds of the kernels by name. Those beside the default serve the tests.
-cuda_variants = {'default': []}
-
-if have_cuda
-  toolkit = run_command('realpath', nvcc.full_path(), check: true).stdout().strip().split('/bin/nvcc')[0]
-  cudart = declare_dependency(
-    compile_args: toolkit == '/usr' ? [] : ['-isystem', toolkit / 'include'],
-    dependencies: [
-      cc.find_library('cudart_static', dirs: [toolkit / 'lib64', toolkit / 'lib'], static: true),
-      cc.find_library('rt'),
-      dependency('dl'),
-      dependency('threads'),
-    ],
-    link_args: '-lstdc++',
-  )
-  gst_cuda = dependency('gstreamer-cuda-1.0', version: gst_version, include_type: 'system')
-
-  nvcc_flags = ['-std=c++17', '-O3', '-lineinfo', '-DGCV_HAVE_CUDA=1', '-Xfatbin=-compress-all',
-    '-Xcompiler=-fPIC,-fvisibility=hidden,-fno-exceptions,-Wall',
-    '-isystem', glib.get_variable('includedir') / 'glib-2.0',
-    '-isystem', glib.get_variable('libdir') / 'glib-2.0' / 'include']
-  if get_option('werror')
-    nvcc_flags += ['-Werror=all-warnings', '-Xcompiler=-Werror']
-  endif
-
-  architectures = get_option('gpu_architectures')
-  if architectures.length() == 0
-    # Orin does not run the desktop's sm_80 code.
-    architectures = ['75', host_machine.cpu_family() == 'aarch64' ? '87' : '80', '90']
-  endif
-  machine_code = []
-  foreach architecture : architectures
-    machine_code += '-gencode=arch=compute_@0@,code=sm_@0@'.format(architecture)
-  endforeach
-  ptx = '-gencode=arch=compute_@0@,code=compute_@0@'
-  cuda_variants = {
-    'default': machine_code + ptx.format(architectures[-1]),
-    'turing': ptx.format('75'),
-    'ampere': ptx.format('80'),
-  }
-endif
+subdir('toolkit')
+gst_cuda = have_cuda ? dependency('gstreamer-cuda-1.0', version: '>= 1.22', required: false, include_type: 'system') : []
 
 add_project_arguments(
   '-DGCV_HAVE_CUDA=@0@'.format(have_cuda.to_int()),
@@ -92,6 +50,6 @@ install_subdir('docs', install_dir: get_option('datadir') / 'doc' / 'gst-cudavis
 install_data('README.md', 'COPYING', install_dir: get_option('datadir') / 'doc' / 'gst-cudavision')
 
 summary({
-  'Backends': have_cuda ? 'CUDA and CPU' : 'CPU only: nvcc was not found, or cuda is disabled',
+  'Backends': backends,
   'GStreamer': gst_base.version(),
 })

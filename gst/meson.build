@@ -77,7 +77,7 @@ if have_cuda
 endif
 
 library_dependencies = [engines, gst_base, gst_video, gst_allocators, gst_tag, gst_cuda,
-  gst_analytics, json, yaml, dependency('dl')]
+  gst_analytics, json, yaml, libdl]
 libgcv = shared_library('gcv', library_sources,
   dependencies: library_dependencies,
   gnu_symbol_visibility: 'hidden',

@@ -124,5 +124,4 @@ test('all', find_program('run-tests'),
   env: {'GCV_BUILD_DIR': meson.project_build_root()},
   depends: plugin,
   timeout: 0,
-  verbose: true,
 )

@@ -1,7 +1,11 @@
 /* Types shared by every engine. */
 #pragma once
 
+/* CUDA 12 makes __noinline__ a macro, which breaks GLib's test for the attribute of that name. */
+#pragma push_macro("__noinline__")
+#undef __noinline__
 #include <glib.h>
+#pragma pop_macro("__noinline__")
 
 G_BEGIN_DECLS
 

@@ -1,7 +1,7 @@
 /* Named ranges for the timeline of Nsight Systems. Without a profiler they do nothing. */
 #pragma once
 
-#include <glib.h>
+#include <gcv/types.h>
 
 G_BEGIN_DECLS
 

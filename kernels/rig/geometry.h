@@ -1,7 +1,7 @@
 /* Vectors, rotations and rigid motions in three dimensions. */
 #pragma once
 
-#include <glib.h>
+#include <gcv/types.h>
 
 typedef struct {
   gdouble x, y, z;
