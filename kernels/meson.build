@@ -71,7 +71,7 @@ engine_host = static_library('gcv-engines', engine_sources,
   gnu_symbol_visibility: 'hidden',
 )
 
-# nvcc runs as a custom command because meson 1.0's CUDA language cannot link the runtime
+# nvcc runs as a custom command because older meson's CUDA language cannot link the runtime
 # statically, and a plugin that needs libcudart.so does not even register without it.
 engine_variants = {}
 foreach variant, architecture_flags : cuda_variants

@@ -120,10 +120,14 @@ cudart = declare_dependency(
   link_args: '-lstdc++',
 )
 
-nvcc_flags = ['-ccbin', host_compiler, '-std=c++17', '-O3', '-lineinfo', '-DGCV_HAVE_CUDA=1',
+nvcc_flags = ['-ccbin', host_compiler, '-std=c++17', '-O3', '-DGCV_HAVE_CUDA=1',
   '-Xfatbin=-compress-all', '-Xcompiler=-fPIC,-fvisibility=hidden,-fno-exceptions,-Wall',
   '-isystem', glib.get_variable('includedir') / 'glib-2.0',
   '-isystem', glib.get_variable('libdir') / 'glib-2.0' / 'include']
+# Line numbers crash the assembler of CUDA 12.0 for sm_90.
+if cuda_version.version_compare('>= 12.1')
+  nvcc_flags += '-lineinfo'
+endif
 if get_option('werror')
   nvcc_flags += ['-Werror=all-warnings', '-Xcompiler=-Werror']
 endif
