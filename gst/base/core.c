@@ -43,9 +43,10 @@ get_property (GObject *object, guint offset, GValue *value, GParamSpec *spec)
   /* clang-format on */
 }
 
-static G_DEFINE_QUARK (GcvCore, core)
+static G_DEFINE_QUARK (GcvCore, core);
 
-    static void dispatch_properties_changed (GObject *object, guint count, GParamSpec **specs)
+static void
+dispatch_properties_changed (GObject *object, guint count, GParamSpec **specs)
 {
   GcvCore *self = g_object_get_qdata (object, core_quark ());
 

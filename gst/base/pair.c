@@ -40,12 +40,13 @@ static void
 release_pad (GstElement *element, GstPad *pad)
 {
   GcvPair *self = GCV_PAIR (element);
+  g_autoptr (GstPad) held = gst_object_ref (pad);
 
-  gst_pad_set_active (pad, FALSE);
+  gst_pad_set_active (held, FALSE);
+  gst_element_remove_pad (element, held);
   g_mutex_lock (&self->lock);
   set_second_pad (self, NULL);
   g_mutex_unlock (&self->lock);
-  gst_element_remove_pad (element, pad);
   gcv_pair_resume_if_flushed (self);
 }
 
@@ -86,7 +87,9 @@ stop (GcvPair *self)
   gcv_pairer_clear (&self->pairer);
   gst_clear_event (&self->last_seek);
   gst_clear_event (&self->flush_stop);
+  self->seek_seqnum = GST_SEQNUM_INVALID;
   self->knows_latency = FALSE;
+  gcv_pair_wake (self);
   g_mutex_unlock (&self->lock);
 
   gst_clear_caps (&self->view_caps);
@@ -144,7 +147,7 @@ finalize (GObject *object)
 {
   GcvPair *self = GCV_PAIR (object);
 
-  stop (self);
+  gcv_core_stop (&self->core);
   g_cond_clear (&self->changed);
   g_mutex_clear (&self->lock);
   g_mutex_clear (&self->flush_lock);

@@ -48,8 +48,21 @@ typedef struct {
   /* The target is NULL in the mode that filters no picture. */
   const GcvFrame *input, *target;
   GcvPicture guide;
-  GcvSigmas sigmas;
 } Task;
+
+/* Replaces the engine's defaults, but for settings of 0. */
+static gboolean
+set_sigmas (const Task *task, gfloat *space, gfloat *color, GError **error)
+{
+  const Settings *settings = &task->self->active;
+  const gdouble sigma_space = settings->sigma_space > 0 ? settings->sigma_space : *space;
+  const gdouble sigma_color = settings->sigma_color > 0 ? settings->sigma_color : *color;
+
+  *space = (gfloat) sigma_space;
+  *color = (gfloat) sigma_color;
+  return gcv_check_real ("sigma-space", sigma_space, GCV_MIN_SIGMA_SPACE, GCV_MAX_SIZE, error)
+      && gcv_check_real ("sigma-color", sigma_color, GCV_MIN_SIGMA_COLOR, 1000, error);
+}
 
 /* Each mode returns its lattice's vertex count, or 0 with @error set. */
 static guint
@@ -65,11 +78,9 @@ filter_picture (const Task *task, GError **error)
 
   params.channels = input.n_channels;
   params.guide_channels = task->guide.n_channels;
-  params.sigma_space = task->sigmas.space;
-  params.sigma_color = task->sigmas.color;
-
-  if (!GCV_ENSURE_ENGINE (bilateral, task->self->bilateral, job->backend, error, task->guide.width,
-          task->guide.height, &params)
+  if (!set_sigmas (task, &params.sigma_space, &params.sigma_color, error)
+      || !GCV_ENSURE_ENGINE (bilateral, task->self->bilateral, job->backend, error,
+          task->guide.width, task->guide.height, &params)
       || !gcv_bilateral_filter_picture (
           task->self->bilateral, &input, &task->guide, &output, job->stream, error))
     return 0;
@@ -92,10 +103,9 @@ refine_disparity (const Task *task, GError **error)
 
   params.guide_channels = task->guide.n_channels;
   params.min_disparity = meta->min_disparity;
-  params.sigma_space = task->sigmas.space;
-  params.sigma_color = task->sigmas.color;
-
-  if (!GCV_ENSURE_ENGINE (refiner, task->self->refiner, job->backend, error, width, height, &params)
+  if (!set_sigmas (task, &params.sigma_space, &params.sigma_color, error)
+      || !GCV_ENSURE_ENGINE (
+          refiner, task->self->refiner, job->backend, error, width, height, &params)
       || !gcv_disparity_meta_new_planes (meta, job, &after.disparity, &after.confidence, error)
       || !gcv_refiner_refine_picture (
           task->self->refiner, &task->guide, &before, &after, job->stream, error))
@@ -108,17 +118,7 @@ refine_classes (const Task *task, GError **error)
 {
   const Settings *settings = &task->self->active;
   GcvJob *job = task->job;
-  const GcvCrfParams params = {
-    .struct_size = sizeof params,
-    .classes = settings->classes,
-    .iterations = settings->iterations,
-    .guide_channels = gcv_count_colors (task->guide.n_channels),
-    .smoothness_sigma = (gfloat) settings->smoothness_sigma,
-    .smoothness_weight = (gfloat) settings->smoothness_weight,
-    .appearance_sigma_space = task->sigmas.space,
-    .appearance_sigma_color = task->sigmas.color,
-    .appearance_weight = (gfloat) settings->appearance_weight,
-  };
+  GcvCrfParams params = GCV_CRF_PARAMS_INIT;
   GcvCrfClassMap map = { .confidence = (gfloat) settings->label_confidence };
   GcvPicture target;
 
@@ -128,7 +128,14 @@ refine_classes (const Task *task, GError **error)
         "video/x-raw,format=GRAY8 there; the picture goes to sink_guide",
         GST_VIDEO_INFO_NAME (task->input->info));
 
-  if (!GCV_ENSURE_ENGINE (crf, task->self->crf, job->backend, error, task->guide.width,
+  params.classes = settings->classes;
+  params.iterations = settings->iterations;
+  params.guide_channels = gcv_count_colors (task->guide.n_channels);
+  params.smoothness_sigma = (gfloat) settings->smoothness_sigma;
+  params.smoothness_weight = (gfloat) settings->smoothness_weight;
+  params.appearance_weight = (gfloat) settings->appearance_weight;
+  if (!set_sigmas (task, &params.appearance_sigma_space, &params.appearance_sigma_color, error)
+      || !GCV_ENSURE_ENGINE (crf, task->self->crf, job->backend, error, task->guide.width,
           task->guide.height, &params))
     return 0;
   map.bad_class = gcv_job_new_readback (job, sizeof *map.bad_class, error);
@@ -149,13 +156,10 @@ refine_classes (const Task *task, GError **error)
   return vertices;
 }
 
-static const struct {
-  guint (*run) (const Task *task, GError **error);
-  GcvSigmas sigmas;
-} modes[] = {
-  [GCV_LATTICE_MODE_BILATERAL] = { filter_picture, { 16, 0.125F } },
-  [GCV_LATTICE_MODE_DISPARITY] = { refine_disparity, { 3, 0.04F } },
-  [GCV_LATTICE_MODE_CRF] = { refine_classes, { 80, 13.0F / 255 } },
+static guint (*const modes[]) (const Task *task, GError **error) = {
+  [GCV_LATTICE_MODE_BILATERAL] = filter_picture,
+  [GCV_LATTICE_MODE_DISPARITY] = refine_disparity,
+  [GCV_LATTICE_MODE_CRF] = refine_classes,
 };
 
 /* While an old output goes on, so does the one mode that can give it. */
@@ -222,24 +226,16 @@ static gboolean
 run_mode (GcvCudaPermuto *self, GcvJob *job, const GcvFrame *views, const GcvFrame *target,
     GError **error)
 {
-  const Settings *settings = &self->active;
   const GcvLatticeMode mode = current_mode (self);
-  const gdouble sigma_space
-      = settings->sigma_space > 0 ? settings->sigma_space : modes[mode].sigmas.space;
-  const gdouble sigma_color
-      = settings->sigma_color > 0 ? settings->sigma_color : modes[mode].sigmas.color;
-  Task task
-      = { self, job, &views[0], target, .sigmas = { (gfloat) sigma_space, (gfloat) sigma_color } };
+  Task task = { self, job, &views[0], .target = target };
 
   if (mode != self->last_mode)
     release (GST_ELEMENT (self));
   self->last_mode = mode;
-  if (!gcv_check_real ("sigma-space", sigma_space, GCV_MIN_SIGMA_SPACE, GCV_MAX_SIZE, error)
-      || !gcv_check_real ("sigma-color", sigma_color, GCV_MIN_SIGMA_COLOR, 1000, error)
-      || !gcv_frame_read (&views[1], job, &task.guide, error))
+  if (!gcv_frame_read (&views[1], job, &task.guide, error))
     return FALSE;
 
-  const guint vertices = modes[mode].run (&task, error);
+  const guint vertices = modes[mode](&task, error);
   GcvLatticeMeta *meta = gcv_meta_add (
       job->output, gcv_lattice_meta_get_info (), task.guide.width, task.guide.height);
   GST_LOG_OBJECT (self, "the lattice has %u vertices", vertices);

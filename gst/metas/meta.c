@@ -8,9 +8,10 @@
 
 #define GST_CAT_DEFAULT gcv_metas_debug
 
-static G_DEFINE_QUARK (GcvMetaDescriptor, descriptor)
+static G_DEFINE_QUARK (GcvMetaDescriptor, descriptor);
 
-    const GcvMetaDescriptor *gcv_meta_get_descriptor (const GstMetaInfo *info)
+const GcvMetaDescriptor *
+gcv_meta_get_descriptor (const GstMetaInfo *info)
 {
   return g_type_get_qdata (info->api, descriptor_quark ());
 }

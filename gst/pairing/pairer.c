@@ -46,8 +46,9 @@ gcv_pairer_flush (GcvPairer *self, gint index)
 }
 
 void
-gcv_pairer_close (GcvPairer *self)
+gcv_pairer_close (GcvPairer *self, gboolean owes_end)
 {
+  self->ended |= !owes_end;
   for (gint i = 0; i < 2; i++) {
     g_queue_clear_full (&self->streams[i].queue, free_candidate);
     self->streams[i].closed = TRUE;
@@ -184,12 +185,12 @@ gcv_pairer_is_full (const GcvPairer *self, gint index)
 {
   const GcvPairerSettings *settings = &self->settings;
   const GcvQueueLevel level = gcv_pairer_get_level (self, index);
-  const guint room = GST_CLOCK_TIME_IS_VALID (self->upstream_latency) ? 2 : 1;
+  const guint room = GST_CLOCK_TIME_IS_VALID (self->upstream_latency) ? 3 : 1;
 
   return level.buffers + self->streams[index].in_use > room
       && (settings->latency == 0
-          || level.time - level.newest_duration
-              > settings->latency + settings->min_upstream_latency);
+          || level.time > settings->latency + settings->min_upstream_latency
+                  + (room + 1) * level.newest_duration);
 }
 
 gboolean
@@ -387,9 +388,8 @@ decide (GcvPairer *self, GstClockTime now, GcvDecision *decision)
   }
 
   for (gint i = 0; i < self->n_streams; i++)
-    if (oldest[i].event || self->streams[i].closed) {
-      gcv_pairer_close (self);
-      self->ended = TRUE;
+    if (is_event (&oldest[i], GST_EVENT_EOS) || self->streams[i].closed) {
+      gcv_pairer_close (self, FALSE);
       decision->action = GCV_PAIRER_END;
       decision->notice = self->misses > 0 ? GCV_NOTICE_NO_PAIRS : GCV_NOTICE_NONE;
       return FALSE;

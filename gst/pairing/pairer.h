@@ -124,8 +124,9 @@ GstClockTime gcv_pairer_get_latency (const GcvPairer *self);
 GcvDecision gcv_pairer_next (GcvPairer *self, GstClockTime now);
 void gcv_pairer_finish (GcvPairer *self);
 
-/* Empties and closes both streams, as EOS on either does. */
-void gcv_pairer_close (GcvPairer *self);
+/* Empties and closes both streams, as EOS on either does. If it @owes_end, that is its next
+ * decision. */
+void gcv_pairer_close (GcvPairer *self, gboolean owes_end);
 /* Empties and reopens one. */
 void gcv_pairer_flush (GcvPairer *self, gint index);
 /* Forgets earlier pairs, and the end. */

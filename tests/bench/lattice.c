@@ -100,8 +100,9 @@ bench_disparity (const gchar *name, const gchar *scene, gint channels)
   frame.after.disparity.data = GCV_ROW (void, frame.before.disparity, height);
   frame.after.confidence.data = GCV_ROW (void, frame.before.confidence, height);
   assert_ok (sgm = gcv_sgm_new (GCV_BACKEND_CUDA, width, height, &matching, &error));
-  assert_ok (gcv_sgm_match (sgm, left->device, image_plane (right, GCV_BACKEND_CUDA),
-      frame.before.disparity, frame.before.confidence, NULL, &error));
+  assert_ok (gcv_sgm_match (sgm, image_plane (left, GCV_BACKEND_CUDA),
+      image_plane (right, GCV_BACKEND_CUDA), frame.before.disparity, frame.before.confidence, NULL,
+      &error));
 
   bench_mark_memory ();
   assert_ok (frame.engine = gcv_refiner_new (GCV_BACKEND_CUDA, width, height, &params, &error));

@@ -17,6 +17,7 @@ main (int argc, char **argv)
   add_cudasgm_tests ();
   add_live_tests ();
   add_meta_tests ();
+  add_pad_tests ();
   add_pairing_tests ();
   add_rectify_tests ();
   add_registration_tests ();

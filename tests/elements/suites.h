@@ -8,6 +8,7 @@ void add_cudasegtree_tests (void);
 void add_cudasgm_tests (void);
 void add_live_tests (void);
 void add_meta_tests (void);
+void add_pad_tests (void);
 void add_pairing_tests (void);
 void add_rectify_tests (void);
 void add_registration_tests (void);

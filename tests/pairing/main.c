@@ -270,8 +270,9 @@ static void
 test_room (void)
 {
   g_assert_cmpint (room (NEVER, 0), ==, 1);
-  g_assert_cmpint (room (0, 0), ==, 2);
-  g_assert_cmpint (room (0, 10 * PERIOD), ==, 11);
+  g_assert_cmpint (room (0, 0), ==, 3);
+  g_assert_cmpint (room (NEVER, 10 * PERIOD), ==, 12);
+  g_assert_cmpint (room (0, 10 * PERIOD), ==, 14);
 }
 
 int

@@ -58,43 +58,47 @@ restart (GcvPair *self)
   self->flushing = self->flow_was_returned = self->has_eos = FALSE;
 }
 
-/* Returns the event that ends the flush, if that is due. */
-static GstEvent *
-finish_flush (GcvPair *self)
+static gboolean
+flush_is_over (GcvPair *self)
 {
   GCV_HOLD (&self->lock);
-  if (!self->running || !self->flushing || self->seeks > 0)
-    return NULL;
   for (gint i = 0; i < self->pairer.n_streams; i++)
     if (self->pads[i]->flushing || self->pads[i]->awaits_flush)
-      return NULL;
-  restart (self);
-  /* The pad that began it may have been released. */
-  return self->flush_stop ? g_steal_pointer (&self->flush_stop) : gst_event_new_flush_stop (TRUE);
+      return FALSE;
+  return self->running && self->flushing && self->seeks == 0;
 }
 
 void
 gcv_pair_resume_if_flushed (GcvPair *self)
 {
-  GCV_HOLD (&self->flush_lock);
-  GstEvent *flush_stop = finish_flush (self);
-
-  if (!flush_stop)
+  /* This may be the task, which whoever holds the flush lock may be waiting for. */
+  if (!flush_is_over (self))
     return;
+
+  GCV_HOLD (&self->flush_lock);
+  if (!flush_is_over (self))
+    return;
+  g_mutex_lock (&self->lock);
+  restart (self);
+  GstEvent *flush_stop = g_steal_pointer (&self->flush_stop);
+  g_mutex_unlock (&self->lock);
+
   GST_DEBUG_OBJECT (self, "resuming after the flush");
-  gst_pad_push_event (self->core.srcpad, flush_stop);
+  /* The pad that began it may have been released. */
+  gst_pad_push_event (self->core.srcpad, flush_stop ? flush_stop : gst_event_new_flush_stop (TRUE));
   gcv_pair_start_task (self);
 }
 
 gboolean
 gcv_pair_set_running (GcvPair *self, gboolean running)
 {
-  GCV_HOLD (&self->flush_lock);
+  g_mutex_lock (&self->flush_lock);
   g_mutex_lock (&self->lock);
   self->running = running;
   if (running)
     restart (self);
   gcv_pair_wake (self);
   g_mutex_unlock (&self->lock);
+  g_mutex_unlock (&self->flush_lock);
   return running ? gcv_pair_start_task (self) : gst_pad_stop_task (self->core.srcpad);
 }

@@ -4,8 +4,9 @@
 #include "base/pair/queries.h"
 #include "base/pair/task.h"
 
-/* Under the lock. The frame in use takes up room too, so a source stays one frame ahead: its upload
- * runs beside our kernels, but its own kernels, which would slow ours, do not. */
+/* Under the lock. The frame in use takes up room too, so a source goes on when its analysis is
+ * over. The source's kernels then start beside what follows us, not beside ours, which they would
+ * slow. */
 static GstFlowReturn
 await_room (GcvPair *self, const GcvPairPad *pad)
 {

@@ -124,6 +124,8 @@ prepare (GcvPair *self, const GcvCandidate *first, const GcvCandidate *second, G
   } else if (second && cause->code == GCV_ERROR_INPUT && self->core.stats.frames > 0
       && self->size_mismatches++ < MAX_SIZE_MISMATCHES) {
     GST_DEBUG_OBJECT (self, "dropping a pair: %s", cause->message);
+    for (gint i = 0; i < 2; i++)
+      gcv_core_count_drop (&self->core);
     return FLOW_DROPPED;
   }
   if (GST_PAD_IS_FLUSHING (self->core.srcpad))
@@ -164,8 +166,6 @@ gcv_pair_process (GcvPair *self, GcvDecision *decision, GstMiniObject **item, GE
   GstFlowReturn flow
       = prepare (self, &frames[0], frames[1].buffer ? &frames[1] : NULL, views, error);
 
-  for (gint i = 0; i < 2 && flow == FLOW_DROPPED; i++)
-    gcv_core_count_drop (&self->core);
   if (flow != GST_FLOW_OK)
     return MIN (flow, GST_FLOW_OK);
 

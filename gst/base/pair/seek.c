@@ -86,11 +86,14 @@ send_upstream (GcvPair *self, GcvPairPad *pads[2], GstEvent *seek, gboolean insi
     if (!(accepted || insist) || !gst_pad_push_event (GST_PAD (pads[i]), gst_event_ref (seek))) {
       GCV_HOLD (&self->lock);
       GST_DEBUG_OBJECT (pads[i], "upstream does not follow %" GST_PTR_FORMAT, seek);
-      accepted = pads[i]->awaits_flush = FALSE;
+      pads[i]->awaits_flush = FALSE;
+      accepted = FALSE;
     }
 
   GCV_HOLD (&self->lock);
   if (accepted)
+    self->seek_seqnum = gst_event_get_seqnum (seek);
+  if (accepted && flags & GST_SEEK_FLAG_FLUSH)
     gst_event_replace (&self->last_seek, seek);
   return accepted;
 }
@@ -124,8 +127,7 @@ gcv_pair_seek (GcvPair *self, GstEvent *event)
   g_autoptr (GcvPairPad) first = gst_object_ref (self->pads[0]);
   g_autoptr (GcvPairPad) second = self->pads[1] ? gst_object_ref (self->pads[1]) : NULL;
   /* Each sink behind a tee sends it. */
-  const gboolean is_repeat
-      = self->last_seek && gst_event_get_seqnum (self->last_seek) == gst_event_get_seqnum (event);
+  const gboolean is_repeat = self->seek_seqnum == gst_event_get_seqnum (event);
   self->seeks++;
   g_mutex_unlock (&self->lock);
 

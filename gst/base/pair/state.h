@@ -22,7 +22,7 @@ typedef struct {
   GstClockTime last_sent;
 
   /* Taken in this order, before any object lock. The first is held while downstream is flushed or
-   * the task is started or stopped. */
+   * the task is started. */
   GMutex flush_lock, lock;
   /* Under `lock`. The second pad may be NULL. */
   GCond changed;
@@ -33,8 +33,10 @@ typedef struct {
   GstFlowReturn flow;
   gboolean flow_was_returned, has_eos;
   gboolean running, playing, flushing, pushing, knows_latency;
-  /* Seeks under way, the last one that succeeded, and the event that will end the flush. */
+  /* The seeks under way, and the last one that succeeded. */
   gint seeks;
+  guint32 seek_seqnum;
+  /* The last flushing one that did, and the event that will end the flush. */
   GstEvent *last_seek, *flush_stop;
 
   /* The task's own. The output was negotiated for `view_caps`. */

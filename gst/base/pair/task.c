@@ -31,7 +31,7 @@ lacks_a_pad (GcvPair *self, GError **error)
   if (self->pairer.ended || streams[0].closed)
     return FALSE;
   for (gint i = 0; is_starting && i < self->pairer.n_streams; i++)
-    if (!gst_pad_is_linked (GST_PAD (self->pads[i])))
+    if (!streams[i].state.caps && !gst_pad_is_linked (GST_PAD (self->pads[i])))
       return !gcv_fail (error, GCV_ERROR_INPUT,
           "%s is not linked. Link it, through a queue if its source's pad appears late",
           GCV_PAIR_GET_CLASS (self)->pad_names[i]);
@@ -144,10 +144,15 @@ account_for_frames (GcvPair *self, const Turn *turn)
     if (!paired && !gcv_buffer_is_gap (buffer))
       gcv_core_count_drop (&self->core);
     gcv_pair_pad_emit_consumed (turn->pads[i], buffer);
-    if (turn->latency != self->announced_latency)
-      gst_element_post_message (GST_ELEMENT (self), gst_message_new_latency (GST_OBJECT (self)));
-    self->announced_latency = turn->latency;
   }
+}
+
+static void
+announce_latency (GcvPair *self, GstClockTime latency)
+{
+  if (latency != self->announced_latency)
+    gst_element_post_message (GST_ELEMENT (self), gst_message_new_latency (GST_OBJECT (self)));
+  self->announced_latency = latency;
 }
 
 static GstFlowReturn
@@ -157,6 +162,8 @@ act (GcvPair *self, Turn *turn, GstMiniObject **item, GError **error)
 
   gcv_pair_start_stream (self);
   account_for_frames (self, turn);
+  if (decision->taken[decision->index].buffer)
+    announce_latency (self, turn->latency);
   if (decision->notice != GCV_NOTICE_NONE)
     post_notice (self, decision);
 
@@ -215,7 +222,7 @@ gcv_pair_report_flow (GcvPair *self)
     gcv_post_error (GST_ELEMENT (self), error);
 }
 
-/* The sources hear of @flow with their next frame, and the pairer's next decision is the end. */
+/* The sources hear of @flow with their next frame. */
 static void
 close_streams (GcvPair *self, GstFlowReturn flow)
 {
@@ -224,8 +231,8 @@ close_streams (GcvPair *self, GstFlowReturn flow)
   if (!self->flushing) {
     GST_DEBUG_OBJECT (self, "taking no more frames: %s", gst_flow_get_name (flow));
     self->flow = flow;
-    gcv_pairer_close (&self->pairer);
-    self->pairer.ended = flow == GST_FLOW_FLUSHING;
+    /* For other flows a source has yet to post the error, and EOS ahead of it would hide it. */
+    gcv_pairer_close (&self->pairer, flow == GST_FLOW_EOS || flow == GST_FLOW_ERROR);
     gcv_pair_wake (self);
   }
   g_mutex_unlock (&self->lock);
