@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: stereo-rtsp.sh LEFT_URL RIGHT_URL [PROPERTY=VALUE...]
 # Matches two network cameras by the times in their RTCP reports, so their clocks must agree.
+# rtspsrc passes those times on from GStreamer 1.22.
 set -euo pipefail
 # shellcheck source=pipelines/common.sh
 . "$(dirname "$(realpath "$0")")/common.sh"

@@ -2,7 +2,8 @@
 add_languages('cpp', native: false)
 
 gst_app = dependency('gstreamer-app-1.0', include_type: 'system')
-gst_check = dependency('gstreamer-check-1.0', include_type: 'system')
+# The C library comes first because conda-forge's 1.20 exports a clock_gettime() that stands still.
+gst_check = [cc.find_library('c'), dependency('gstreamer-check-1.0', include_type: 'system')]
 test_includes = [include_directories('.'), engine_includes]
 
 image_support = files('support/image.c', 'support/testing.c')

@@ -78,6 +78,11 @@ stream (Rig *senders)
 static void
 test_lossy_streams (void)
 {
+  if (!GST_CHECK_VERSION (1, 22, 0)) {
+    g_test_skip ("rtpjitterbuffer adds reference timestamps from GStreamer 1.22");
+    return;
+  }
+
   g_autoptr (Rig) receiver = rig_new_stopped (
       "cudasgm name=s backend=cpu num-disparities=1 output=rectified "
       "pairing=reference-timestamp max-skew=2000000 ! video/x-raw,format=RGBA !" SINK (

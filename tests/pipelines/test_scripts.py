@@ -24,6 +24,12 @@ def run_script(name, *arguments, sink="visionjsonenc ! fdsink"):
     )
 
 
+def needs_element(name, version="1.0"):
+    query = ["gst-inspect-1.0", "--exists", f"--atleast-version={version}", name]
+    if subprocess.run(query).returncode:
+        pytest.skip(f"there is no {name} of GStreamer {version} or later")
+
+
 def lines_of(run):
     assert run.returncode == 0, run.stderr
     return [json.loads(line) for line in run.stdout.splitlines()]
@@ -51,6 +57,7 @@ def test_name_that_cannot_be_quoted():
 
 
 def test_recordings(tmp_path):
+    needs_element("jpegenc")
     for view in ("left", "right"):
         launch(
             f"stereotestsrc layout={view} num-buffers=6 ! "
@@ -71,8 +78,7 @@ def test_recordings(tmp_path):
 
 @pytest.mark.parametrize(("name", "cameras"), [("stereo-usb.sh", 2), ("stereo-side-by-side.sh", 1)])
 def test_camera_scripts_reach_their_devices(tmp_path, name, cameras):
-    if subprocess.run(["gst-inspect-1.0", "--exists", "v4l2src"]).returncode:
-        pytest.skip("there is no v4l2src")
+    needs_element("v4l2src")
     devices = [tmp_path / "no camera"] * cameras
     assert (
         f"Cannot identify device '{devices[0]}'"
@@ -82,6 +88,7 @@ def test_camera_scripts_reach_their_devices(tmp_path, name, cameras):
 
 
 def test_rtsp():
+    needs_element("rtspsrc", "1.22")
     server_file = Path(__file__).with_name("rtsp_server.py")
     with subprocess.Popen(
         [sys.executable, server_file], stdout=subprocess.PIPE, text=True, env={"PATH": os.defpath}
