@@ -41,7 +41,7 @@ if have_cuda
     ],
     link_args: '-lstdc++',
   )
-  gst_cuda = dependency('gstreamer-cuda-1.0', version: gst_version, include_type: 'system')
+  gst_cuda = dependency('gstreamer-cuda-1.0', version: '>= 1.22', required: false, include_type: 'system')
 
   nvcc_flags = ['-std=c++17', '-O3', '-lineinfo', '-DGCV_HAVE_CUDA=1', '-Xfatbin=-compress-all',
     '-Xcompiler=-fPIC,-fvisibility=hidden,-fno-exceptions,-Wall',
@@ -68,8 +68,11 @@ if have_cuda
   }
 endif
 
+have_gst_cuda = have_cuda and gst_cuda.found()
+
 add_project_arguments(
   '-DGCV_HAVE_CUDA=@0@'.format(have_cuda.to_int()),
+  '-DGCV_HAVE_GST_CUDA=@0@'.format(have_gst_cuda.to_int()),
   '-DGCV_VERSION="@0@"'.format(meson.project_version()),
   '-DGCV_HAVE_ANALYTICS=@0@'.format(gst_analytics.found().to_int()),
   '-DGST_USE_UNSTABLE_API',

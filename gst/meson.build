@@ -73,6 +73,10 @@ library_sources = calibration_sources + pairing_sources + files(
   'outputs/stereo.c',
 )
 if have_cuda
+  library_sources += files('memory/nvmm.c', 'memory/nvmm/egl.c', 'memory/nvmm/pool.c',
+    'memory/nvmm/surface.c')
+endif
+if have_gst_cuda
   library_sources += files('memory/cuda.c')
 endif
 

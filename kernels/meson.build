@@ -1,4 +1,4 @@
-device_sources = files('common/check.c',
+device_sources = files('common/check.c', 'common/driver.c',
   have_cuda ? ['common/device_cuda.c', 'common/trace.c'] : 'common/device_none.c')
 
 rig_sources = files('rig/calibration.c', 'rig/geometry.c', 'rig/lens.c', 'rig/rig.c')

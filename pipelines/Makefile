@@ -1,7 +1,7 @@
 # Builds the C applications against an installed gst-cudavision.
 CUDA ?= /usr/local/cuda
-PACKAGES = gcv gstreamer-app-1.0 gstreamer-cuda-1.0
-CPPFLAGS += -DGST_USE_UNSTABLE_API -I$(CUDA)/include $(shell pkg-config --cflags $(PACKAGES))
+PACKAGES = gcv gstreamer-app-1.0
+CPPFLAGS += -I$(CUDA)/include $(shell pkg-config --cflags $(PACKAGES))
 LDLIBS += $(shell pkg-config --libs $(PACKAGES)) -L$(CUDA)/lib64 -lcudart_static -ldl -lrt -lpthread
 
 all: read-metas match-on-stream

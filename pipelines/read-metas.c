@@ -5,7 +5,6 @@
 #include <cuda_runtime_api.h>
 #include <gcv/metas.h>
 #include <gst/app/gstappsink.h>
-#include <gst/cuda/gstcudacontext.h>
 
 #define PIPELINE \
   "stereotestsrc num-buffers=2 ! video/x-raw,width=640,height=240 ! " \
@@ -14,19 +13,16 @@
   "cudasegtree backend=%1$s regions=20 output=view ! cudaframecompare backend=%1$s ! " \
   "appsink name=sink sync=false"
 
-/* A pointer into the plane where it lies. An application would launch its kernels on it; this one
- * fetches a single item. */
+/* A pointer into the plane where it lies. With the plane's context current, an application would
+ * launch its kernels on it; this one fetches a single item. */
 static gboolean
 read_on_device (GstMemory *plane, gsize offset, gpointer item, gsize size)
 {
-  GstCudaContext *context = (GstCudaContext *) gcv_memory_get_cuda_context (plane);
   GstMapInfo map;
 
   if (!gst_memory_map (plane, &map, GST_MAP_READ | GCV_MAP_DEVICE))
     return FALSE;
-  gst_cuda_context_push (context);
   const cudaError_t status = cudaMemcpy (item, map.data + offset, size, cudaMemcpyDeviceToHost);
-  gst_cuda_context_pop (NULL);
   gst_memory_unmap (plane, &map);
   return status == cudaSuccess;
 }
@@ -86,15 +82,21 @@ static gboolean
 describe_frame (GstBuffer *buffer)
 {
   const GcvKeypointMeta *corners = gcv_buffer_get_keypoint_meta (buffer);
+  GstMemory *list = gcv_keypoint_meta_get_keypoints (corners);
 
   g_print ("%u corners, %u regions, %u lattice vertices, %s\n",
       gcv_keypoint_meta_get_count (corners),
       gcv_region_meta_get_count (gcv_buffer_get_region_meta (buffer)),
       gcv_lattice_meta_get_vertex_count (gcv_buffer_get_lattice_meta (buffer)),
       gcv_compare_meta_get_order (gcv_buffer_get_compare_meta (buffer)) == 0 ? "repeated" : "new");
-  return (!gcv_memory_get_cuda_context (gcv_keypoint_meta_get_keypoints (corners))
-             || describe_corner (buffer, "device", read_on_device))
-      && describe_corner (buffer, "host", read_on_host);
+  if (gcv_memory_push_cuda_context (list)) {
+    const gboolean described = describe_corner (buffer, "device", read_on_device);
+
+    gcv_memory_pop_cuda_context (list);
+    if (!described)
+      return FALSE;
+  }
+  return describe_corner (buffer, "host", read_on_host);
 }
 
 static gboolean

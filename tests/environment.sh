@@ -4,6 +4,7 @@ tests_dir=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 build_dir=${GCV_BUILD_DIR:-$(dirname "$tests_dir")}
 export GST_PLUGIN_PATH=$build_dir/gst${GST_PLUGIN_PATH:+:$GST_PLUGIN_PATH}
 export G_TEST_SRCDIR=$tests_dir GCV_BUILD_DIR=$build_dir
+[ -z "${GCV_TEST_SMS:-}" ] || export LD_PRELOAD=$build_dir/tests/libsmall-gpu.so
 
 # A program with the library inside it must not load the plugin too, as it would to fill a stale
 # registry on a host that scans in process.

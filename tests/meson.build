@@ -105,10 +105,11 @@ executable('test-conformance',
   'conformance/streams.c',
   'conformance/subjects.c',
   'support/digest.c', image_support, pipeline_support,
+  have_cuda ? ['conformance/integrated.c', 'conformance/nvmm.c', 'conformance/surfaces.c'] : [],
   objects: libgcv.extract_objects(library_sources),
-  include_directories: test_includes,
+  include_directories: [test_includes, include_directories('../gst')],
   dependencies: [library_dependencies, gst_app],
-  link_args: wrapped,
+  link_args: wrapped + (have_cuda ? ['-Wl,--wrap=cudaDeviceGetAttribute'] : []),
   )
 
 if have_cuda
@@ -118,6 +119,13 @@ if have_cuda
     objects: libgcv.extract_objects(library_sources),
     include_directories: test_includes,
     dependencies: [library_dependencies, gst_app],
+  )
+endif
+
+# Green contexts came with CUDA 12.4.
+if have_cuda and cc.has_header_symbol('cuda.h', 'cuGreenCtxCreate', dependencies: cudart)
+  shared_module('small-gpu', 'support/small_gpu.c',
+    dependencies: [cudart.partial_dependency(compile_args: true), dependency('gmodule-2.0', include_type: 'system')],
   )
 endif
 

@@ -48,8 +48,11 @@ transform_structure (const GcvOutput *output, GstStructure *structure, gboolean 
 }
 
 static void
-append_in_memory (GstCaps **caps, const GstStructure *structure, const GcvMemoryKind *kind)
+append_in_memory (
+    GstCaps **caps, const GstStructure *structure, const GcvMemoryKind *kind, gboolean downstream)
 {
+  if (downstream && kind->can_allocate && !kind->can_allocate ())
+    return;
   *caps = gst_caps_merge_structure_full (
       *caps, gst_structure_copy (structure), gst_caps_features_from_string (kind->feature));
 }
@@ -70,10 +73,10 @@ transform_caps (
     const gboolean keeps_memory = may_use_device && downstream && !output->formats;
 
     transform_structure (output, structure, downstream);
-    append_in_memory (
-        &result, structure, keeps_memory ? gcv_memory_kind_of_caps (caps, i) : &gcv_system_memory);
+    append_in_memory (&result, structure,
+        keeps_memory ? gcv_memory_kind_of_caps (caps, i) : &gcv_system_memory, downstream);
     for (const GcvMemoryKind *const *kind = gcv_memory_kinds; may_use_device && *kind; kind++)
-      append_in_memory (&result, structure, *kind);
+      append_in_memory (&result, structure, *kind, downstream);
   }
   return gst_caps_intersect_full (result, supported, GST_CAPS_INTERSECT_FIRST);
 }

@@ -169,8 +169,9 @@ generate_output (GstBaseTransform *transform, GstBuffer **output)
   GcvFrame views[2] = { gcv_frame_whole (input, self->input_caps, &self->input_info) };
   const GcvFilterClass *klass = GCV_FILTER_GET_CLASS (self);
   g_autoptr (GError) error = NULL;
-  const GstFlowReturn flow
-      = gcv_core_process (&self->core, g_steal_pointer (&input), views, output, &error);
+  const GstFlowReturn flow = gcv_core_follow_memory (&self->core, views, &error)
+      ? gcv_core_process (&self->core, g_steal_pointer (&input), views, output, &error)
+      : GST_FLOW_ERROR;
 
   if (error)
     return gcv_transform_fail (transform, error, &self->failed);

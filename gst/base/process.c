@@ -1,7 +1,9 @@
 #include "base/process.h"
 
+#include "common/device.h"
 #include "common/trace.h"
 #include "debug.h"
+#include "memory/kinds.h"
 #include "metas/meta.h"
 
 #define GST_CAT_DEFAULT gcv_base_debug
@@ -17,6 +19,38 @@ warn_of_rendering (GcvCore *self, GstBuffer *input)
       ("The picture being analysed is a rendering of results, not the scene. Set output=view "
        "upstream"),
       (NULL));
+}
+
+/* The output's memory needs its own kind of context, and the input's is read in place in its own.
+ */
+static const GcvContextSource *
+choose_context_source (const GcvCore *self, const GcvFrame *view)
+{
+  const GcvContextSource *const choices[] = {
+    self->pool.kind->contexts,
+    gcv_memory_kind_of_caps (view->caps, 0)->contexts,
+    gst_buffer_n_memory (view->buffer) > 0
+        ? gcv_memory_get_context (gst_buffer_peek_memory (view->buffer, 0)).source
+        : NULL,
+    self->device.context.source,
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (choices); i++)
+    if (choices[i])
+      return choices[i];
+  return gcv_context_source;
+}
+
+gboolean
+gcv_core_follow_memory (GcvCore *self, const GcvFrame *view, GError **error)
+{
+  const GcvContextSource *source = choose_context_source (self, view);
+
+  if (!gcv_backend_is_on_device (self->device.backend) || source == self->device.context.source)
+    return TRUE;
+  gcv_core_release_engines (self);
+  gcv_output_pool_set_caps (&self->pool, self->pool.caps);
+  return gcv_device_move (&self->device, self->element, source, self->active.device_id, error);
 }
 
 static void
@@ -87,7 +121,7 @@ gcv_core_process (
     const gboolean is_both = views[1].buffer == input;
 
     output = NULL;
-    *buffer = views[0].buffer = gst_buffer_make_writable (g_steal_pointer (&held));
+    *buffer = views[0].buffer = gcv_output_pool_pass (&self->pool, g_steal_pointer (&held));
     if (is_both)
       views[1].buffer = *buffer;
   } else {

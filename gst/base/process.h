@@ -3,6 +3,10 @@
 
 #include "base/core.h"
 
+/* Once the output's caps are set, and before each frame: moves the element to another CUDA context
+ * if the frames call for that. It then has no engines. */
+gboolean gcv_core_follow_memory (GcvCore *self, const GcvFrame *view, GError **error);
+
 /* Takes @input, a reference to the buffer of @views[0]; that of @views[1] may be NULL. Returns
  * GST_FLOW_ERROR with @error set for a fault. */
 GstFlowReturn gcv_core_process (

@@ -17,8 +17,10 @@ typedef struct {
   /* The bytes at the start that are worth copying. */
   gsize used;
   gpointer device;
-  /* Pinned, and allocated at the first host mapping. */
+  /* Pinned, and allocated at the first host mapping. It may be the device's side too. */
   gpointer host;
+  /* For its copies. A green context has no per-thread stream. */
+  GcvStream stream;
   GMutex lock;
   gboolean device_is_stale, host_is_stale;
   /* Mappings through which the host may still write. */
@@ -36,6 +38,7 @@ typedef struct {
 struct _GcvAllocator {
   GstAllocator parent;
   GcvContext context;
+  GcvHostMemory host_memory;
   /* Under the object lock. The last block returned comes first. */
   GQueue spares;
   gboolean closed;
@@ -50,7 +53,9 @@ free_block (gpointer data, gpointer allocator)
   Block *block = data;
 
   if (gcv_context_push (context, NULL)) {
-    g_clear_pointer (&block->device, gcv_device_free);
+    if (block->device != block->host)
+      g_clear_pointer (&block->device, gcv_device_free);
+    g_clear_pointer (&block->stream, gcv_stream_free);
     g_clear_pointer (&block->host, gcv_pinned_free);
     gcv_context_pop (context);
   }
@@ -59,31 +64,43 @@ free_block (gpointer data, gpointer allocator)
 }
 
 static Block *
-new_block (GcvAllocator *self, gsize size, GError **error)
+new_block (GcvAllocator *self, gsize size, gboolean single_copy, GError **error)
 {
   if (!gcv_context_push (self->context, error))
     return NULL;
-  gpointer device = gcv_device_alloc (MAX (size, 1), error);
-  gcv_context_pop (self->context);
-  if (!device)
-    return NULL;
-  GST_DEBUG_OBJECT (self, "allocated %zu bytes on the device", size);
 
   Block *block = g_new0 (Block, 1);
-  block->size = size;
-  block->device = device;
   g_mutex_init (&block->lock);
+  block->size = size;
+  if (single_copy)
+    block->device = block->host = gcv_pinned_alloc (MAX (size, 1), error);
+  else
+    block->device = gcv_device_alloc (MAX (size, 1), error);
+  block->stream = block->device ? gcv_stream_new (error) : NULL;
+  gcv_context_pop (self->context);
+  if (!block->stream) {
+    free_block (block, self);
+    return NULL;
+  }
+  GST_DEBUG_OBJECT (
+      self, "allocated %zu bytes %s", size, single_copy ? "for both sides" : "on the device");
   return block;
 }
 
+static gboolean
+is_single_copy (const Block *block)
+{
+  return block->device == block->host;
+}
+
 static Block *
-take_spare (GcvAllocator *self, gsize size)
+take_spare (GcvAllocator *self, gsize size, gboolean single_copy)
 {
   Block *block = NULL;
 
   GST_OBJECT_LOCK (self);
   for (GList *link = self->spares.head; link; link = link->next)
-    if (((Block *) link->data)->size == size) {
+    if (((Block *) link->data)->size == size && is_single_copy (link->data) == single_copy) {
       block = link->data;
       g_queue_delete_link (&self->spares, link);
       break;
@@ -103,22 +120,44 @@ wrap_block (GstAllocator *allocator, Block *block, GstMemory *parent, GstMemoryF
   return &memory->memory;
 }
 
-GstMemory *
-gcv_allocator_alloc (GcvAllocator *self, gsize size, GError **error)
+static GstMemory *
+allocate (GcvAllocator *self, gsize size, gboolean single_copy, GError **error)
 {
   if (!self) {
     gpointer data = gcv_host_alloc (size, error);
     return data ? gst_memory_new_wrapped (0, data, size, 0, size, data, g_free) : NULL;
   }
 
-  Block *block = take_spare (self, size);
+  Block *block = take_spare (self, size, single_copy);
   if (!block)
-    block = new_block (self, size, error);
+    block = new_block (self, size, single_copy, error);
   if (!block)
     return NULL;
   block->used = size;
   block->device_is_stale = block->host_is_stale = block->uploaded = FALSE;
   return wrap_block (GST_ALLOCATOR (self), block, NULL, 0, 0, size);
+}
+
+GstMemory *
+gcv_allocator_alloc (GcvAllocator *self, gsize size, GError **error)
+{
+  return allocate (self, size, FALSE, error);
+}
+
+GstMemory *
+gcv_allocator_alloc_for_host (GcvAllocator *self, gsize size, GError **error)
+{
+  g_autoptr (GstMemory) memory
+      = allocate (self, size, self && self->host_memory != GCV_HOST_MEMORY_APART, error);
+
+  /* The host's side now, or a later mapping would fail with no word of the cause. */
+  return memory && gcv_memory_prepare (memory, FALSE, error) ? g_steal_pointer (&memory) : NULL;
+}
+
+gboolean
+gcv_allocator_reads_host_memory (GcvAllocator *self)
+{
+  return self->host_memory == GCV_HOST_MEMORY_SHARED;
 }
 
 /* For upstream's pools. */
@@ -128,11 +167,11 @@ alloc_memory (GstAllocator *allocator, gsize size, GstAllocationParams *params)
   const gsize whole = params->prefix + size + params->padding;
   g_autoptr (GError) error = NULL;
   g_autoptr (GstMemory) memory = params->align < PINNED_ALIGNMENT
-      ? gcv_allocator_alloc (GCV_ALLOCATOR (allocator), whole, &error)
+      ? gcv_allocator_alloc_for_host (GCV_ALLOCATOR (allocator), whole, &error)
       : NULL;
 
   /* Pinning only saves time, so upstream need not fail with it. */
-  if (!memory || !gcv_memory_prepare (memory, FALSE, &error)) {
+  if (!memory) {
     GST_INFO_OBJECT (
         allocator, "no pinned memory: %s", error ? error->message : "too wide an alignment");
     return gst_allocator_alloc (NULL, size, params);
@@ -170,12 +209,12 @@ refresh (Block *block, gboolean on_device, GError **error)
     block->host = gcv_pinned_alloc (MAX (block->size, 1), error);
   if (!on_device && !block->host)
     return FALSE;
-  if (!*stale)
+  if (!*stale || is_single_copy (block))
     return TRUE;
   GST_LOG ("%s %zu bytes", on_device ? "uploading" : "downloading", block->used);
-  if (!gcv_stream_copy (GCV_THREAD_STREAM, on_device ? block->device : block->host,
+  if (!gcv_stream_copy (block->stream, on_device ? block->device : block->host,
           on_device ? block->host : block->device, block->used, error)
-      || !gcv_stream_wait (GCV_THREAD_STREAM, error))
+      || !gcv_stream_wait (block->stream, error))
     return FALSE;
   *stale = on_device && block->host_writers > 0;
   block->uploaded |= on_device;
@@ -313,6 +352,7 @@ gcv_allocator_new (GcvContext context)
   GcvAllocator *self = gst_object_ref_sink (g_object_new (GCV_TYPE_ALLOCATOR, NULL));
 
   self->context = context;
+  self->host_memory = gcv_device_get_host_memory ();
   gst_object_ref (context.owner);
   return self;
 }
@@ -330,4 +370,10 @@ gcv_memory_truncate (GstMemory *memory, gsize size)
   memory->size = size;
   if (GCV_IS_ALLOCATOR (memory->allocator))
     ((Memory *) memory)->block->used = size;
+}
+
+GcvStream
+gcv_memory_get_stream (GstMemory *memory)
+{
+  return ((Memory *) memory)->block->stream;
 }

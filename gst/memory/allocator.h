@@ -5,22 +5,35 @@
  * pinned, so it also serves upstream elements, for fast uploads. */
 #pragma once
 
+#include <gcv/types.h>
+
 #include "memory/context.h"
 
 #define GCV_TYPE_ALLOCATOR (gcv_allocator_get_type ())
 G_DECLARE_FINAL_TYPE (GcvAllocator, gcv_allocator, GCV, ALLOCATOR, GstAllocator)
 
+/* With @context current. */
 GcvAllocator *gcv_allocator_new (GcvContext context);
 GcvContext gcv_allocator_get_context (GcvAllocator *self);
 
 /* Freed memory is kept for the next request of its size. With no allocator, gives host memory. */
 GstMemory *gcv_allocator_alloc (GcvAllocator *self, gsize size, GError **error);
 
+/* The same for memory that the host is going to use too. Where the GPU shares the host's memory,
+ * both use one copy. Other planes do not, because such a GPU does not cache that copy. */
+GstMemory *gcv_allocator_alloc_for_host (GcvAllocator *self, gsize size, GError **error);
+
+/* Whether kernels can read ordinary host memory as it is, and as fast as a copy would. */
+gboolean gcv_allocator_reads_host_memory (GcvAllocator *self);
+
 /* Frees what is kept. Once @closed, later returns are freed too. */
 void gcv_allocator_trim (GcvAllocator *self, gboolean closed);
 
 /* Cuts memory from gcv_allocator_alloc(), which nobody else has yet, to the bytes in use. */
 void gcv_memory_truncate (GstMemory *memory, gsize size);
+
+/* A stream for work on memory of ours that is on the device. */
+GcvStream gcv_memory_get_stream (GstMemory *memory);
 
 /* Makes the copy that a mapping would, but says why it failed. Other kinds of memory need none. */
 gboolean gcv_memory_prepare (GstMemory *memory, gboolean on_device, GError **error);

@@ -1,5 +1,7 @@
 /* The contexts and the memory of GStreamer's CUDA library, and all that differs between its
  * versions. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
 #include <gcv/metas.h>
 #include <gst/cuda/gstcudabufferpool.h>
 #include <gst/cuda/gstcudaloader.h>
@@ -13,7 +15,8 @@ G_STATIC_ASSERT (GCV_MAP_DEVICE == GST_MAP_CUDA);
 static GcvContext
 wrap_context (GstCudaContext *context)
 {
-  return (GcvContext){ gst_cuda_context_get_handle (context), GST_OBJECT (context) };
+  return (GcvContext){ gst_cuda_context_get_handle (context), GST_OBJECT (context),
+    &gcv_gstcuda_contexts };
 }
 
 static gboolean
@@ -68,15 +71,35 @@ get_context (GstMemory *memory)
   return wrap_context (GST_CUDA_MEMORY_CAST (memory)->context);
 }
 
-/* Before 1.24 memory has no stream: every element synchronises before it pushes. */
+/* From 1.24 a memory may have a stream with work pending. The version that runs decides, not the
+ * one that we were built against. Before it, every element synchronises before it pushes. */
+typedef struct {
+  gpointer (*get_stream) (GstMemory *memory);
+  GcvStream (*get_handle) (gpointer stream);
+  void (*sync) (GstMemory *memory);
+} StreamFunctions;
+
+static const StreamFunctions *
+stream_functions (void)
+{
+  static StreamFunctions functions;
+  static gsize done;
+
+  if (g_once_init_enter (&done)) {
+    functions = (StreamFunctions){ dlsym (RTLD_DEFAULT, "gst_cuda_memory_get_stream"),
+      dlsym (RTLD_DEFAULT, "gst_cuda_stream_get_handle"),
+      dlsym (RTLD_DEFAULT, "gst_cuda_memory_sync") };
+    g_once_init_leave (&done, TRUE);
+  }
+  return functions.get_stream ? &functions : NULL;
+}
+
 static GcvStream
 get_stream (GstMemory *memory)
 {
-#if GST_CHECK_VERSION(1, 24, 0)
-  return gst_cuda_stream_get_handle (gst_cuda_memory_get_stream (GST_CUDA_MEMORY_CAST (memory)));
-#else
-  return NULL;
-#endif
+  const StreamFunctions *streams = stream_functions ();
+
+  return streams ? streams->get_handle (streams->get_stream (memory)) : NULL;
 }
 
 static gboolean
@@ -84,10 +107,8 @@ map (GstMemory *memory, GstMapInfo *info, GstMapFlags flags, GcvStream stream, G
 {
   if (!gst_memory_map (memory, info, flags))
     return FALSE;
-#if GST_CHECK_VERSION(1, 24, 0)
-  if (flags & GCV_MAP_DEVICE && get_stream (memory) != stream)
-    gst_cuda_memory_sync (GST_CUDA_MEMORY_CAST (memory));
-#endif
+  if (flags & GCV_MAP_DEVICE && stream_functions () && get_stream (memory) != stream)
+    stream_functions ()->sync (memory);
   return TRUE;
 }
 
@@ -108,6 +129,7 @@ const GcvMemoryKind gcv_cuda_memory = {
   .feature = GST_CAPS_FEATURE_MEMORY_CUDA_MEMORY,
   /* Upstream has no grey formats there. */
   .formats = GCV_COLOR_FORMATS,
+  .contexts = &gcv_gstcuda_contexts,
   .holds = gst_is_cuda_memory,
   .get_context = get_context,
   .map = map,

@@ -38,19 +38,24 @@ choose_backend (GstElement *element, GcvBackend *backend, gint device_id, GError
 }
 
 static gboolean
-open_cuda (GcvDevice *self, GstElement *element, gint device_id, GError **error)
+open_cuda (GcvDevice *self, GstElement *element, const GcvContextSource *source, gint device_id,
+    GError **error)
 {
-  if (!gcv_context_source->ensure (element, device_id, &self->context, error)
+  GST_OBJECT_LOCK (element);
+  self->context.source = source;
+  GST_OBJECT_UNLOCK (element);
+  if (!source->ensure (element, device_id, &self->context, error)
       || !gcv_context_push (self->context, error))
     return FALSE;
   self->stream = gcv_stream_new (error);
+  GcvAllocator *allocator = self->stream ? gcv_allocator_new (self->context) : NULL;
   gcv_context_pop (self->context);
-  if (!self->stream)
-    return FALSE;
 
   GST_INFO_OBJECT (element, "using %" GST_PTR_FORMAT, self->context.owner);
-  self->allocator = gcv_allocator_new (self->context);
-  return TRUE;
+  GST_OBJECT_LOCK (element);
+  self->allocator = allocator;
+  GST_OBJECT_UNLOCK (element);
+  return allocator != NULL;
 }
 
 gboolean
@@ -58,7 +63,8 @@ gcv_device_open (
     GcvDevice *self, GstElement *element, GcvBackend wanted, gint device_id, GError **error)
 {
   if (!choose_backend (element, &wanted, device_id, error)
-      || (gcv_backend_is_on_device (wanted) && !open_cuda (self, element, device_id, error)))
+      || (gcv_backend_is_on_device (wanted)
+          && !open_cuda (self, element, gcv_context_source, device_id, error)))
     return FALSE;
   GST_OBJECT_LOCK (element);
   self->backend = wanted;
@@ -66,23 +72,58 @@ gcv_device_open (
   return TRUE;
 }
 
+/* Leaves the device with nothing but @backend. */
+static void
+close_cuda (GcvDevice *self, GstElement *element, GcvBackend backend)
+{
+  GST_OBJECT_LOCK (element);
+  GcvDevice old = *self;
+  *self = (GcvDevice){ .backend = backend };
+  GST_OBJECT_UNLOCK (element);
+
+  if (old.allocator)
+    gcv_allocator_trim (old.allocator, TRUE);
+  gst_clear_object (&old.allocator);
+  if (old.stream && gcv_context_push (old.context, NULL)) {
+    gcv_stream_free (old.stream);
+    gcv_context_pop (old.context);
+  }
+  gst_clear_object (&old.context.owner);
+}
+
 void
 gcv_device_close (GcvDevice *self, GstElement *element)
 {
-  if (self->allocator)
-    gcv_allocator_trim (self->allocator, TRUE);
-  gst_clear_object (&self->allocator);
+  close_cuda (self, element, GCV_BACKEND_AUTO);
+}
 
-  if (self->stream && gcv_context_push (self->context, NULL)) {
-    gcv_stream_free (self->stream);
-    gcv_context_pop (self->context);
-  }
+gboolean
+gcv_device_move (GcvDevice *self, GstElement *element, const GcvContextSource *source,
+    gint device_id, GError **error)
+{
+  GST_INFO_OBJECT (element, "moving to the context that the frames are in");
+  close_cuda (self, element, self->backend);
+  if (open_cuda (self, element, source, device_id, error))
+    return TRUE;
+  /* So that the next frame after a flush tries again. */
+  close_cuda (self, element, self->backend);
+  return FALSE;
+}
 
+GcvAllocator *
+gcv_device_ref_allocator (GcvDevice *self, GstElement *element)
+{
   GST_OBJECT_LOCK (element);
-  GstObject *owner = self->context.owner;
-  *self = (GcvDevice){ .backend = GCV_BACKEND_AUTO };
+  GcvAllocator *allocator = self->allocator ? gst_object_ref (self->allocator) : NULL;
   GST_OBJECT_UNLOCK (element);
-  gst_clear_object (&owner);
+  return allocator;
+}
+
+/* Under the object lock. */
+static const GcvContextSource *
+source_of (const GcvDevice *self)
+{
+  return self->context.source ? self->context.source : gcv_context_source;
 }
 
 void
@@ -90,8 +131,8 @@ gcv_device_accept_context (
     GcvDevice *self, GstElement *element, GstContext *offer, const gint *device_id)
 {
   GST_OBJECT_LOCK (element);
-  if (gcv_context_source)
-    gcv_context_source->accept (element, offer, *device_id, &self->context);
+  if (source_of (self)->accept)
+    source_of (self)->accept (element, offer, *device_id, &self->context);
   GST_OBJECT_UNLOCK (element);
 }
 
@@ -102,9 +143,11 @@ gcv_device_answer_query (GcvDevice *self, GstElement *element, GstQuery *query)
     return FALSE;
 
   GST_OBJECT_LOCK (element);
-  g_autoptr (GstObject) owner = self->context.owner ? gst_object_ref (self->context.owner) : NULL;
+  const GcvContextSource *source = source_of (self);
+  g_autoptr (GstObject) owner
+      = source->answer && self->context.owner ? gst_object_ref (self->context.owner) : NULL;
   GST_OBJECT_UNLOCK (element);
-  return owner && gcv_context_source->answer (element, query, owner);
+  return owner && source->answer (element, query, owner);
 }
 
 GcvDevice
@@ -112,6 +155,6 @@ gcv_device_of (GstMemory *memory)
 {
   if (!GCV_IS_ALLOCATOR (memory->allocator))
     return (GcvDevice){ .backend = GCV_BACKEND_CPU };
-  return (GcvDevice){ GCV_BACKEND_CUDA, gcv_memory_get_context (memory), GCV_THREAD_STREAM,
-    GCV_ALLOCATOR (memory->allocator) };
+  return (GcvDevice){ GCV_BACKEND_CUDA, gcv_memory_get_context (memory),
+    gcv_memory_get_stream (memory), GCV_ALLOCATOR (memory->allocator) };
 }

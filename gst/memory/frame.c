@@ -129,8 +129,14 @@ map_picture (const GcvFrame *frame, GcvJob *job, MapFunc map, GcvPicture *pictur
     .n_channels = (gint) format->n_components,
   };
   describe_colors (frame->info, picture);
+
+  GcvFrame opened = *frame;
+  opened.buffer = gcv_job_open (
+      job, frame->buffer, gcv_memory_kind_of_caps (frame->caps, 0), frame->info, error);
+  if (!opened.buffer)
+    return FALSE;
   for (gint component = 0; component < picture->n_channels; component++)
-    if (!map_channel (frame, job, map, component, picture, error))
+    if (!map_channel (&opened, job, map, component, picture, error))
       return FALSE;
 
   /* The padding of RGBx and its kin is the byte that the colours leave. */

@@ -74,8 +74,38 @@ gcv_job_end (GcvJob *job, GError **error)
   const gboolean done = gcv_job_wait (job, error);
 
   g_array_unref (job->mappings);
+  g_clear_pointer (&job->opened, g_hash_table_unref);
   gcv_context_pop (job->device->context);
   return done;
+}
+
+GstBuffer *
+gcv_job_open (GcvJob *job, GstBuffer *buffer, const GcvMemoryKind *kind, const GstVideoInfo *info,
+    GError **error)
+{
+  if (!kind->open)
+    return buffer;
+  if (!job->opened)
+    job->opened = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) gst_buffer_unref);
+
+  GstBuffer *picture = g_hash_table_lookup (job->opened, buffer);
+  if (picture)
+    return picture;
+  GST_LOG_OBJECT (job->element, "opening a buffer in %s", kind->feature);
+  picture = kind->open (buffer, info, job->device->context, error);
+  if (picture)
+    g_hash_table_insert (job->opened, buffer, picture);
+  return picture;
+}
+
+/* Whether the backend can read @memory where it is. */
+static gboolean
+is_in_reach (const GcvJob *job, GstMemory *memory)
+{
+  gconstpointer context = gcv_memory_get_context (memory).handle;
+
+  return !gcv_backend_is_on_device (job->backend) || context == job->device->context.handle
+      || (!context && gcv_allocator_reads_host_memory (job->device->allocator));
 }
 
 static gboolean
@@ -122,8 +152,7 @@ gcv_job_read (GcvJob *job, GstMemory *memory, GError **error)
       return g_array_index (job->mappings, Mapping, i).data;
 
   gpointer data = map (job, memory, GST_MAP_READ, maps_on_device (job, memory), error);
-  if (!data || !gcv_backend_is_on_device (job->backend)
-      || gcv_memory_get_context (memory).handle == job->device->context.handle)
+  if (!data || is_in_reach (job, memory))
     return data;
 
   GcvPlane copy;
@@ -139,7 +168,7 @@ gcv_job_read (GcvJob *job, GstMemory *memory, GError **error)
 gpointer
 gcv_job_new_readback (GcvJob *job, gsize size, GError **error)
 {
-  g_autoptr (GstMemory) memory = gcv_allocator_alloc (job->device->allocator, size, error);
+  g_autoptr (GstMemory) memory = gcv_allocator_alloc_for_host (job->device->allocator, size, error);
 
   return memory ? map (job, memory, GST_MAP_WRITE, FALSE, error) : NULL;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "memory/device.h"
+#include "memory/kind.h"
 
 typedef struct {
   /* Optional: whose job it is. */
@@ -17,6 +18,8 @@ typedef struct {
   /* Memories that had to be copied to the device. */
   guint uploads;
   GArray *mappings;
+  /* From each buffer that had to be opened to the one with its picture, or NULL. */
+  GHashTable *opened;
 } GcvJob;
 
 gboolean gcv_job_begin (
@@ -25,6 +28,10 @@ gboolean gcv_job_wait (GcvJob *job, GError **error);
 gboolean gcv_job_end (GcvJob *job, GError **error);
 
 /* These return NULL with @error set if they fail. */
+
+/* The buffer whose memories hold the picture of @buffer: mostly that one itself. */
+GstBuffer *gcv_job_open (GcvJob *job, GstBuffer *buffer, const GcvMemoryKind *kind,
+    const GstVideoInfo *info, GError **error);
 gpointer gcv_job_read (GcvJob *job, GstMemory *memory, GError **error);
 gpointer gcv_job_write (GcvJob *job, GstMemory *memory, GError **error);
 

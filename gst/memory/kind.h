@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gcv/types.h>
+#include <gst/video/video.h>
 
 #include "memory/context.h"
 
@@ -11,7 +12,13 @@
 typedef struct {
   /* Its caps feature, and the video formats that it can hold. */
   const gchar *feature, *formats;
+  /* Where the contexts that can reach it come from. NULL if any can. */
+  const GcvContextSource *contexts;
 
+  /* Optional, if a buffer only describes its picture: gives one whose memories hold the picture,
+   * for reading and writing in @context or for reading on the host. It must not outlive @buffer. */
+  GstBuffer *(*open) (
+      GstBuffer *buffer, const GstVideoInfo *info, GcvContext context, GError **error);
   gboolean (*holds) (GstMemory *memory);
   /* The host's, if there is no device pointer to be had. */
   GcvContext (*get_context) (GstMemory *memory);
@@ -22,12 +29,14 @@ typedef struct {
   /* Optional: the stream that the memory's users queue their work on, or NULL. */
   GcvStream (*get_stream) (GstMemory *memory);
 
+  /* Optional: whether this host has what new_pool() needs. */
+  gboolean (*can_allocate) (void);
   GstBufferPool *(*new_pool) (GcvContext context);
   /* Whether downstream's pool gives this kind in @context. NULL if frames come from our allocator.
    */
   gboolean (*accepts_pool) (GstBufferPool *pool, GcvContext context);
 } GcvMemoryKind;
 
-/* system.c and cuda.c */
-extern const GcvMemoryKind gcv_system_memory, gcv_cuda_memory;
+/* system.c, cuda.c and nvmm.c */
+extern const GcvMemoryKind gcv_system_memory, gcv_cuda_memory, gcv_nvmm_memory;
 extern const GcvContextSource gcv_gstcuda_contexts;

@@ -2,12 +2,21 @@
 
 #include <gcv/metas.h>
 
+const GcvMemoryKind *const gcv_memory_kinds[] = {
+  &gcv_system_memory,
+#if GCV_HAVE_GST_CUDA
+  &gcv_cuda_memory,
+#endif
 #if GCV_HAVE_CUDA
-const GcvMemoryKind *const gcv_memory_kinds[] = { &gcv_system_memory, &gcv_cuda_memory, NULL };
+  &gcv_nvmm_memory,
+#endif
+  NULL,
+};
+
+#if GCV_HAVE_GST_CUDA
 const GcvContextSource *const gcv_context_source = &gcv_gstcuda_contexts;
 #else
-const GcvMemoryKind *const gcv_memory_kinds[] = { &gcv_system_memory, NULL };
-const GcvContextSource *const gcv_context_source = NULL;
+const GcvContextSource *const gcv_context_source = &gcv_primary_contexts;
 #endif
 
 const GcvMemoryKind *
@@ -38,5 +47,23 @@ GstObject *
 gcv_memory_get_cuda_context (GstMemory *memory)
 {
   g_return_val_if_fail (memory, NULL);
-  return gcv_memory_get_context (memory).owner;
+
+  const GcvContext context = gcv_memory_get_context (memory);
+  return context.source == &gcv_primary_contexts ? NULL : context.owner;
+}
+
+gboolean
+gcv_memory_push_cuda_context (GstMemory *memory)
+{
+  g_return_val_if_fail (memory, FALSE);
+
+  const GcvContext context = gcv_memory_get_context (memory);
+  return context.handle && gcv_context_push (context, NULL);
+}
+
+void
+gcv_memory_pop_cuda_context (GstMemory *memory)
+{
+  g_return_if_fail (memory);
+  gcv_context_pop (gcv_memory_get_context (memory));
 }

@@ -5,7 +5,7 @@
 
 /* System memory first, and NULL last. */
 extern const GcvMemoryKind *const gcv_memory_kinds[];
-/* NULL without CUDA. */
+/* Where an element's context comes from, unless its frames call for another. */
 extern const GcvContextSource *const gcv_context_source;
 
 /* Both take whatever they do not know for system memory. */

@@ -108,6 +108,19 @@ gcv_output_pool_can_pass (const GcvOutputPool *self, const GcvFrame *view)
           && (self->takes_crop_meta || !gst_buffer_get_video_crop_meta (view->buffer)));
 }
 
+GstBuffer *
+gcv_output_pool_pass (const GcvOutputPool *self, GstBuffer *input)
+{
+  if (!self->kind->open || gst_buffer_is_writable (input))
+    return gst_buffer_make_writable (input);
+
+  /* A copy may get only the picture's description, so it keeps the original from its pool. */
+  GstBuffer *copy = gst_buffer_copy (input);
+  gst_buffer_add_parent_buffer_meta (copy, input);
+  gst_buffer_unref (input);
+  return copy;
+}
+
 static GstFlowReturn
 acquire_buffer (GcvOutputPool *self, GstBuffer **buffer, GError **error)
 {
@@ -129,13 +142,12 @@ static GstFlowReturn
 allocate_buffer (
     const GcvOutputPool *self, const GcvDevice *device, GstBuffer **buffer, GError **error)
 {
-  g_autoptr (GstMemory) memory = gcv_allocator_alloc (device->allocator, self->info.size, error);
+  GstMemory *memory = gcv_allocator_alloc_for_host (device->allocator, self->info.size, error);
 
-  /* The host's side now, or downstream's mapping would fail with no word of the cause. */
-  if (!memory || !gcv_memory_prepare (memory, FALSE, error))
+  if (!memory)
     return GST_FLOW_ERROR;
   *buffer = gst_buffer_new ();
-  gst_buffer_append_memory (*buffer, g_steal_pointer (&memory));
+  gst_buffer_append_memory (*buffer, memory);
   return GST_FLOW_OK;
 }
 

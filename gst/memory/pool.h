@@ -26,6 +26,9 @@ gboolean gcv_output_pool_negotiate (GcvOutputPool *self, GstPad *srcpad, const G
 /* Whether downstream can read the buffer of @view as it is. */
 gboolean gcv_output_pool_can_pass (const GcvOutputPool *self, const GcvFrame *view);
 
+/* Takes such a buffer, and gives one with the same picture that metas can be added to. */
+GstBuffer *gcv_output_pool_pass (const GcvOutputPool *self, GstBuffer *input);
+
 /* An unfilled buffer with the timing of @view, and those of its metas that still hold. */
 GstFlowReturn gcv_output_pool_new_buffer (GcvOutputPool *self, const GcvDevice *device,
     const GcvFrame *view, GstBuffer **buffer, GError **error);

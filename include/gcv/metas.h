@@ -26,9 +26,28 @@ G_BEGIN_DECLS
  * @memory: a plane of a meta, or a picture from one of the elements
  *
  * Returns: (transfer none) (nullable): the `GstCudaContext` that holds it, or %NULL if only the
- * host does
+ *   host or a primary context does. Elements use a primary context for NVMM, and where GStreamer
+ *   has no CUDA library.
  */
 GCV_API GstObject *gcv_memory_get_cuda_context (GstMemory *memory);
+
+/**
+ * gcv_memory_push_cuda_context:
+ * @memory: a plane of a meta, or a picture in system or CUDA memory from one of the elements
+ *
+ * Makes the CUDA context that holds @memory current on the calling thread, whichever kind it is.
+ *
+ * Returns: %FALSE if only the host holds it. Otherwise call gcv_memory_pop_cuda_context() later.
+ */
+GCV_API gboolean gcv_memory_push_cuda_context (GstMemory *memory);
+
+/**
+ * gcv_memory_pop_cuda_context:
+ * @memory: as for gcv_memory_push_cuda_context()
+ *
+ * Restores the context that was current before.
+ */
+GCV_API void gcv_memory_pop_cuda_context (GstMemory *memory);
 
 /**
  * gcv_register_metas:

@@ -26,6 +26,23 @@ gcv_arena_take (GcvArena *arena, gsize size)
   return array;
 }
 
+/* With zeros if @from is NULL. On a stream of its own, since the default one would wait for every
+ * other, and a green context has no per-thread stream. */
+static gboolean
+fill_on_device (gpointer to, gconstpointer from, gsize size, GError **error)
+{
+  GcvStream stream = gcv_stream_new (error);
+
+  if (!stream)
+    return FALSE;
+
+  const gboolean filled = (from ? gcv_stream_copy (stream, to, from, size, error)
+                                : gcv_stream_zero (stream, to, size, error))
+      && gcv_stream_wait (stream, error);
+  gcv_stream_free (stream);
+  return filled;
+}
+
 gboolean
 gcv_arena_init (
     GcvArena *arena, GcvBackend backend, GcvArenaLayout layout, gpointer owner, GError **error)
@@ -41,17 +58,14 @@ gcv_arena_init (
 
   arena->size = 0;
   layout (arena, owner);
-  return !on_device
-      || (gcv_stream_zero (GCV_THREAD_STREAM, arena->data, arena->size, error)
-          && gcv_stream_wait (GCV_THREAD_STREAM, error));
+  return !on_device || fill_on_device (arena->data, NULL, arena->size, error);
 }
 
 gboolean
 gcv_arena_write (const GcvArena *arena, gpointer to, gconstpointer from, gsize size, GError **error)
 {
   if (gcv_backend_is_on_device (arena->backend))
-    return gcv_stream_copy (GCV_THREAD_STREAM, to, from, size, error)
-        && gcv_stream_wait (GCV_THREAD_STREAM, error);
+    return fill_on_device (to, from, size, error);
   memcpy (to, from, size);
   return TRUE;
 }

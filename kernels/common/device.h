@@ -13,8 +13,18 @@ gcv_backend_is_on_device (GcvBackend backend)
   return backend == GCV_BACKEND_CUDA;
 }
 
-/* CUDA's per-thread default stream. */
-#define GCV_THREAD_STREAM ((GcvStream) 0x2)
+/* Whether the GPU has the host's memory for its own, as on a Jetson. */
+typedef enum {
+  GCV_HOST_MEMORY_APART,
+  /* Kernels reach it only where it is pinned. */
+  GCV_HOST_MEMORY_SHARED_IF_PINNED,
+  GCV_HOST_MEMORY_SHARED,
+} GcvHostMemory;
+
+GcvHostMemory gcv_device_get_host_memory (void);
+
+/* Those that the current context may use: in a green context, fewer than the device has. */
+gint gcv_device_count_multiprocessors (void);
 
 /* Wraps a call into a .cu file, which a build without CUDA can neither reach nor link. */
 #if GCV_HAVE_CUDA
@@ -37,6 +47,7 @@ void gcv_pinned_free (gpointer data);
 GcvStream gcv_stream_new_at (GcvPlace place, GError **error);
 #define gcv_stream_new(...) gcv_stream_new_at (GCV_HERE, __VA_ARGS__)
 void gcv_stream_free (GcvStream stream);
+/* A thread that is kept busy spins, and any other sleeps. */
 gboolean gcv_stream_wait_at (GcvPlace place, GcvStream stream, GError **error);
 #define gcv_stream_wait(...) gcv_stream_wait_at (GCV_HERE, __VA_ARGS__)
 /* Either side may be host memory, or device memory of any context. */

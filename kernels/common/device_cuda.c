@@ -2,9 +2,18 @@
 
 #include <cuda_runtime_api.h>
 
+#include "common/driver.h"
+
 /* The driver loads a kernel at its first launch. One that it had no memory for can stay unusable
  * for as long as the context lives. */
 #define ROOM_FOR_KERNELS ((gsize) 16 << 20)
+/* CU_DEV_RESOURCE_TYPE_SM */
+#define MULTIPROCESSORS 1
+
+/* Waking from sleep takes up to 0.1 ms, which only a thread with short waits and no pauses between
+ * them would miss. After a wait or a pause this long, it sleeps through some frames' waits. */
+#define LONG_TIME (5 * G_TIME_SPAN_MILLISECOND)
+#define WAITS_ASLEEP 16
 
 static gboolean
 succeeded (GcvPlace place, cudaError_t status, const gchar *action, GError **error)
@@ -40,6 +49,39 @@ gcv_device_count_at (GcvPlace place, GError **error)
   return succeeded (place, status, "start", error) ? count : 0;
 }
 
+/* A failure shows in gcv_check_launches(). */
+static gint
+get_attribute (enum cudaDeviceAttr attribute)
+{
+  gint device = 0, value = 0;
+
+  (void) cudaGetDevice (&device);
+  (void) cudaDeviceGetAttribute (&value, attribute, device);
+  return value;
+}
+
+GcvHostMemory
+gcv_device_get_host_memory (void)
+{
+  if (!get_attribute (cudaDevAttrIntegrated))
+    return GCV_HOST_MEMORY_APART;
+  return get_attribute (cudaDevAttrPageableMemoryAccess) ? GCV_HOST_MEMORY_SHARED
+                                                         : GCV_HOST_MEMORY_SHARED_IF_PINNED;
+}
+
+gint
+gcv_device_count_multiprocessors (void)
+{
+  const GcvDriver *driver = gcv_driver_get ();
+  GcvDriverResource resource;
+  gpointer context = NULL;
+
+  return driver->get_resource && driver->get_context (&context) == 0 && context
+          && driver->get_resource (context, &resource, MULTIPROCESSORS) == 0
+      ? (gint) resource.multiprocessors
+      : get_attribute (cudaDevAttrMultiProcessorCount);
+}
+
 static gboolean
 allocated (GcvPlace place, cudaError_t status, const gchar *kind, gsize size, gsize available,
     GError **error)
@@ -57,6 +99,9 @@ gcv_device_alloc_at (GcvPlace place, gsize size, GError **error)
   gsize available = 0, total = 0;
   cudaError_t status = cudaMalloc (&data, size);
 
+  /* What such a GPU calls free leaves out the page cache, which the system would give up. */
+  if (gcv_device_get_host_memory () != GCV_HOST_MEMORY_APART)
+    return allocated (place, status, "device", size, 0, error) ? data : NULL;
   if (cudaMemGetInfo (&available, &total) == cudaSuccess && status == cudaSuccess
       && available < ROOM_FOR_KERNELS) {
     gcv_device_free (data);
@@ -103,10 +148,39 @@ gcv_stream_free (GcvStream stream)
   succeeded (GCV_HERE, cudaStreamDestroy (stream), "destroy a stream", NULL);
 }
 
+static cudaError_t
+sleep_until_done (GcvStream stream)
+{
+  cudaEvent_t event = NULL;
+  cudaError_t status
+      = cudaEventCreateWithFlags (&event, cudaEventBlockingSync | cudaEventDisableTiming);
+
+  /* The caller frees what the stream uses, so it must be waited for whatever fails. */
+  if (status != cudaSuccess) {
+    (void) cudaGetLastError ();
+    return cudaStreamSynchronize (stream);
+  }
+  status = cudaEventRecord (event, stream);
+  status = status == cudaSuccess ? cudaEventSynchronize (event) : status;
+  (void) cudaEventDestroy (event);
+  return status;
+}
+
 gboolean
 gcv_stream_wait_at (GcvPlace place, GcvStream stream, GError **error)
 {
-  return succeeded (place, cudaStreamSynchronize (stream), "finish its work", error);
+  static _Thread_local gint64 last_end;
+  static _Thread_local gint waits_asleep;
+  const gint64 start = g_get_monotonic_time ();
+
+  if (start - last_end > LONG_TIME)
+    waits_asleep = WAITS_ASLEEP;
+
+  const cudaError_t status
+      = waits_asleep > 0 ? sleep_until_done (stream) : cudaStreamSynchronize (stream);
+  last_end = g_get_monotonic_time ();
+  waits_asleep = last_end - start > LONG_TIME ? WAITS_ASLEEP : MAX (waits_asleep - 1, 0);
+  return succeeded (place, status, "finish its work", error);
 }
 
 gboolean

@@ -14,6 +14,12 @@ gcv_device_count_at (GcvPlace place, GError **error)
   return unavailable (place, error);
 }
 
+GcvHostMemory
+gcv_device_get_host_memory (void)
+{
+  return GCV_HOST_MEMORY_APART;
+}
+
 gpointer
 gcv_device_alloc_at (GcvPlace place, gsize size, GError **error)
 {

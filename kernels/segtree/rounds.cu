@@ -168,11 +168,9 @@ gint
 gcv_segtree_resident_blocks (GError **error)
 {
   using namespace gcv::segtree;
-  int device = 0, multiprocessors = 0;
+  const int multiprocessors = gcv_device_count_multiprocessors ();
 
-  // Failures show in gcv_check_launches(). The launch bounds make the blocks fit.
-  (void) cudaGetDevice (&device);
-  (void) cudaDeviceGetAttribute (&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+  // A grid-wide barrier needs every block resident. The launch bounds make them fit.
   return gcv_check_launches (error) ? multiprocessors * blocks_per_multiprocessor : 0;
 }
 

@@ -1,5 +1,6 @@
 /* Whole pipelines, in milliseconds a frame with their sources never empty. */
 #include <gcv/metas.h>
+#include <time.h>
 
 #include "bench/bench.h"
 #include "support/rig.h"
@@ -275,6 +276,32 @@ bench_all_latency (const gchar *name, const gchar *scene)
   g_print ("%s %.4f\n", name, bench_percentile (times, LIVE_FRAMES, 50));
 }
 
+/* The percent of one core that the whole process uses, at 30 frames a second. */
+static void
+bench_all_load (const gchar *name)
+{
+  g_autoptr (GstSample) frame = packed_scene (MOTORCYCLE, bench_size (name, 1280, 720));
+  g_autoptr (Rig) rig = rig_new (SOURCE ("in") "is-live=true " ALL_FOUR " !" SINK ("out"));
+  gint64 start = 0;
+  clock_t used = 0;
+
+  for (gint i = -5; i < LIVE_FRAMES / 2; i++) {
+    const gint64 due = g_get_monotonic_time () + G_TIME_SPAN_SECOND / 30;
+
+    if (i == 0) {
+      start = g_get_monotonic_time ();
+      used = clock ();
+    }
+    rig_push (rig, "in", frame, (i + 5) * GST_SECOND / 30);
+    g_autoptr (GstSample) result = rig_pull (rig, "out");
+    read_lists (gst_sample_get_buffer (result));
+    g_usleep (MAX (due - g_get_monotonic_time (), 0));
+  }
+  g_print ("%s %.2f\n", name,
+      100.0 * G_TIME_SPAN_SECOND / CLOCKS_PER_SEC * (gdouble) (clock () - used)
+          / (gdouble) (g_get_monotonic_time () - start));
+}
+
 /* From the push of a pair to the pull of its result, at 60 frames a second. */
 static void
 bench_latency (const gchar *name)
@@ -332,6 +359,8 @@ bench_pipelines (void)
     bench_all_latency ("pipeline-all-720p-latency", ROAD);
   if (bench_wants ("pipeline-all-720p-colour-latency"))
     bench_all_latency ("pipeline-all-720p-colour-latency", MOTORCYCLE);
+  if (bench_wants ("pipeline-all-720p-live-cpu-percent"))
+    bench_all_load ("pipeline-all-720p-live-cpu-percent");
   if (bench_wants ("pipeline-all-720p-times-10"))
     bench_all ("pipeline-all-720p-times-10", ROAD, FRAMES / 10);
   if (bench_wants ("pipeline-8x480p") || bench_wants ("pipeline-8x480p-live-p99"))

@@ -399,7 +399,8 @@ check_disparity_meta (GstBuffer *buffer, GcvBackend backend)
     g_assert_cmpint (disparity[i], <, (least + count) * GCV_DISPARITY_SCALE);
     g_assert_cmpint (confidence[i], >, 0);
   }
-  g_assert_cmpint (gcv_memory_get_cuda_context (plane) != NULL, ==, backend == GCV_BACKEND_CUDA);
+  g_assert_cmpint (gcv_memory_get_cuda_context (plane) != NULL, ==,
+      GCV_HAVE_GST_CUDA && backend == GCV_BACKEND_CUDA);
   if (backend == GCV_BACKEND_CUDA) {
     GstMapInfo map;
 

@@ -126,8 +126,9 @@ print_caps (const gchar *name, const GstCaps *caps, gboolean cuda_memory)
   g_autoptr (GstCaps) part = gst_caps_copy (caps);
 
   for (guint i = gst_caps_get_size (part); i-- > 0;)
-    if (gst_caps_features_contains (gst_caps_get_features (part, i), "memory:CUDAMemory")
-        != cuda_memory)
+    if (gst_caps_features_contains (
+            gst_caps_get_features (part, i), GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY)
+        == cuda_memory)
       gst_caps_remove_structure (part, i);
 
   g_autofree gchar *text = gst_caps_to_string (part);
@@ -184,7 +185,7 @@ main (int argc, char **argv)
 
   GList *features = gst_registry_get_feature_list_by_plugin (gst_registry_get (), "cudavision");
 
-  g_print ("build cuda=%d\n", GCV_HAVE_CUDA);
+  g_print ("build cuda=%d\n", GCV_HAVE_GST_CUDA);
   /* On GStreamer 1.28 the metas are features too. */
   for (const GList *item = features; item; item = item->next)
     if (GST_IS_ELEMENT_FACTORY (item->data))

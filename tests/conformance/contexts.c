@@ -1,15 +1,17 @@
 /* CUDA contexts and streams that belong to the application or to upstream. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
 #include <gcv/metas.h>
 
 #include "conformance/session.h"
+#include "support/digest.h"
 
-#if GCV_HAVE_CUDA
+#if GCV_HAVE_GST_CUDA
 #include <cuda_runtime_api.h>
 #include <gst/cuda/gstcudaloader.h>
 #include <gst/cuda/gstcudamemory.h>
 #include <gst/cuda/gstcudautils.h>
 
-#include "support/digest.h"
 #include "support/samples.h"
 
 static GstCudaContext *
@@ -72,6 +74,15 @@ typedef enum {
   OFFERED_STREAM,
 } Ordering;
 
+/* What came with GStreamer 1.24. The version that runs may be later than the headers. */
+#define LATER(Result, name, ...) ((Result (*) (__VA_ARGS__)) dlsym (RTLD_DEFAULT, name))
+#define new_stream LATER (GstMiniObject *, "gst_cuda_stream_new", GstCudaContext *)
+#define get_handle LATER (cudaStream_t, "gst_cuda_stream_get_handle", gpointer)
+#define alloc_on_stream \
+  LATER (GstMemory *, "gst_cuda_allocator_alloc", gpointer, GstCudaContext *, gpointer, \
+      const GstVideoInfo *)
+#define NEED_SYNC (GST_MEMORY_FLAG_LAST << 2)
+
 /* Noise now, and the pixels of @source once the stream gets to them. */
 static GstSample *
 late_copy (Session *session, GstSample *source, Ordering ordering, gpointer stream)
@@ -82,12 +93,12 @@ late_copy (Session *session, GstSample *source, Ordering ordering, gpointer stre
   cudaStream_t handle = NULL;
   GstMapInfo in, out;
 
-#if GST_CHECK_VERSION(1, 24, 0)
-  gst_buffer_replace_all_memory (gst_sample_get_buffer (late),
-      gst_cuda_allocator_alloc (
-          NULL, GST_CUDA_MEMORY_CAST (from)->context, stream, &GST_CUDA_MEMORY_CAST (from)->info));
-  handle = gst_cuda_stream_get_handle (stream);
-#endif
+  if (stream) {
+    gst_buffer_replace_all_memory (gst_sample_get_buffer (late),
+        alloc_on_stream (NULL, GST_CUDA_MEMORY_CAST (from)->context, stream,
+            &GST_CUDA_MEMORY_CAST (from)->info));
+    handle = get_handle (stream);
+  }
   GstMemory *to = gst_buffer_peek_memory (gst_sample_get_buffer (late), 0);
   g_assert_true (gst_memory_map (from, &in, GST_MAP_READ | GST_MAP_CUDA)
       && gst_memory_map (to, &out, GST_MAP_WRITE | GST_MAP_CUDA));
@@ -98,10 +109,8 @@ late_copy (Session *session, GstSample *source, Ordering ordering, gpointer stre
   gst_cuda_context_pop (NULL);
   gst_memory_unmap (to, &out);
   gst_memory_unmap (from, &in);
-#if GST_CHECK_VERSION(1, 24, 0)
   if (ordering == OFFERED_STREAM)
-    GST_MEMORY_FLAG_UNSET (to, GST_CUDA_MEMORY_TRANSFER_NEED_SYNC);
-#endif
+    GST_MEMORY_FLAG_UNSET (to, NEED_SYNC);
   return late;
 }
 
@@ -113,8 +122,8 @@ test_slow_upstream (const Trial *trial)
   /* Allocation waits for the whole device, which would hide a missing wait. */
   for (gint i = 0; i < 3; i++)
     session_check (session);
-  for (Ordering ordering = 0;
-       ordering <= (GST_CHECK_VERSION (1, 24, 0) ? OFFERED_STREAM : DEFAULT_STREAM); ordering++)
+  for (Ordering ordering = 0; ordering <= (new_stream ? OFFERED_STREAM : DEFAULT_STREAM);
+       ordering++)
     for (gint pad = 0; pad < (ordering != OFFERED_STREAM && trial->subject->second_pad ? 2 : 1);
          pad++) {
       g_auto (Frames) plain = session_usual_frames (session);
@@ -123,18 +132,23 @@ test_slow_upstream (const Trial *trial)
       g_autoptr (GstSample) source = pushed.pads[pad];
       GstMiniObject *stream = NULL;
 
-#if GST_CHECK_VERSION(1, 24, 0)
       if (ordering != DEFAULT_STREAM)
-        stream = GST_MINI_OBJECT (gst_cuda_stream_new (
+        stream = new_stream (
             GST_CUDA_MEMORY_CAST (gst_buffer_peek_memory (gst_sample_get_buffer (source), 0))
-                ->context));
-#endif
+                ->context);
       pushed.pads[pad] = late_copy (session, source, ordering, stream);
       session_push_raw (session, &pushed);
       session_expect (session, &plain);
       gst_clear_mini_object (&stream);
     }
 }
+
+static gboolean
+in_cuda_memory (const Trial *trial)
+{
+  return trial->variant->cuda_memory;
+}
+#endif
 
 /* videotestsrc draws into the pool that it is offered, and reuses its buffers. */
 static void
@@ -156,31 +170,22 @@ test_pinned_pool (void)
     for (gint frame = 0; frame < 20; frame++) {
       g_autoptr (GstSample) actual = rig_pull (rig, "out");
       g_autoptr (GstSample) expected = rig_pull (reference, "out");
+      GstMemory *picture = gst_buffer_peek_memory (gst_sample_get_buffer (actual), 0);
 
       assert_same_digest (digest_sample, actual, expected);
-      g_assert_nonnull (
-          gcv_memory_get_cuda_context (gst_buffer_peek_memory (gst_sample_get_buffer (actual), 0)));
+      g_assert_true (gcv_memory_push_cuda_context (picture));
+      gcv_memory_pop_cuda_context (picture);
     }
     g_assert_cmpuint (rig_statistic (rig, "e", "uploads"), ==, 20);
   }
 }
 
-static gboolean
-in_cuda_memory (const Trial *trial)
-{
-  return trial->variant->cuda_memory;
-}
-
 void
 add_context_tests (void)
 {
+#if GCV_HAVE_GST_CUDA
   add_trials ("own-context", test_own_context, trial_uses_cuda);
   add_trials ("slow-upstream", test_slow_upstream, in_cuda_memory);
+#endif
   g_test_add_func ("/pinned-pool/cuda", test_pinned_pool);
 }
-#else
-void
-add_context_tests (void)
-{
-}
-#endif

@@ -96,16 +96,16 @@ test_cycles (const Variant *variant)
 
 /* Two frames take turns, so that every second result must be the same. */
 static void
-test_many_frames (const Variant *variant)
+run_many_frames (const Subject *subject, const Variant *variant, gint frames, gboolean uploads)
 {
-  const Trial trial = { &chain, variant };
+  const Trial trial = { subject, variant };
   g_autoptr (Session) session = session_new (&trial);
   g_auto (Frames) even = session_chain_frames (session, 1);
   g_auto (Frames) odd = session_chain_frames (session, 1);
   g_autofree gchar *expected = NULL;
   Footprint before = { 0 };
 
-  for (gint frame = -100; frame < (g_test_slow () ? 100000 : random_cases (400)); frame++) {
+  for (gint frame = -100; frame < frames; frame++) {
     session_push_raw (session, frame % 2 ? &odd : &even);
 
     g_autoptr (GstSample) result = rig_pull (session->rig, "out");
@@ -121,6 +121,25 @@ test_many_frames (const Variant *variant)
       g_assert_cmpstr (actual, ==, expected);
   }
   assert_flat (variant, before);
+  g_assert_cmpint (rig_count_uploads (session->rig) > 0, ==, uploads);
+}
+
+static void
+test_many_frames (const Variant *variant)
+{
+  run_many_frames (&chain, variant, g_test_slow () ? 100000 : random_cases (400),
+      variant != &cpu_variant && !variant->cuda_memory);
+}
+
+static void
+test_many_nvmm_frames (void)
+{
+  g_autofree gchar *description
+      = g_strconcat ("nvvideoconvert ! " IN_NVMM ",format=NV12 ! ", chain.description, NULL);
+  const Subject subject = { "nvmm", description, .remembers = TRUE };
+
+  if (require_gpu () && require_nvvideoconvert ())
+    run_many_frames (&subject, &variants[1], g_test_slow () ? 10000 : random_cases (400), FALSE);
 }
 
 static void
@@ -220,6 +239,7 @@ add_endurance_tests (void)
   add_variants ("/eight-pipelines", test_eight_pipelines);
   add_variants ("/endurance/cycles", test_cycles);
   add_variants ("/endurance/many-frames", test_many_frames);
+  g_test_add_func ("/endurance/many-frames/nvmm", test_many_nvmm_frames);
   add_trials ("no-allocation-per-frame", test_no_allocation_per_frame, keeps_frames_on_device);
   add_trials ("no-allocation-for-tuning", test_no_allocation_for_tuning, can_be_tuned);
   add_trials ("memory-in-proportion", test_memory_in_proportion, NULL);

@@ -86,7 +86,8 @@ add_full_device_tests (void)
     return;
   g_test_add_func ("/full-device/context", test_no_room_for_context);
   g_test_add_data_func ("/full-device/cuda", &variants[1], test_chain);
-  g_test_add_data_func ("/full-device/cuda-memory", &variants[2], test_chain);
+  if (GCV_HAVE_GST_CUDA)
+    g_test_add_data_func ("/full-device/cuda-memory", &variants[2], test_chain);
 }
 #else
 void

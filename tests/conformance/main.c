@@ -17,6 +17,10 @@ main (int argc, char **argv)
   add_fault_tests ();
   add_full_device_tests ();
   add_context_tests ();
+#if GCV_HAVE_CUDA
+  add_integrated_tests ();
+  add_nvmm_tests ();
+#endif
   add_source_tests ();
   add_endurance_tests ();
   return rig_run_tests ();

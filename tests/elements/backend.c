@@ -164,5 +164,6 @@ add_backend_tests (void)
   g_test_add_func ("/backend/error-names-its-place", test_error_names_its_place);
   g_test_add_func ("/backend/gray-stays-on-device", test_gray_stays_on_device);
   g_test_add_func ("/backend/backends-mix", test_backends_mix);
-  g_test_add_func ("/backend/hardware-decoder", test_hardware_decoder);
+  if (GCV_HAVE_GST_CUDA)
+    g_test_add_func ("/backend/hardware-decoder", test_hardware_decoder);
 }

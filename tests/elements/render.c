@@ -211,9 +211,10 @@ overwrite (GstMemory *memory)
   g_assert_true (gst_memory_map (memory, &map, GST_MAP_WRITE));
   memset (map.data, 0xff, map.size);
   gst_memory_unmap (memory, &map);
-  if (gcv_memory_get_cuda_context (memory)) {
+  if (gcv_memory_push_cuda_context (memory)) {
     g_assert_true (gst_memory_map (memory, &map, GST_MAP_READ | GCV_MAP_DEVICE));
     gst_memory_unmap (memory, &map);
+    gcv_memory_pop_cuda_context (memory);
   }
 }
 

@@ -2,7 +2,7 @@
 
 #define PATIENCE (60 * GST_SECOND)
 
-const Variant variants[N_VARIANTS] = {
+const Variant variants[] = {
   { "cpu", "cpu", FALSE, "" },
   { "cuda", "cuda", FALSE, "" },
   { "cuda-memory", "cuda", TRUE, "! cudaupload ! " IN_CUDA_MEMORY },
@@ -25,7 +25,7 @@ run_variant (gconstpointer data)
 void
 add_variants (const gchar *path, void (*test) (const Variant *variant))
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (variants); i++) {
+  for (gsize i = 0; i < N_VARIANTS; i++) {
     g_autofree gchar *name = g_strconcat (path, "/", variants[i].name, NULL);
     const Run run = { test, &variants[i] };
 
@@ -232,4 +232,28 @@ rig_statistic (Rig *rig, const gchar *element, const gchar *field)
   g_object_get (rig_element (rig, element), "stats", &stats, NULL);
   g_assert_true (gst_structure_get_uint64 (stats, field, &value));
   return value;
+}
+
+guint64
+rig_count_uploads (Rig *rig)
+{
+  guint64 uploads = 0;
+
+  for (const GList *link = GST_BIN_CHILDREN (rig); link; link = link->next)
+    if (g_str_has_prefix (G_OBJECT_TYPE_NAME (link->data), "Gcv")
+        && g_object_class_find_property (G_OBJECT_GET_CLASS (link->data), "stats"))
+      uploads += rig_statistic (rig, GST_OBJECT_NAME (link->data), "uploads");
+  return uploads;
+}
+
+gboolean
+require_nvvideoconvert (void)
+{
+  g_autoptr (GstElementFactory) factory = gst_element_factory_find ("nvvideoconvert");
+
+  if (!factory && g_strcmp0 (g_getenv ("GCV_REQUIRE_NVMM"), "1") == 0)
+    g_test_fail_printf ("GCV_REQUIRE_NVMM is set, but there is no nvvideoconvert");
+  else if (!factory)
+    g_test_skip ("There is no nvvideoconvert");
+  return factory != NULL;
 }

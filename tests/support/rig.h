@@ -10,6 +10,7 @@
 #define SOURCE(name) " appsrc name=" name " format=time max-bytes=0 "
 #define SINK(name) " appsink name=" name " sync=false enable-last-sample=false "
 #define IN_CUDA_MEMORY "video/x-raw(memory:CUDAMemory)"
+#define IN_NVMM "video/x-raw(memory:NVMM)"
 
 /* A backend and a kind of input memory. */
 typedef struct {
@@ -30,8 +31,9 @@ odd_if_possible (const Variant *variant, gint even)
   return even - !variant->cuda_memory;
 }
 
-#define N_VARIANTS 3
-extern const Variant variants[N_VARIANTS];
+/* The last one needs GStreamer's CUDA library. */
+#define N_VARIANTS (2 + GCV_HAVE_GST_CUDA)
+extern const Variant variants[3];
 
 /* Adds @test once for each variant. */
 void add_variants (const gchar *path, void (*test) (const Variant *variant));
@@ -75,3 +77,8 @@ void assert_refusals (const Refusal *cases, gsize count);
 gint rig_count_warnings (Rig *rig, const gchar *words);
 
 guint64 rig_statistic (Rig *rig, const gchar *element, const gchar *field);
+/* Of all its elements. */
+guint64 rig_count_uploads (Rig *rig);
+
+/* Skips the test without NVIDIA's element, or fails it under GCV_REQUIRE_NVMM=1. */
+gboolean require_nvvideoconvert (void);

@@ -10,6 +10,7 @@
 /* One camera may change its size this many frames before the other. */
 #define MAX_SIZE_MISMATCHES 256
 #define FLOW_DROPPED GST_FLOW_CUSTOM_SUCCESS
+#define FLOW_MOVED GST_FLOW_CUSTOM_SUCCESS_1
 
 void
 gcv_pair_reset_output (GcvPair *self)
@@ -107,11 +108,11 @@ arrange (GcvPair *self, GcvFrame views[2], GError **error)
   return arranged;
 }
 
-/* Makes the views, and settles the output for them. @second may be NULL. */
 static GstFlowReturn
-prepare (GcvPair *self, const GcvCandidate *first, const GcvCandidate *second, GcvFrame views[2],
-    GError **error)
+try_to_prepare (GcvPair *self, const GcvCandidate *first, const GcvCandidate *second,
+    GcvFrame views[2], GError **error)
 {
+  const GcvContextSource *contexts = self->core.device.context.source;
   g_autoptr (GError) cause = NULL;
 
   views[0] = gcv_frame_whole (first->buffer, first->caps, &first->info);
@@ -119,8 +120,8 @@ prepare (GcvPair *self, const GcvCandidate *first, const GcvCandidate *second, G
       = second ? gcv_frame_whole (second->buffer, second->caps, &second->info) : (GcvFrame){ 0 };
   if (arrange (self, views, &cause)) {
     self->size_mismatches = 0;
-    if (negotiate (self, views, &cause))
-      return GST_FLOW_OK;
+    if (negotiate (self, views, &cause) && gcv_core_follow_memory (&self->core, views, &cause))
+      return self->core.device.context.source == contexts ? GST_FLOW_OK : FLOW_MOVED;
   } else if (second && cause->code == GCV_ERROR_INPUT && self->core.stats.frames > 0
       && self->size_mismatches++ < MAX_SIZE_MISMATCHES) {
     GST_DEBUG_OBJECT (self, "dropping a pair: %s", cause->message);
@@ -132,6 +133,17 @@ prepare (GcvPair *self, const GcvCandidate *first, const GcvCandidate *second, G
     return GST_FLOW_FLUSHING;
   g_propagate_error (error, g_steal_pointer (&cause));
   return GST_FLOW_ERROR;
+}
+
+/* Makes the views, and settles the output for them. @second may be NULL. */
+static GstFlowReturn
+prepare (GcvPair *self, const GcvCandidate *first, const GcvCandidate *second, GcvFrame views[2],
+    GError **error)
+{
+  const GstFlowReturn flow = try_to_prepare (self, first, second, views, error);
+
+  /* The views point into engines of the old context. */
+  return flow == FLOW_MOVED ? try_to_prepare (self, first, second, views, error) : flow;
 }
 
 /* Whether @frame would reach the sink too late. If so, posts that it is dropped. */
