@@ -106,7 +106,7 @@ accepts_pool (GstBufferPool *pool, GcvContext context)
 
 const GcvMemoryKind gcv_cuda_memory = {
   .feature = GST_CAPS_FEATURE_MEMORY_CUDA_MEMORY,
-  /* Upstream has no grey formats there. */
+  /* Upstream has no grey formats there, nor NV16 or YVYU. */
   .formats = GCV_COLOR_FORMATS,
   .holds = gst_is_cuda_memory,
   .get_context = get_context,

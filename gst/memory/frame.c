@@ -39,9 +39,12 @@ gcv_frame_has_plain_layout (const GcvFrame *frame)
 gint
 gcv_frame_bit_depth (const GcvFrame *frame, const GcvJob *job)
 {
-  const gint container = (gint) GST_VIDEO_INFO_COMP_DEPTH (frame->info, 0);
+  const gint container = 8 * gcv_sample_size ((gint) GST_VIDEO_INFO_COMP_DEPTH (frame->info, 0));
 
-  return job->bit_depth > 0 ? MIN (job->bit_depth, container) : container;
+  /* P010 has its bits at the top of the 16. */
+  return job->bit_depth > 0 && GST_VIDEO_INFO_IS_GRAY (frame->info)
+      ? MIN (job->bit_depth, container)
+      : container;
 }
 
 static void
@@ -55,6 +58,8 @@ describe_colors (const GstVideoInfo *info, GcvPicture *picture)
     if (!gst_video_color_matrix_get_Kr_Kb (info->colorimetry.matrix, &kr, &kb))
       gst_video_color_matrix_get_Kr_Kb (GST_VIDEO_COLOR_MATRIX_BT601, &kr, &kb);
     picture->model = GCV_MODEL_YUV;
+    picture->bit_depth = 8;
+    picture->has_low_bytes = GST_VIDEO_INFO_FORMAT (info) == GST_VIDEO_FORMAT_P010_10LE;
     gcv_yuv_matrix_init (
         &picture->yuv, kr, kb, info->colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255);
   } else if (GST_VIDEO_INFO_FORMAT (info) == GST_VIDEO_FORMAT_GRAY8) {
@@ -77,8 +82,9 @@ map_channel (const GcvFrame *frame, GcvJob *job, MapFunc map, gint component, Gc
   const gint stride = meta ? meta->stride[plane] : frame->info->stride[plane];
   const gsize columns = GST_VIDEO_SUB_SCALE (format->w_sub[component], picture->x + picture->width);
   const gsize rows = GST_VIDEO_SUB_SCALE (format->h_sub[component], picture->y + picture->height);
+  const gsize sample_offset = format->poffset[component] + picture->has_low_bytes;
   const gsize pixel_bytes = GST_VIDEO_INFO_IS_YUV (frame->info)
-      ? format->poffset[component] + 1
+      ? sample_offset + 1
       : (gsize) format->pixel_stride[component];
   const gsize row_bytes = (columns - 1) * format->pixel_stride[component] + pixel_bytes;
   const gsize size = gst_buffer_get_size (frame->buffer), extent = (rows - 1) * stride + row_bytes;
@@ -100,7 +106,7 @@ map_channel (const GcvFrame *frame, GcvJob *job, MapFunc map, gint component, Gc
     return FALSE;
 
   picture->channels[component] = (GcvChannel){
-    .plane = { data + skip + format->poffset[component], stride },
+    .plane = { data + skip + sample_offset, stride },
     .step = format->pixel_stride[component],
     .shift_x = (gint) format->w_sub[component],
     .shift_y = (gint) format->h_sub[component],

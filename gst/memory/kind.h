@@ -6,7 +6,8 @@
 #include "memory/context.h"
 
 #define GCV_COLOR_FORMATS \
-  "NV12, I420, Y42B, Y444, YUY2, UYVY, RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, RGB, BGR"
+  "NV12, I420, Y42B, Y444, YUY2, UYVY, RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, RGB, BGR, " \
+  "YV12, NV21, P010_10LE"
 
 typedef struct {
   /* Its caps feature, and the video formats that it can hold. */

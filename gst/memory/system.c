@@ -33,7 +33,7 @@ new_pool (GcvContext context)
 
 const GcvMemoryKind gcv_system_memory = {
   .feature = GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY,
-  .formats = "GRAY8, GRAY16_LE, GRAY16_BE, " GCV_COLOR_FORMATS ", xRGB, xBGR",
+  .formats = "GRAY8, GRAY16_LE, GRAY16_BE, " GCV_COLOR_FORMATS ", xRGB, xBGR, NV16, YVYU",
   .holds = holds,
   .get_context = get_context,
   .map = map,

@@ -80,7 +80,8 @@ gcv_history_add (GcvHistory *history, const GcvPicture *picture, GcvComparison *
   packed.x = packed.y = 0;
   packed.n_channels = params->n_channels;
   for (gint i = 0; i < params->n_channels; i++)
-    packed.channels[i].plane = (GcvPlane){ current + params->offsets[i], params->pitches[i] };
+    packed.channels[i].plane
+        = (GcvPlane){ current + params->offsets[i] + picture->has_low_bytes, params->pitches[i] };
   return gcv_picture_copy (
              history->arena.backend, &(GcvMappedPicture){ *picture, NULL }, &packed, stream, error)
       && gcv_compare_ranges (history->compare, current, params->size,

@@ -63,6 +63,9 @@ gcv_load_pixel_values (const GcvGuidedValues *self, gint channels, gint x, gint 
 
     for (gint i = 0; i < 3; i++)
       values[i] = (gfloat) stored.c[i];
+    if (picture->has_low_bytes)
+      for (gint i = 0; i < 3; i++)
+        values[i] = (gfloat) gcv_read_p010 (gcv_sample_at (picture, i, from_x, from_y));
   }
   values[channels - 1] = 1;
 }
@@ -75,7 +78,8 @@ typedef struct {
 
 /* The mean over the pixels that share the sample at (x, y). */
 GCV_INLINE gint
-gcv_filtered_sample (const GcvPicture *target, GcvFiltered filtered, gint index, gint x, gint y)
+gcv_filtered_sample (
+    const GcvPicture *target, GcvFiltered filtered, gint index, gint highest, gint x, gint y)
 {
   const gint columns = MIN (1 << target->channels[index].shift_x, target->width - x);
   const gint rows = MIN (1 << target->channels[index].shift_y, target->height - y);
@@ -88,8 +92,8 @@ gcv_filtered_sample (const GcvPicture *target, GcvFiltered filtered, gint index,
 
     sum += values[index] / values[filtered.channels - 1];
   }
-  return gcv_clamp ((gint) rintf (sum * (columns == 1 ? 1 : 0.5F) * (rows == 1 ? 1 : 0.5F)), 0,
-      gcv_is_gray16 (target) ? G_MAXUINT16 : G_MAXUINT8);
+  return gcv_clamp (
+      (gint) rintf (sum * (columns == 1 ? 1 : 0.5F) * (rows == 1 ? 1 : 0.5F)), 0, highest);
 }
 
 GCV_INLINE void
@@ -98,12 +102,22 @@ gcv_store_pixel_values (const GcvGuidedValues *self, GcvFiltered filtered, gint 
   const GcvPicture *picture = &self->picture, *target = &self->target;
 
   if (filtered.channels == 2) {
-    gcv_write_gray (target, x, y, gcv_filtered_sample (target, filtered, 0, x, y));
+    const gint highest = gcv_is_gray16 (target) ? G_MAXUINT16 : G_MAXUINT8;
+
+    gcv_write_gray (target, x, y, gcv_filtered_sample (target, filtered, 0, highest, x, y));
+    return;
+  }
+  if (target->has_low_bytes) {
+    for (gint i = 0; i < 3; i++)
+      if (gcv_starts_sample (&target->channels[i], x, y))
+        gcv_write_p010 (gcv_sample_at (target, i, x, y),
+            gcv_filtered_sample (target, filtered, i, G_MAXUINT16, x, y));
     return;
   }
   for (gint i = 0; i < 3; i++)
     if (gcv_starts_sample (&target->channels[i], x, y))
-      *gcv_sample_at (target, i, x, y) = gcv_filtered_sample (target, filtered, i, x, y);
+      *gcv_sample_at (target, i, x, y)
+          = gcv_filtered_sample (target, filtered, i, G_MAXUINT8, x, y);
   if (target->n_channels == 4)
     *gcv_sample_at (target, 3, x, y)
         = *gcv_sample_at (picture, 3, gcv_nearest (x, target->width, picture->width),

@@ -61,7 +61,29 @@ gcv_warp_pixel (const GcvCopyArgs *args, gint x, gint y)
   }
   for (gint index = 0; index < to->n_channels; index++)
     if (gcv_starts_sample (&to->channels[index], x, y))
-      *gcv_sample_at (to, index, x, y) = gcv_warped_sample (&args->from, index, x, y);
+      *gcv_sample_at (to, index, x, y) = gcv_warped_sample (&args->from, index, 8, x, y);
 }
 
 GCV_DEFINE_FOR_EACH_PIXEL (gcv_warp_pixel, GcvCopyArgs)
+
+/* With or without a map. It is apart from the two above so as not to slow them. */
+GCV_INLINE void
+gcv_copy_p010_pixel (const GcvCopyArgs *args, gint x, gint y)
+{
+  for (gint index = 0; index < 3; index++) {
+    if (!gcv_starts_sample (&args->to.channels[index], x, y))
+      continue;
+    guint8 *to = gcv_sample_at (&args->to, index, x, y);
+
+    if (args->from.map) {
+      gcv_write_p010 (to, gcv_warped_sample (&args->from, index, 16, x, y));
+    } else {
+      const guint8 *from = gcv_sample_at (&args->from.picture, index, x, y);
+
+      to[0] = from[0];
+      to[-1] = from[-1];
+    }
+  }
+}
+
+GCV_DEFINE_FOR_EACH_PIXEL (gcv_copy_p010_pixel, GcvCopyArgs)

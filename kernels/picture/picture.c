@@ -62,17 +62,34 @@ gcv_picture_wrap (
   return gcv_picture_wrap_full (picture, "picture", plane, width, height, channels, 8, error);
 }
 
+/* The picture that grey is read from: for P010, its luma as 16-bit grey. */
+static GcvPicture
+gray_source (const GcvPicture *picture)
+{
+  GcvPicture source = *picture;
+
+  if (picture->has_low_bytes) {
+    source.model = GCV_MODEL_GRAY16_LE;
+    source.bit_depth = 16;
+    source.has_low_bytes = FALSE;
+    source.n_channels = 1;
+    source.channels[0].plane.data = (guint8 *) picture->channels[0].plane.data - 1;
+  }
+  return source;
+}
+
 gboolean
 gcv_picture_as_gray (const GcvPicture *picture, gint bit_depth, GcvPlane *gray)
 {
-  const GcvChannel *first = &picture->channels[0];
+  const GcvPicture source = gray_source (picture);
+  const GcvChannel *first = &source.channels[0];
   const gint sample_size = gcv_sample_size (bit_depth);
   const gboolean is_gray = sample_size == 2
-      ? picture->model == NATIVE_GRAY16
-      : picture->model == GCV_MODEL_GRAY8 || picture->model == GCV_MODEL_YUV;
+      ? source.model == NATIVE_GRAY16
+      : source.model == GCV_MODEL_GRAY8 || source.model == GCV_MODEL_YUV;
 
-  *gray = (GcvPlane){ gcv_sample_at (picture, 0, 0, 0), first->plane.pitch };
-  return is_gray && picture->bit_depth == bit_depth && first->step == sample_size
+  *gray = (GcvPlane){ gcv_sample_at (&source, 0, 0, 0), first->plane.pitch };
+  return is_gray && source.bit_depth == bit_depth && first->step == sample_size
       && ((guintptr) gray->data | gray->pitch) % sample_size == 0;
 }
 
@@ -81,7 +98,7 @@ gcv_picture_to_gray (GcvBackend backend, const GcvMappedPicture *from, gint bit_
     GcvPlane gray, GcvStream stream, GError **error)
 {
   GCV_TRACE ("picture to gray");
-  const GcvGrayArgs args = { *from, bit_depth, gray };
+  const GcvGrayArgs args = { { gray_source (&from->picture), from->map }, bit_depth, gray };
 
   return (from->map ? gcv_warp_gray_pixel_everywhere : gcv_gray_pixel_everywhere) (
       backend, &args, from->picture.width, from->picture.height, stream, error);
@@ -94,6 +111,8 @@ gcv_picture_copy (GcvBackend backend, const GcvMappedPicture *from, const GcvPic
   GCV_TRACE ("picture copy");
   const GcvCopyArgs args = { *from, *to };
 
+  if (to->has_low_bytes)
+    return gcv_copy_p010_pixel_everywhere (backend, &args, to->width, to->height, stream, error);
   return (from->map ? gcv_warp_pixel_everywhere : gcv_copy_pixel_everywhere) (
       backend, &args, to->width, to->height, stream, error);
 }

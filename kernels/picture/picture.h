@@ -31,6 +31,9 @@ typedef struct {
   gint x, y, width, height;
   /* The low bits in use. */
   gint bit_depth;
+  /* For P010. Its channels point at the high byte of each sample, so that it reads as 8-bit YUV at
+   * no cost to other formats. What keeps all 10 bits finds the rest in the byte before. */
+  gboolean has_low_bytes;
   /* Grey; Y, U, V; or R, G, B and perhaps alpha or padding. */
   gint n_channels;
   GcvChannel channels[4];

@@ -37,6 +37,23 @@ gcv_is_gray16 (const GcvPicture *picture)
   return picture->model == GCV_MODEL_GRAY16_LE || picture->model == GCV_MODEL_GRAY16_BE;
 }
 
+/* All 16 bits of a sample of a picture that has low bytes. */
+GCV_INLINE gint
+gcv_read_p010 (const guint8 *sample)
+{
+  return sample[0] << 8 | sample[-1];
+}
+
+/* Rounds a 16-bit @value to the 10 bits that are stored. */
+GCV_INLINE void
+gcv_write_p010 (guint8 *sample, gint value)
+{
+  const gint rounded = MIN (value + 0x20, G_MAXUINT16) & 0xffc0;
+
+  sample[0] = (guint8) (rounded >> 8);
+  sample[-1] = (guint8) rounded;
+}
+
 /* In the picture's own depth. Luma is taken as it is stored. */
 GCV_INLINE gint
 gcv_read_gray (const GcvPicture *picture, gint x, gint y)

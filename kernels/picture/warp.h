@@ -31,12 +31,16 @@ gcv_taps (gint place, gint origin, gint length, gint shift)
   return taps;
 }
 
-/* Channel @index, or for -1 the grey value at @bit_depth. */
+/* Channel @index, or for -1 the grey value, at @bit_depth. For a channel that is a constant: 8, or
+ * 16 if the picture has low bytes. */
 GCV_INLINE guint
 gcv_tap (const GcvPicture *picture, gint index, gint bit_depth, gint x, gint y)
 {
-  return index < 0 ? gcv_read_gray_as (picture, bit_depth, x, y)
-                   : *gcv_sample_at (picture, index, x, y);
+  if (index < 0)
+    return gcv_read_gray_as (picture, bit_depth, x, y);
+
+  const guint8 *sample = gcv_sample_at (picture, index, x, y);
+  return bit_depth > 8 ? gcv_read_p010 (sample) : *sample;
 }
 
 GCV_INLINE gint
@@ -73,7 +77,7 @@ gcv_warped_gray (const GcvMappedPicture *mapped, gint bit_depth, gint x, gint y)
 
 /* The sample of a colour channel that starts at (x, y). What lies outside is opaque black. */
 GCV_INLINE gint
-gcv_warped_sample (const GcvMappedPicture *mapped, gint index, gint x, gint y)
+gcv_warped_sample (const GcvMappedPicture *mapped, gint index, gint bit_depth, gint x, gint y)
 {
   const GcvPicture *picture = &mapped->picture;
   const GcvChannel *channel = &picture->channels[index];
@@ -84,10 +88,10 @@ gcv_warped_sample (const GcvMappedPicture *mapped, gint index, gint x, gint y)
 
   if (first.x != GCV_MAP_OUTSIDE && last.x != GCV_MAP_OUTSIDE) {
     const GcvMapEntry middle = { (first.x + last.x) / 2, (first.y + last.y) / 2 };
-    return gcv_interpolate (picture, index, 8, middle);
+    return gcv_interpolate (picture, index, bit_depth, middle);
   }
   if (picture->model == GCV_MODEL_YUV)
-    return index == 0 ? picture->yuv.black : 128;
+    return (index == 0 ? picture->yuv.black : 128) << (bit_depth - 8);
   return index == 3 ? 255 : 0;
 }
 

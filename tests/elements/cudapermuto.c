@@ -61,8 +61,9 @@ test_flat_stays_flat (const Variant *variant)
 
   for (const gchar *const *format = input_formats (variant->cuda_memory); *format;
        format++, level -= 13) {
-    g_autoptr (GstSample) flat
-        = two_tones (*format, odd_if_possible (variant, 72), 46, 0, 0, level);
+    /* The low six bits of P010 are zeros. */
+    const guint8 byte = g_str_has_prefix (*format, "P010") ? 0xc0 : level;
+    g_autoptr (GstSample) flat = two_tones (*format, odd_if_possible (variant, 72), 46, 0, 0, byte);
     g_autoptr (GstSample) result = rig_process (rig, flat);
 
     assert_same_picture (result, flat, 0);

@@ -36,6 +36,14 @@ gray_sample (const Image *image)
   return sample;
 }
 
+static void
+round_to_10_bits (Image *image)
+{
+  for (gint y = 0; y < image->height; y++)
+    for (gint x = 0; x < image->width; x++)
+      image_set (image, x, y, 64 * MIN ((image_get (image, x, y) + 32) / 64, 1023));
+}
+
 /* Grey is held against OpenCV in the pipeline tests. Here every other format is held against grey.
  */
 static void
@@ -61,6 +69,8 @@ test_formats (const Variant *variant)
       g_autoptr (Image) expected
           = subsampled ? sample_component (on_cpu, (gint) component) : sample_gray (as_gray);
 
+      if (info->format == GST_VIDEO_FORMAT_P010_10LE && component > 0)
+        round_to_10_bits (expected);
       assert_images_equal (actual, expected, *format);
     }
 

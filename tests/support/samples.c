@@ -22,7 +22,7 @@ sample_new_noise (GRand *random, const gchar *format, gint width, gint height, g
 
   guint8 *bytes = g_malloc (info.size);
   for (gsize i = 0; i < info.size; i++)
-    bytes[i] = g_rand_int (random);
+    bytes[i] = g_rand_int (random) & (i % 2 ? 0xff : 0xff << info.finfo->shift[0]);
 
   g_autoptr (GstBuffer) buffer = gst_buffer_new_wrapped (bytes, info.size);
   if (padding > 0)
@@ -54,7 +54,7 @@ sample_relaid (GRand *random, GstSample *sample, gint padding, gint margin)
                 + (y0 + y) * GST_VIDEO_FRAME_COMP_STRIDE (&to, i) + (x0 + x) * step,
             (guint8 *) GST_VIDEO_FRAME_COMP_DATA (&from, i)
                 + y * GST_VIDEO_FRAME_COMP_STRIDE (&from, i) + x * step,
-            info.finfo->depth[i] / 8);
+            gcv_sample_size ((gint) info.finfo->depth[i]));
   }
   gst_video_frame_unmap (&to);
   gst_video_frame_unmap (&from);
@@ -110,8 +110,8 @@ sample_component (GstSample *sample, gint component)
 
   g_assert_true (gst_video_frame_map (&frame, &info, gst_sample_get_buffer (sample), GST_MAP_READ));
   for (gint y = 0; y < info.height; y++) {
-    info.finfo->unpack_func (info.finfo, GST_VIDEO_PACK_FLAG_NONE, line->host.data, frame.data,
-        frame.info.stride, 0, y, info.width);
+    info.finfo->unpack_func (info.finfo, GST_VIDEO_PACK_FLAG_TRUNCATE_RANGE, line->host.data,
+        frame.data, frame.info.stride, 0, y, info.width);
     for (gint x = 0; x < info.width; x++)
       image_set (image, x, y, image_get (line, 4 * x + component, 0));
   }
@@ -174,10 +174,10 @@ image_from_memory (GstMemory *memory, gint width, gint height, gint sample_size)
 const gchar *const *
 input_formats (gboolean cuda_memory)
 {
-  static const gchar *const formats[]
-      = { "GRAY8", "GRAY16_LE", "GRAY16_BE", "xRGB", "xBGR", "NV12", "I420", "Y42B", "Y444", "YUY2",
-          "UYVY", "RGBA", "BGRA", "ARGB", "ABGR", "RGBx", "BGRx", "RGB", "BGR", NULL };
-  enum { ONLY_IN_SYSTEM_MEMORY = 5 };
+  static const gchar *const formats[] = { "GRAY8", "GRAY16_LE", "GRAY16_BE", "xRGB", "xBGR", "NV16",
+    "YVYU", "NV12", "I420", "Y42B", "Y444", "YUY2", "UYVY", "RGBA", "BGRA", "ARGB", "ABGR", "RGBx",
+    "BGRx", "RGB", "BGR", "YV12", "NV21", "P010_10LE", NULL };
+  enum { ONLY_IN_SYSTEM_MEMORY = 7 };
 
   return formats + (cuda_memory ? ONLY_IN_SYSTEM_MEMORY : 0);
 }

@@ -5,7 +5,8 @@
 
 #include "support/image.h"
 
-/* Random bytes. @padding, if any, widens rows and shifts planes under a video meta. */
+/* Random bytes, but for P010's unused bits. @padding, if any, widens rows and shifts planes under a
+ * video meta. */
 GstSample *sample_new_noise (
     GRand *random, const gchar *format, gint width, gint height, gint padding);
 
@@ -19,7 +20,7 @@ GstSample *sample_with_caps (GstSample *sample, const gchar *fields);
 GstVideoInfo sample_info (GstSample *sample);
 gboolean sample_is_in_cuda_memory (GstSample *sample);
 
-/* Component 0 is alpha; 1 to 3 are R, G, B or Y, U, V. In the format's own depth. */
+/* Component 0 is alpha; 1 to 3 are R, G, B or Y, U, V. In 8 or 16 bits, as they are stored. */
 Image *sample_component (GstSample *sample, gint component);
 /* What the elements should analyse. */
 Image *sample_gray (GstSample *sample);
