@@ -49,7 +49,7 @@ packed_layout (const GstVideoInfo *info)
       }
     for (gint i = 0; i < params.n_channels; i++)
       if (format->plane[i] == plane) {
-        params.offsets[i] = params.size + (gint) format->poffset[i];
+        params.offsets[i] = params.size + (gint) gcv_component_offset (format, i);
         params.pitches[i] = pitch;
       }
     params.size += pitch * rows;

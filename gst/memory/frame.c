@@ -36,6 +36,15 @@ gcv_frame_has_plain_layout (const GcvFrame *frame)
   return (gint) meta->width == frame->info->width && (gint) meta->height == frame->info->height;
 }
 
+guint
+gcv_component_offset (const GstVideoFormatInfo *format, gint component)
+{
+  /* GStreamer 1.22's table puts P010's V one byte after its U, not one sample. */
+  if (format->format == GST_VIDEO_FORMAT_P010_10LE && component == GST_VIDEO_COMP_V)
+    return sizeof (guint16);
+  return format->poffset[component];
+}
+
 gint
 gcv_frame_bit_depth (const GcvFrame *frame, const GcvJob *job)
 {
@@ -82,7 +91,7 @@ map_channel (const GcvFrame *frame, GcvJob *job, MapFunc map, gint component, Gc
   const gint stride = meta ? meta->stride[plane] : frame->info->stride[plane];
   const gsize columns = GST_VIDEO_SUB_SCALE (format->w_sub[component], picture->x + picture->width);
   const gsize rows = GST_VIDEO_SUB_SCALE (format->h_sub[component], picture->y + picture->height);
-  const gsize sample_offset = format->poffset[component] + picture->has_low_bytes;
+  const gsize sample_offset = gcv_component_offset (format, component) + picture->has_low_bytes;
   const gsize pixel_bytes = GST_VIDEO_INFO_IS_YUV (frame->info)
       ? sample_offset + 1
       : (gsize) format->pixel_stride[component];

@@ -26,6 +26,9 @@ gboolean gcv_frame_has_plain_layout (const GcvFrame *frame);
 gboolean gcv_frame_read (const GcvFrame *frame, GcvJob *job, GcvPicture *picture, GError **error);
 gboolean gcv_frame_write (const GcvFrame *frame, GcvJob *job, GcvPicture *picture, GError **error);
 
+/* Where in its plane a component's first sample starts, in bytes. */
+guint gcv_component_offset (const GstVideoFormatInfo *format, gint component);
+
 /* The bits in use in each of its grey samples. */
 gint gcv_frame_bit_depth (const GcvFrame *frame, const GcvJob *job);
 

@@ -35,7 +35,9 @@ test_formats (const Variant *variant)
     g_autoptr (GstSample) padded = sample_relaid (random, plain, 12, 0);
     const GstVideoInfo info = sample_info (plain);
     const gint component = (gint) info.finfo->n_components - 1;
-    const gsize place = GST_VIDEO_INFO_COMP_OFFSET (&info, component)
+    /* GStreamer 1.22's offset of P010's V is one byte short. */
+    const gsize place = GST_ROUND_UP_N (GST_VIDEO_INFO_COMP_OFFSET (&info, component),
+                            gcv_sample_size ((gint) info.finfo->depth[component]))
         + 3 * GST_VIDEO_INFO_COMP_STRIDE (&info, component)
         + 7 * GST_VIDEO_INFO_COMP_PSTRIDE (&info, component);
     g_autoptr (GstSample) changed = sample_relaid (random, plain, 0, 0);

@@ -47,14 +47,17 @@ sample_relaid (GRand *random, GstSample *sample, gint padding, gint margin)
   for (gint i = 0; i < (gint) info.finfo->n_components; i++) {
     const gint step = GST_VIDEO_INFO_COMP_PSTRIDE (&info, i), x0 = margin >> info.finfo->w_sub[i],
                y0 = margin >> info.finfo->h_sub[i];
+    const gint sample_size = gcv_sample_size ((gint) info.finfo->depth[i]);
+    /* GStreamer 1.22's offset of P010's V is one byte short. */
+    const gint skew = (gint) info.finfo->poffset[i] % sample_size;
 
     for (gint y = 0; y < GST_VIDEO_INFO_COMP_HEIGHT (&info, i); y++)
       for (gint x = 0; x < GST_VIDEO_INFO_COMP_WIDTH (&info, i); x++)
-        memcpy ((guint8 *) GST_VIDEO_FRAME_COMP_DATA (&to, i)
+        memcpy ((guint8 *) GST_VIDEO_FRAME_COMP_DATA (&to, i) + skew
                 + (y0 + y) * GST_VIDEO_FRAME_COMP_STRIDE (&to, i) + (x0 + x) * step,
-            (guint8 *) GST_VIDEO_FRAME_COMP_DATA (&from, i)
+            (guint8 *) GST_VIDEO_FRAME_COMP_DATA (&from, i) + skew
                 + y * GST_VIDEO_FRAME_COMP_STRIDE (&from, i) + x * step,
-            gcv_sample_size ((gint) info.finfo->depth[i]));
+            sample_size);
   }
   gst_video_frame_unmap (&to);
   gst_video_frame_unmap (&from);
