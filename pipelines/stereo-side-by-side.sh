@@ -6,5 +6,6 @@ set -euo pipefail
 . "$(dirname "$(realpath "$0")")/common.sh"
 
 properties=(layout=side-by-side "${@:3}")
-caps=$(camera_caps "${2:?the mode of the whole frame}")
-match v4l2src "$(quoted "device=$1")" ! "$caps" ! decodebin ! queue ! s.sink_left
+mode=${2:?the mode of the whole frame}
+add_camera "$1" "$mode" sink_left
+match "${cameras[@]}"

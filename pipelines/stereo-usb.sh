@@ -6,6 +6,7 @@ set -euo pipefail
 . "$(dirname "$(realpath "$0")")/common.sh"
 
 properties=("${@:4}")
-caps=$(camera_caps "${3:?the mode of the cameras}")
-match v4l2src "$(quoted "device=$1")" ! "$caps" ! decodebin ! queue ! s.sink_left \
-  v4l2src "$(quoted "device=$2")" ! "$caps" ! decodebin ! queue ! s.sink_right
+mode=${3:?the mode of the cameras}
+add_camera "$1" "$mode" sink_left
+add_camera "$2" "$mode" sink_right
+match "${cameras[@]}"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -14,10 +15,10 @@ from launching import ROOT, SAMPLES, launch, match_files, read_png, write_png
 AWKWARD_NAMES = ['a "b" ! c.png', "it's, $(x); y=\\z é", '"a\\" b"']
 
 
-def run_script(name, *arguments, sink="visionjsonenc ! fdsink"):
+def run_script(name, *arguments, sink="visionjsonenc ! fdsink", env=None):
     return subprocess.run(
         [ROOT / "pipelines" / name, *arguments],
-        env=os.environ | {"GCV_SINK": sink},
+        env=os.environ | {"GCV_SINK": sink} | (env or {}),
         capture_output=True,
         text=True,
         timeout=120,
@@ -79,6 +80,68 @@ def test_camera_scripts_reach_their_devices(tmp_path, name, cameras):
         in run_script(name, *devices, "640x480@30", "backend=cpu").stderr
     )
     assert "must look like" in run_script(name, *devices, "vga").stderr
+
+
+def launcher_with_test_sources(folder):
+    """An environment whose gst-launch-1.0 is fake_cameras.py."""
+    launcher = folder / "gst-launch-1.0"
+    script = Path(__file__).with_name("fake_cameras.py")
+    words = shlex.join([sys.executable, str(script), shutil.which("gst-launch-1.0")])
+    launcher.write_text(f'#!/bin/sh\nexec {words} "$@"\n')
+    launcher.chmod(0o755)
+    return {"PATH": f"{folder}:{os.environ['PATH']}"}
+
+
+BAYER, YVYU = "video/x-bayer,format=grbg", "video/x-raw,format=YVYU"
+
+
+@pytest.mark.parametrize(
+    ("name", "cameras", "first_is_bayer"),
+    [
+        ("stereo-usb.sh", [BAYER, BAYER], True),
+        ("stereo-usb.sh", [YVYU, BAYER], False),
+        ("stereo-usb.sh", [f"{BAYER};{YVYU}", YVYU], False),
+        ("stereo-side-by-side.sh", [BAYER], True),
+        ("stereo-side-by-side.sh", [YVYU], False),
+    ],
+)
+def test_cameras_of_each_kind(tmp_path, name, cameras, first_is_bayer):
+    if subprocess.run(["gst-inspect-1.0", "--exists", "bayer2rgb"]).returncode:
+        pytest.skip("there is no bayer2rgb")
+    sink = f"videoconvert ! video/x-raw,format=RGB ! filesink location={tmp_path}/view"
+    arguments = (*cameras, "128x48@30", "backend=cpu", "output=view")
+    run = run_script(name, *arguments, sink=sink, env=launcher_with_test_sources(tmp_path))
+    assert run.returncode == 0, run.stderr
+
+    source = f"{BAYER},width=128,height=48 ! bayer2rgb"
+    if not first_is_bayer:
+        source = f"{YVYU},width=128,height=48"
+    launch(
+        f"videotestsrc num-buffers=3 ! {source} ! videocrop right={64 * (2 - len(cameras))} ! "
+        "videoconvert ! video/x-raw,format=RGB ! filesink location={out}",
+        out=tmp_path / "expected",
+    )
+    assert (tmp_path / "view").read_bytes() == (tmp_path / "expected").read_bytes()
+
+
+def test_csi_command_line(tmp_path):
+    launcher = tmp_path / "gst-launch-1.0"
+    launcher.write_text('#!/bin/sh\nprintf "%s\\n" "$@"\n')
+    launcher.chmod(0o755)
+    env = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    run = run_script(
+        "stereo-csi.sh", "1", "0 ! x", "1280x720@60", 'calibration=a "b" ! c', sink="fakesink", env=env
+    )
+    camera = (
+        "! video/x-raw(memory:NVMM),format=NV12,width=1280,height=720,framerate=60/1 "
+        "! nvvidconv output-buffers=8 ! video/x-raw(memory:NVMM),format=I420 ! queue !"
+    ).split()
+    assert run.stdout.splitlines() == [
+        *("-e", "-q", "cudasgm", "name=s", r'calibration="a \"b\" ! c"', "!", "fakesink"),
+        *("nvarguscamerasrc", 'sensor-id="1"', *camera, "s.sink_left"),
+        *("nvarguscamerasrc", 'sensor-id="0 ! x"', *camera, "s.sink_right"),
+    ]
+    assert "must look like" in run_script("stereo-csi.sh", "0", "1", "vga", env=env).stderr
 
 
 def test_rtsp():
