@@ -50,6 +50,7 @@ executable('test-pairing',
 # This reaches the engines through the shared library, and borrows only its private CUDA helpers.
 executable('test-elements',
   'elements/backend.c',
+  'elements/buffers.c',
   'elements/cudafast.c',
   'elements/cudaframecompare.c',
   'elements/cudapermuto.c',

@@ -51,6 +51,8 @@ typedef struct {
   GcvOutputPool pool;
   /* Those that have left with the old output since a new one was set. */
   gint frames_deferred;
+  /* Whether the last frame left in the buffer that it came in. */
+  gboolean passed_input;
   gboolean needs_reset, warned_of_rendering;
 } GcvCore;
 

@@ -43,7 +43,7 @@ static gboolean
 query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
 {
   if (direction == GST_PAD_SINK && GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
-    return gcv_propose_allocation (&host, query);
+    return gcv_propose_allocation (&host, 1, query);
   return GST_BASE_TRANSFORM_CLASS (gcv_encoder_parent_class)->query (transform, direction, query);
 }
 

@@ -56,12 +56,23 @@ set_context (GstElement *element, GstContext *context)
 }
 
 static gboolean
+propose_allocation (GcvCore *core, GstQuery *query)
+{
+  const gboolean passes = gcv_core_may_pass_input (core);
+  const guint downstream
+      = passes ? gcv_output_pool_query_min_buffers (&core->pool, core->srcpad) : 0;
+
+  return gcv_propose_allocation (
+      &core->device, gcv_count_held_buffers (0, passes, downstream), query);
+}
+
+static gboolean
 query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
 {
   GcvFilter *self = GCV_FILTER (transform);
 
   if (direction == GST_PAD_SINK && GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
-    return gcv_propose_allocation (&self->core.device, query);
+    return propose_allocation (&self->core, query);
   return gcv_device_answer_query (&self->core.device, GST_ELEMENT (self), query)
       || PARENT_CLASS->query (transform, direction, query);
 }

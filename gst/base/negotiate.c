@@ -9,6 +9,10 @@
 
 /* More than a default queue holds. */
 #define MAX_FRAMES_DEFERRED 256
+/* What v4l2src allows for a peer that names no figure. It does so no more once we name one. */
+#define MIN_HELD_DOWNSTREAM 2
+/* V4L2's limit. Upstream allocates them all at once, so a long latency must not ask for more. */
+#define MAX_HELD 32
 
 GstCaps *
 gcv_core_transform_caps (GcvCore *self, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
@@ -94,4 +98,21 @@ gcv_core_update_output (GcvCore *self, GstCaps *input)
   }
   self->frames_deferred = 0;
   return self->output != before;
+}
+
+gboolean
+gcv_core_may_pass_input (GcvCore *self)
+{
+  gint output = 0;
+
+  GCV_ASSIGN_LOCKED (self->element, output, self->settings.output);
+  return output == GCV_OUTPUT_VIEW;
+}
+
+guint
+gcv_count_held_buffers (guint64 queued, gboolean passes, guint downstream)
+{
+  const guint64 held = queued + 1 + (passes ? MAX (downstream, MIN_HELD_DOWNSTREAM) : 0);
+
+  return (guint) MIN (held, MAX_HELD);
 }

@@ -86,6 +86,7 @@ stop (GcvPair *self)
   gcv_pairer_clear (&self->pairer);
   gst_clear_event (&self->last_seek);
   gst_clear_event (&self->flush_stop);
+  self->held_downstream = 0;
   self->knows_latency = FALSE;
   g_mutex_unlock (&self->lock);
 

@@ -83,7 +83,8 @@ gcv_core_process (
   if (!gcv_output_pool_negotiate (&self->pool, self->srcpad, &self->device))
     return GST_FLOW_FLUSHING;
 
-  if (output == gcv_view_outputs && gcv_output_pool_can_pass (&self->pool, views)) {
+  self->passed_input = output == gcv_view_outputs && gcv_output_pool_can_pass (&self->pool, views);
+  if (self->passed_input) {
     const gboolean is_both = views[1].buffer == input;
 
     output = NULL;

@@ -58,6 +58,24 @@ find_shared_memory (GstQuery *query)
   return g_steal_pointer (&allocator);
 }
 
+static guint
+find_min_buffers (GstQuery *query)
+{
+  guint min_buffers = 0;
+
+  if (gst_query_get_n_allocation_pools (query) > 0)
+    gst_query_parse_nth_allocation_pool (query, 0, NULL, NULL, &min_buffers, NULL);
+  return min_buffers;
+}
+
+guint
+gcv_output_pool_query_min_buffers (const GcvOutputPool *self, GstPad *srcpad)
+{
+  g_autoptr (GstQuery) query = self->caps ? gst_query_new_allocation (self->caps, FALSE) : NULL;
+
+  return query && gst_pad_peer_query (srcpad, query) ? find_min_buffers (query) : 0;
+}
+
 gboolean
 gcv_output_pool_negotiate (GcvOutputPool *self, GstPad *srcpad, const GcvDevice *device)
 {
@@ -71,6 +89,7 @@ gcv_output_pool_negotiate (GcvOutputPool *self, GstPad *srcpad, const GcvDevice 
     return FALSE;
   GST_CAT_INFO_OBJECT (gcv_base_debug, srcpad, "negotiated %" GST_PTR_FORMAT, self->caps);
   self->negotiated = TRUE;
+  self->min_buffers = find_min_buffers (query);
   self->takes_video_meta
       = needs_pool || gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   self->takes_crop_meta
@@ -201,32 +220,30 @@ gcv_output_pool_share (const GcvOutputPool *self, GstBuffer *buffer, GError **er
 }
 
 gboolean
-gcv_propose_allocation (const GcvDevice *device, GstQuery *query)
+gcv_propose_allocation (const GcvDevice *device, guint held, GstQuery *query)
 {
   GstCaps *caps = NULL;
   gboolean needs_pool = FALSE;
+  GstVideoInfo info;
 
   gst_query_parse_allocation (query, &caps, &needs_pool);
-  if (!caps)
+  if (!caps || !gst_video_info_from_caps (&info, caps))
     return FALSE;
-
-  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-  gst_query_add_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
-  if (!device->allocator)
-    return TRUE;
 
   const GcvMemoryKind *kind = gcv_memory_kind_of_caps (caps, 0);
   GstAllocator *pinned = kind->accepts_pool ? NULL : GST_ALLOCATOR (device->allocator);
+  g_autoptr (GstBufferPool) pool
+      = needs_pool && device->allocator ? kind->new_pool (device->context) : NULL;
+  const guint size = pool ? configure_pool (pool, caps, pinned) : 0;
 
-  GST_DEBUG ("offering upstream %s", pinned ? "pinned memory" : kind->feature);
+  GST_DEBUG (
+      "asking upstream for %u buffers in %s", held, pinned ? "pinned memory" : kind->feature);
+  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  gst_query_add_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
   if (pinned)
     gst_query_add_allocation_param (query, pinned, NULL);
-  if (needs_pool) {
-    g_autoptr (GstBufferPool) pool = kind->new_pool (device->context);
-    const guint size = configure_pool (pool, caps, pinned);
-
-    if (size > 0)
-      gst_query_add_allocation_pool (query, pool, size, 0, 0);
-  }
+  /* An entry without a pool still tells a camera how many buffers to make. */
+  gst_query_add_allocation_pool (
+      query, size > 0 ? pool : NULL, size > 0 ? size : info.size, held, 0);
   return TRUE;
 }

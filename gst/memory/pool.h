@@ -11,6 +11,8 @@ typedef struct {
   /* Whether the rest has been settled with downstream since the caps were set. */
   gboolean negotiated;
   gboolean takes_video_meta, takes_crop_meta;
+  /* How many buffers downstream says that it holds. */
+  guint min_buffers;
   /* NULL for system memory, which comes from the device's allocator. */
   GstBufferPool *pool;
   /* If downstream hands frames to another process. */
@@ -33,5 +35,9 @@ GstFlowReturn gcv_output_pool_new_buffer (GcvOutputPool *self, const GcvDevice *
 /* Moves a finished buffer's picture into shared memory, if downstream asked for that. */
 gboolean gcv_output_pool_share (const GcvOutputPool *self, GstBuffer *buffer, GError **error);
 
-/* Answers upstream's allocation query: with CUDA, by offering device or pinned memory. */
-gboolean gcv_propose_allocation (const GcvDevice *device, GstQuery *query);
+/* Asks downstream afresh how many buffers it holds. It waits as a push on @srcpad would. */
+guint gcv_output_pool_query_min_buffers (const GcvOutputPool *self, GstPad *srcpad);
+
+/* Answers upstream's allocation query: with the @held buffers that it must do without, and with
+ * CUDA by offering device or pinned memory. */
+gboolean gcv_propose_allocation (const GcvDevice *device, guint held, GstQuery *query);

@@ -5,6 +5,8 @@
 #define STALLED_GRACE (50 * GST_MSECOND)
 /* A queue is bounded by time, of which frames without a duration would take none. */
 #define NOMINAL_DURATION (GST_SECOND / 30)
+/* The frames that a live stream can hold without making its source wait. */
+#define LIVE_ROOM 2
 
 static void
 clear_candidate (GcvCandidate *candidate)
@@ -154,12 +156,17 @@ gcv_pairer_push_event (GcvPairer *self, gint index, GstEvent *event)
 }
 
 static GstClockTime
+period_of (const GstVideoInfo *info)
+{
+  return info->fps_n > 0 ? GST_SECOND * info->fps_d / info->fps_n : NOMINAL_DURATION;
+}
+
+static GstClockTime
 duration_of (const GcvCandidate *frame)
 {
   if (GST_BUFFER_DURATION_IS_VALID (frame->buffer) && GST_BUFFER_DURATION (frame->buffer) > 0)
     return GST_BUFFER_DURATION (frame->buffer);
-  return frame->info.fps_n > 0 ? GST_SECOND * frame->info.fps_d / frame->info.fps_n
-                               : NOMINAL_DURATION;
+  return period_of (&frame->info);
 }
 
 GcvQueueLevel
@@ -184,12 +191,24 @@ gcv_pairer_is_full (const GcvPairer *self, gint index)
 {
   const GcvPairerSettings *settings = &self->settings;
   const GcvQueueLevel level = gcv_pairer_get_level (self, index);
-  const guint room = GST_CLOCK_TIME_IS_VALID (self->upstream_latency) ? 2 : 1;
+  const guint room = GST_CLOCK_TIME_IS_VALID (self->upstream_latency) ? LIVE_ROOM : 1;
 
   return level.buffers + self->streams[index].in_use > room
       && (settings->latency == 0
           || level.time - level.newest_duration
               > settings->latency + settings->min_upstream_latency);
+}
+
+guint64
+gcv_pairer_get_capacity (const GcvPairer *self, const GstVideoInfo *info)
+{
+  const GcvPairerSettings *settings = &self->settings;
+  const GstClockTime span
+      = settings->latency == 0 ? 0 : settings->latency + settings->min_upstream_latency;
+  const guint64 periods = MIN (span / MAX (period_of (info), 1), G_MAXUINT);
+
+  /* A span holds one frame more than it has periods, and a stream takes one more to be full. */
+  return MAX (periods + 1, LIVE_ROOM) + 1;
 }
 
 gboolean

@@ -113,6 +113,8 @@ gboolean gcv_pairer_push_event (GcvPairer *self, gint index, GstEvent *event);
 GcvQueueLevel gcv_pairer_get_level (const GcvPairer *self, gint index);
 /* Whether whoever feeds the stream should wait. */
 gboolean gcv_pairer_is_full (const GcvPairer *self, gint index);
+/* The most frames of @info that can wait in a stream, were it live. */
+guint64 gcv_pairer_get_capacity (const GcvPairer *self, const GstVideoInfo *info);
 gboolean gcv_pairer_is_idle (const GcvPairer *self, gint index);
 /* The frame that comes next in a stream, if a frame does. */
 const GcvCandidate *gcv_pairer_peek_frame (const GcvPairer *self, gint index);

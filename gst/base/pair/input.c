@@ -95,6 +95,7 @@ activate_mode (GstPad *sinkpad, GstObject *parent, GstPadMode mode, gboolean act
   GCV_HOLD (&GCV_PAIR (parent)->lock);
   pad->flushing = !active;
   pad->awaits_flush = FALSE;
+  pad->min_buffers = 0;
   pad->flush_seqnum = GST_SEQNUM_INVALID;
   gcv_pair_wake (GCV_PAIR (parent));
   return mode == GST_PAD_MODE_PUSH;

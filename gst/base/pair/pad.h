@@ -16,6 +16,8 @@ struct _GcvPairPad {
   /* Under the element's lock. A flush is awaited once a flushing seek has gone upstream. */
   gboolean flushing, awaits_flush;
   guint32 flush_seqnum;
+  /* The buffers that upstream was last asked for, or 0. */
+  guint min_buffers;
 };
 
 GcvPairPad *gcv_pair_pad_new (GstElement *element, const gchar *template_name);

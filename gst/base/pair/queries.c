@@ -59,6 +59,52 @@ answer_caps_query (GcvPair *self, GstPad *pad, GstQuery *query)
   gst_query_set_caps_result (query, ranked);
 }
 
+/* Under the lock. */
+static guint
+count_held_buffers (GcvPair *self, const GcvPairPad *pad, const GstVideoInfo *info)
+{
+  const gboolean may_lead = pad->index == 0 || GCV_PAIR_GET_CLASS (self)->pads_are_alike;
+
+  return gcv_count_held_buffers (gcv_pairer_get_capacity (&self->pairer, info),
+      may_lead && gcv_core_may_pass_input (&self->core), self->held_downstream);
+}
+
+/* The task may be waiting for the other pad, or for good, so this neither waits its turn nor asks
+ * downstream. */
+static gboolean
+answer_allocation_query (GcvPair *self, GcvPairPad *pad, GstQuery *query)
+{
+  GstCaps *caps = NULL;
+  GstVideoInfo info;
+
+  gst_query_parse_allocation (query, &caps, NULL);
+  if (!caps || !gst_video_info_from_caps (&info, caps))
+    return FALSE;
+
+  g_mutex_lock (&self->lock);
+  const guint held = pad->min_buffers = count_held_buffers (self, pad, &info);
+  g_mutex_unlock (&self->lock);
+  return gcv_propose_allocation (&self->core.device, held, query);
+}
+
+void
+gcv_pair_ask_for_buffers (GcvPair *self, GcvPairPad *pad)
+{
+  g_mutex_lock (&self->lock);
+  self->held_downstream = self->core.passed_input ? self->core.pool.min_buffers : 0;
+
+  const guint held = count_held_buffers (self, pad, &self->pairer.streams[pad->index].state.info);
+  const gboolean has_too_few = pad->min_buffers > 0 && pad->min_buffers < held;
+  if (has_too_few)
+    pad->min_buffers = held;
+  g_mutex_unlock (&self->lock);
+
+  if (has_too_few) {
+    GST_DEBUG_OBJECT (pad, "now holds up to %u buffers", held);
+    gst_pad_push_event (GST_PAD (pad), gst_event_new_reconfigure ());
+  }
+}
+
 /* Returns whether all that came on @pad has gone downstream. */
 static gboolean
 drain (GcvPair *self, const GcvPairPad *pad)
@@ -81,9 +127,8 @@ gcv_pair_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
     answer_caps_query (self, pad, query);
     return TRUE;
   }
-  /* The task may be waiting for the other pad, or for good, so this does not wait its turn. */
   if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
-    return gcv_propose_allocation (&self->core.device, query);
+    return answer_allocation_query (self, GCV_PAIR_PAD (pad), query);
   if (GST_QUERY_IS_SERIALIZED (query) && !drain (self, GCV_PAIR_PAD (pad)))
     return FALSE;
   return gcv_device_answer_query (&self->core.device, GST_ELEMENT (self), query)

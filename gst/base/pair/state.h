@@ -33,6 +33,8 @@ typedef struct {
   GstFlowReturn flow;
   gboolean flow_was_returned, has_eos;
   gboolean running, playing, flushing, pushing, knows_latency;
+  /* How many input buffers downstream holds, as far as the task has heard. */
+  guint held_downstream;
   /* Seeks under way, the last one that succeeded, and the event that will end the flush. */
   gint seeks;
   GstEvent *last_seek, *flush_stop;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/pair/output.h"
 #include "base/pair/properties.h"
+#include "base/pair/queries.h"
 #include "common/check.h"
 #include "debug.h"
 
@@ -178,8 +179,10 @@ static void
 finish_turn (GcvPair *self, Turn *turn)
 {
   gcv_decision_clear (&turn->decision);
-  gst_clear_object (&turn->pads[0]);
-  gst_clear_object (&turn->pads[1]);
+  for (gint i = 0; i < 2 && turn->pads[i]; i++) {
+    gcv_pair_ask_for_buffers (self, turn->pads[i]);
+    gst_clear_object (&turn->pads[i]);
+  }
 
   GCV_HOLD (&self->lock);
   gcv_pairer_finish (&self->pairer);
