@@ -259,6 +259,15 @@ draw_frame (const GcvStereoTestSrc *self, GError **error)
       : NULL;
 }
 
+/* Frames come from no pool, so the base class need not fill the one that downstream offers. */
+static gboolean
+decide_allocation (GstBaseSrc *src, GstQuery *query)
+{
+  while (gst_query_get_n_allocation_pools (query) > 0)
+    gst_query_remove_nth_allocation_pool (query, 0);
+  return TRUE;
+}
+
 static GstFlowReturn
 create (GstPushSrc *src, GstBuffer **buffer)
 {
@@ -305,6 +314,7 @@ gcv_stereo_test_src_class_init (GcvStereoTestSrcClass *klass)
   src_class->get_caps = get_caps;
   src_class->fixate = fixate;
   src_class->set_caps = set_caps;
+  src_class->decide_allocation = decide_allocation;
   src_class->start = start;
   src_class->is_seekable = is_seekable;
   src_class->event = event;
