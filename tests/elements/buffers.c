@@ -228,7 +228,7 @@ test_figures (const Variant *variant)
   g_autoptr (GstCaps) caps = gst_caps_from_string (CAPS);
 
   for (gsize i = 0; i < 2 * G_N_ELEMENTS (figures); i++) {
-    const gboolean needs_pool = i % 2;
+    const gboolean needs_pool = i % 2 == 1;
     g_autoptr (Rig) rig = rig_new (SOURCE ("in") "! %s name=e backend=%s !" SINK ("out"),
         figures[i / 2].element, variant->backend);
     g_autoptr (GstQuery) query = gst_query_new_allocation (caps, needs_pool);

@@ -80,7 +80,7 @@ def test_p010_colors_are_its_top_8_bits(tmp_path, backend):
 
 
 def test_p010_is_filtered_in_10_bits(tmp_path, backend):
-    """All the detail is in the two low bits, which an 8-bit picture can hold at 64 times the gain."""
+    """The detail is all in the two low bits. An 8-bit picture holds it at 64 times the gain."""
     detail = noise(0, 4)
     blur = f"cudapermuto backend={backend} sigma-space=0.7 sigma-color=1000"
     deep = as_10_bits([512 + plane for plane in detail])

@@ -130,12 +130,18 @@ def test_csi_command_line(tmp_path):
     launcher.chmod(0o755)
     env = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
     run = run_script(
-        "stereo-csi.sh", "1", "0 ! x", "1280x720@60", 'calibration=a "b" ! c', sink="fakesink", env=env
+        "stereo-csi.sh",
+        "1",
+        "0 ! x",
+        "1280x720@60",
+        'calibration=a "b" ! c',
+        sink="fakesink",
+        env=env,
     )
-    camera = (
+    camera = shlex.split(
         "! video/x-raw(memory:NVMM),format=NV12,width=1280,height=720,framerate=60/1 "
         "! nvvidconv output-buffers=8 ! video/x-raw(memory:NVMM),format=I420 ! queue !"
-    ).split()
+    )
     assert run.stdout.splitlines() == [
         *("-e", "-q", "cudasgm", "name=s", r'calibration="a \"b\" ! c"', "!", "fakesink"),
         *("nvarguscamerasrc", 'sensor-id="1"', *camera, "s.sink_left"),
