@@ -127,7 +127,7 @@ accepts_pool (GstBufferPool *pool, GcvContext context)
 
 const GcvMemoryKind gcv_cuda_memory = {
   .feature = GST_CAPS_FEATURE_MEMORY_CUDA_MEMORY,
-  /* Upstream has no grey formats there. */
+  /* Upstream has no grey formats there, nor NV16 or YVYU. */
   .formats = GCV_COLOR_FORMATS,
   .contexts = &gcv_gstcuda_contexts,
   .holds = gst_is_cuda_memory,
