@@ -219,10 +219,10 @@ test_figures (const Variant *variant)
   } figures[] = {
     { "cudafast output=corners", 1 },
     { "cudafast output=view", 3 },
-    { "cudasgm output=heatmap", 4 },
-    { "cudasgm output=view", 6 },
-    { "cudasgm latency=100000000", 13 },
-    { "cudasgm latency=50000000 min-upstream-latency=50000000", 13 },
+    { "cudasgm output=heatmap", 5 },
+    { "cudasgm output=view", 7 },
+    { "cudasgm latency=100000000", 16 },
+    { "cudasgm latency=50000000 min-upstream-latency=50000000", 16 },
     { "cudasgm latency=3600000000000", 32 },
   };
   g_autoptr (GstCaps) caps = gst_caps_from_string (CAPS);
