@@ -26,8 +26,11 @@ install_subdir('include/gcv', install_dir: get_option('includedir'))
 subdir('toolkit')
 gst_cuda = have_cuda ? dependency('gstreamer-cuda-1.0', version: '>= 1.22', required: false, include_type: 'system') : []
 
+have_gst_cuda = have_cuda and gst_cuda.found()
+
 add_project_arguments(
   '-DGCV_HAVE_CUDA=@0@'.format(have_cuda.to_int()),
+  '-DGCV_HAVE_GST_CUDA=@0@'.format(have_gst_cuda.to_int()),
   '-DGCV_VERSION="@0@"'.format(meson.project_version()),
   '-DGCV_HAVE_ANALYTICS=@0@'.format(gst_analytics.found().to_int()),
   '-DGST_USE_UNSTABLE_API',

@@ -56,12 +56,23 @@ set_context (GstElement *element, GstContext *context)
 }
 
 static gboolean
+propose_allocation (GcvCore *core, GstQuery *query)
+{
+  const gboolean passes = gcv_core_may_pass_input (core);
+  const guint downstream
+      = passes ? gcv_output_pool_query_min_buffers (&core->pool, core->srcpad) : 0;
+
+  return gcv_propose_allocation (
+      core->device.allocator, gcv_count_held_buffers (0, passes, downstream), query);
+}
+
+static gboolean
 query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
 {
   GcvFilter *self = GCV_FILTER (transform);
 
   if (direction == GST_PAD_SINK && GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
-    return gcv_propose_allocation (&self->core.device, query);
+    return propose_allocation (&self->core, query);
   return gcv_device_answer_query (&self->core.device, GST_ELEMENT (self), query)
       || PARENT_CLASS->query (transform, direction, query);
 }
@@ -169,8 +180,9 @@ generate_output (GstBaseTransform *transform, GstBuffer **output)
   GcvFrame views[2] = { gcv_frame_whole (input, self->input_caps, &self->input_info) };
   const GcvFilterClass *klass = GCV_FILTER_GET_CLASS (self);
   g_autoptr (GError) error = NULL;
-  const GstFlowReturn flow
-      = gcv_core_process (&self->core, g_steal_pointer (&input), views, output, &error);
+  const GstFlowReturn flow = gcv_core_follow_memory (&self->core, views, &error)
+      ? gcv_core_process (&self->core, g_steal_pointer (&input), views, output, &error)
+      : GST_FLOW_ERROR;
 
   if (error)
     return gcv_transform_fail (transform, error, &self->failed);

@@ -88,6 +88,7 @@ stop (GcvPair *self)
   gst_clear_event (&self->last_seek);
   gst_clear_event (&self->flush_stop);
   self->seek_seqnum = GST_SEQNUM_INVALID;
+  self->held_downstream = 0;
   self->knows_latency = FALSE;
   gcv_pair_wake (self);
   g_mutex_unlock (&self->lock);

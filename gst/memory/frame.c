@@ -36,12 +36,24 @@ gcv_frame_has_plain_layout (const GcvFrame *frame)
   return (gint) meta->width == frame->info->width && (gint) meta->height == frame->info->height;
 }
 
+guint
+gcv_component_offset (const GstVideoFormatInfo *format, gint component)
+{
+  /* GStreamer 1.22's table puts P010's V one byte after its U, not one sample. */
+  if (format->format == GST_VIDEO_FORMAT_P010_10LE && component == GST_VIDEO_COMP_V)
+    return sizeof (guint16);
+  return format->poffset[component];
+}
+
 gint
 gcv_frame_bit_depth (const GcvFrame *frame, const GcvJob *job)
 {
-  const gint container = (gint) GST_VIDEO_INFO_COMP_DEPTH (frame->info, 0);
+  const gint container = 8 * gcv_sample_size ((gint) GST_VIDEO_INFO_COMP_DEPTH (frame->info, 0));
 
-  return job->bit_depth > 0 ? MIN (job->bit_depth, container) : container;
+  /* P010 has its bits at the top of the 16. */
+  return job->bit_depth > 0 && GST_VIDEO_INFO_IS_GRAY (frame->info)
+      ? MIN (job->bit_depth, container)
+      : container;
 }
 
 static void
@@ -55,6 +67,8 @@ describe_colors (const GstVideoInfo *info, GcvPicture *picture)
     if (!gst_video_color_matrix_get_Kr_Kb (info->colorimetry.matrix, &kr, &kb))
       gst_video_color_matrix_get_Kr_Kb (GST_VIDEO_COLOR_MATRIX_BT601, &kr, &kb);
     picture->model = GCV_MODEL_YUV;
+    picture->bit_depth = 8;
+    picture->has_low_bytes = GST_VIDEO_INFO_FORMAT (info) == GST_VIDEO_FORMAT_P010_10LE;
     gcv_yuv_matrix_init (
         &picture->yuv, kr, kb, info->colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255);
   } else if (GST_VIDEO_INFO_FORMAT (info) == GST_VIDEO_FORMAT_GRAY8) {
@@ -77,8 +91,9 @@ map_channel (const GcvFrame *frame, GcvJob *job, MapFunc map, gint component, Gc
   const gint stride = meta ? meta->stride[plane] : frame->info->stride[plane];
   const gsize columns = GST_VIDEO_SUB_SCALE (format->w_sub[component], picture->x + picture->width);
   const gsize rows = GST_VIDEO_SUB_SCALE (format->h_sub[component], picture->y + picture->height);
+  const gsize sample_offset = gcv_component_offset (format, component) + picture->has_low_bytes;
   const gsize pixel_bytes = GST_VIDEO_INFO_IS_YUV (frame->info)
-      ? format->poffset[component] + 1
+      ? sample_offset + 1
       : (gsize) format->pixel_stride[component];
   const gsize row_bytes = (columns - 1) * format->pixel_stride[component] + pixel_bytes;
   const gsize size = gst_buffer_get_size (frame->buffer), extent = (rows - 1) * stride + row_bytes;
@@ -100,7 +115,7 @@ map_channel (const GcvFrame *frame, GcvJob *job, MapFunc map, gint component, Gc
     return FALSE;
 
   picture->channels[component] = (GcvChannel){
-    .plane = { data + skip + format->poffset[component], stride },
+    .plane = { data + skip + sample_offset, stride },
     .step = format->pixel_stride[component],
     .shift_x = (gint) format->w_sub[component],
     .shift_y = (gint) format->h_sub[component],
@@ -129,8 +144,14 @@ map_picture (const GcvFrame *frame, GcvJob *job, MapFunc map, GcvPicture *pictur
     .n_channels = (gint) format->n_components,
   };
   describe_colors (frame->info, picture);
+
+  GcvFrame opened = *frame;
+  opened.buffer = gcv_job_open (
+      job, frame->buffer, gcv_memory_kind_of_caps (frame->caps, 0), frame->info, error);
+  if (!opened.buffer)
+    return FALSE;
   for (gint component = 0; component < picture->n_channels; component++)
-    if (!map_channel (frame, job, map, component, picture, error))
+    if (!map_channel (&opened, job, map, component, picture, error))
       return FALSE;
 
   /* The padding of RGBx and its kin is the byte that the colours leave. */

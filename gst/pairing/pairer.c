@@ -5,6 +5,8 @@
 #define STALLED_GRACE (50 * GST_MSECOND)
 /* A queue is bounded by time, of which frames without a duration would take none. */
 #define NOMINAL_DURATION (GST_SECOND / 30)
+/* The frames that a live stream can hold without making its source wait. */
+#define LIVE_ROOM 3
 
 static void
 clear_candidate (GcvCandidate *candidate)
@@ -155,12 +157,17 @@ gcv_pairer_push_event (GcvPairer *self, gint index, GstEvent *event)
 }
 
 static GstClockTime
+period_of (const GstVideoInfo *info)
+{
+  return info->fps_n > 0 ? GST_SECOND * info->fps_d / info->fps_n : NOMINAL_DURATION;
+}
+
+static GstClockTime
 duration_of (const GcvCandidate *frame)
 {
   if (GST_BUFFER_DURATION_IS_VALID (frame->buffer) && GST_BUFFER_DURATION (frame->buffer) > 0)
     return GST_BUFFER_DURATION (frame->buffer);
-  return frame->info.fps_n > 0 ? GST_SECOND * frame->info.fps_d / frame->info.fps_n
-                               : NOMINAL_DURATION;
+  return period_of (&frame->info);
 }
 
 GcvQueueLevel
@@ -185,12 +192,24 @@ gcv_pairer_is_full (const GcvPairer *self, gint index)
 {
   const GcvPairerSettings *settings = &self->settings;
   const GcvQueueLevel level = gcv_pairer_get_level (self, index);
-  const guint room = GST_CLOCK_TIME_IS_VALID (self->upstream_latency) ? 3 : 1;
+  const guint room = GST_CLOCK_TIME_IS_VALID (self->upstream_latency) ? LIVE_ROOM : 1;
 
   return level.buffers + self->streams[index].in_use > room
       && (settings->latency == 0
           || level.time > settings->latency + settings->min_upstream_latency
                   + (room + 1) * level.newest_duration);
+}
+
+guint64
+gcv_pairer_get_capacity (const GcvPairer *self, const GstVideoInfo *info)
+{
+  const GcvPairerSettings *settings = &self->settings;
+  const GstClockTime span = settings->latency + settings->min_upstream_latency;
+  const guint64 more
+      = settings->latency == 0 ? 0 : MIN (span / MAX (period_of (info), 1), G_MAXUINT) + 1;
+
+  /* A stream takes one frame beyond its room. */
+  return LIVE_ROOM + more + 1;
 }
 
 gboolean

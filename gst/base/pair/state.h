@@ -33,6 +33,8 @@ typedef struct {
   GstFlowReturn flow;
   gboolean flow_was_returned, has_eos;
   gboolean running, playing, flushing, pushing, knows_latency;
+  /* How many input buffers downstream holds, as far as the task has heard. */
+  guint held_downstream;
   /* The seeks under way, and the last one that succeeded. */
   gint seeks;
   guint32 seek_seqnum;
