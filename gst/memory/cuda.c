@@ -7,7 +7,7 @@
 #include <gst/cuda/gstcudaloader.h>
 #include <gst/cuda/gstcudautils.h>
 
-#include "common/check.h"
+#include "common/device.h"
 #include "memory/kind.h"
 
 G_STATIC_ASSERT (GCV_MAP_DEVICE == GST_MAP_CUDA);
@@ -107,6 +107,8 @@ map (GstMemory *memory, GstMapInfo *info, GstMapFlags flags, GcvStream stream, G
 {
   if (!gst_memory_map (memory, info, flags))
     return FALSE;
+  if (flags & GCV_MAP_DEVICE && !get_stream (memory))
+    gcv_stream_follow_default (stream);
   if (flags & GCV_MAP_DEVICE && stream_functions () && get_stream (memory) != stream)
     stream_functions ()->sync (memory);
   return TRUE;

@@ -33,6 +33,8 @@ typedef struct {
   /* Optional: whether this host has what new_pool() needs. */
   gboolean (*can_allocate) (void);
   GstBufferPool *(*new_pool) (GcvContext context);
+  /* Optional, if the usual configuration of a video pool will not do. */
+  gboolean (*configure_pool) (GstBufferPool *pool, GstCaps *caps, GcvContext context);
   /* Whether downstream's pool gives this kind in @context. NULL if frames come from our allocator.
    */
   gboolean (*accepts_pool) (GstBufferPool *pool, GcvContext context);

@@ -139,7 +139,12 @@ open_buffer (GstBuffer *buffer, const GstVideoInfo *info, GcvContext wanted, GEr
   if (!check_surface (&self->map, info, error) || !find_planes (self, wanted, error))
     return NULL;
 
-  const GcvSurfaceFrame *frame = ((const GcvSurface *) self->map.data)->frames;
+  GcvSurface *surface = (GcvSurface *) self->map.data;
+  const GcvSurfaceFrame *frame = surface->frames;
+
+  /* One that comes fresh from a pool is about to be filled. */
+  if (surface->n_filled == 0)
+    surface->n_filled = 1;
   for (guint i = 0; i < frame->planes.count; i++) {
     const gsize size = (gsize) frame->planes.pitch[i] * frame->planes.height[i];
     GstMemory *plane = self->context.handle && !wanted.handle
@@ -178,13 +183,7 @@ map (GstMemory *memory, GstMapInfo *info, GstMapFlags flags, GcvStream stream, G
   return gst_memory_map (memory, info, flags);
 }
 
-static gboolean
-can_allocate (void)
-{
-  return gcv_surface_library_get ()->create != NULL;
-}
-
-/* NVIDIA's pools may give block-linear surfaces. */
+/* Downstream's pool may give block-linear surfaces. */
 static gboolean
 accepts_pool (GstBufferPool *pool, GcvContext context)
 {
@@ -193,13 +192,14 @@ accepts_pool (GstBufferPool *pool, GcvContext context)
 
 const GcvMemoryKind gcv_nvmm_memory = {
   .feature = "memory:NVMM",
-  .formats = GCV_NVMM_FORMATS,
+  .formats = "NV12, I420, P010_10LE, YUY2, UYVY, RGBA, BGRx, RGB, BGR, GRAY8, GRAY16_LE",
   .contexts = &gcv_primary_contexts,
   .open = open_buffer,
   .holds = holds,
   .get_context = get_context,
   .map = map,
-  .can_allocate = can_allocate,
+  .can_allocate = gcv_nvmm_can_allocate,
   .new_pool = gcv_nvmm_pool_new,
+  .configure_pool = gcv_nvmm_pool_configure,
   .accepts_pool = accepts_pool,
 };

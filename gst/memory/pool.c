@@ -140,14 +140,22 @@ gcv_output_pool_pass (const GcvOutputPool *self, GstBuffer *input)
   return copy;
 }
 
+static gboolean
+activate_pool (GcvOutputPool *self, GcvContext context)
+{
+  const gboolean configured = self->kind->configure_pool
+      ? self->kind->configure_pool (self->pool, self->caps, context)
+      : configure_pool (self->pool, self->caps, NULL) > 0;
+
+  return configured && gst_buffer_pool_set_active (self->pool, TRUE);
+}
+
 static GstFlowReturn
-acquire_buffer (GcvOutputPool *self, GstBuffer **buffer, GError **error)
+acquire_buffer (GcvOutputPool *self, GcvContext context, GstBuffer **buffer, GError **error)
 {
   GstFlowReturn flow = GST_FLOW_ERROR;
 
-  if (gst_buffer_pool_is_active (self->pool)
-      || (configure_pool (self->pool, self->caps, NULL) > 0
-          && gst_buffer_pool_set_active (self->pool, TRUE)))
+  if (gst_buffer_pool_is_active (self->pool) || activate_pool (self, context))
     flow = gst_buffer_pool_acquire_buffer (self->pool, buffer, NULL);
   if (flow == GST_FLOW_ERROR)
     gcv_fail (error, GCV_ERROR_NO_MEMORY,
@@ -190,7 +198,7 @@ GstFlowReturn
 gcv_output_pool_new_buffer (GcvOutputPool *self, const GcvDevice *device, const GcvFrame *view,
     GstBuffer **buffer, GError **error)
 {
-  const GstFlowReturn flow = self->pool ? acquire_buffer (self, buffer, error)
+  const GstFlowReturn flow = self->pool ? acquire_buffer (self, device->context, buffer, error)
                                         : allocate_buffer (self, device, buffer, error);
   const gboolean same_geometry = !view->map && view->info->width == self->info.width
       && view->info->height == self->info.height;

@@ -47,6 +47,9 @@ void gcv_pinned_free (gpointer data);
 GcvStream gcv_stream_new_at (GcvPlace place, GError **error);
 #define gcv_stream_new(...) gcv_stream_new_at (GCV_HERE, __VA_ARGS__)
 void gcv_stream_free (GcvStream stream);
+/* Has @stream wait for what the default stream holds now. A failure shows in gcv_check_launches().
+ */
+void gcv_stream_follow_default (GcvStream stream);
 /* A thread that is kept busy spins, and any other sleeps. */
 gboolean gcv_stream_wait_at (GcvPlace place, GcvStream stream, GError **error);
 #define gcv_stream_wait(...) gcv_stream_wait_at (GCV_HERE, __VA_ARGS__)

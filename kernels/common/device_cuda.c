@@ -148,6 +148,21 @@ gcv_stream_free (GcvStream stream)
   succeeded (GCV_HERE, cudaStreamDestroy (stream), "destroy a stream", NULL);
 }
 
+void
+gcv_stream_follow_default (GcvStream stream)
+{
+  cudaEvent_t event = NULL;
+  guint flags = 0;
+
+  /* Most streams do so anyway, but none in a green context. */
+  if (cudaStreamGetFlags (stream, &flags) != cudaSuccess || !(flags & cudaStreamNonBlocking)
+      || cudaEventCreateWithFlags (&event, cudaEventDisableTiming) != cudaSuccess)
+    return;
+  (void) cudaEventRecord (event, NULL);
+  (void) cudaStreamWaitEvent (stream, event, 0);
+  (void) cudaEventDestroy (event);
+}
+
 static cudaError_t
 sleep_until_done (GcvStream stream)
 {

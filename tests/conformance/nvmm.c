@@ -154,10 +154,15 @@ test_between_nvvideoconverts (void)
         SOURCE ("in") "! nvvideoconvert ! " IN_NVMM ",format=%s ! %s ! " IN_NVMM
                       ",format=%s ! nvvideoconvert ! video/x-raw,format=%s !" SINK ("out"),
         format, element, result, result);
-    g_autoptr (GstSample) expected = rig_process (plain, frame), actual = rig_process (rig, frame);
+    g_autoptr (GstSample) expected = rig_process (plain, frame);
 
+    /* Later frames are in surfaces that have been used before. */
     g_test_message ("%s from %s", element, format);
-    assert_same_digest (digest_sample, actual, expected);
+    for (gint round = 0; round < 3; round++) {
+      g_autoptr (GstSample) actual = rig_process (rig, frame);
+
+      assert_same_digest (digest_sample, actual, expected);
+    }
     g_assert_cmpuint (rig_count_uploads (rig), ==, 0);
   }
 }

@@ -1,9 +1,9 @@
-/* A pool of pitch-linear NVMM surfaces. */
+/* Pitch-linear NVMM surfaces from NVIDIA's own pool, which JetPack and DeepStream both have. */
 #pragma once
 
 #include "memory/context.h"
 
-#define GCV_NVMM_FORMATS "NV12, I420, P010_10LE, YUY2, UYVY, RGBA, BGRx, RGB, BGR, GRAY8, GRAY16_LE"
-
-/* @context is a primary one. */
+gboolean gcv_nvmm_can_allocate (void);
 GstBufferPool *gcv_nvmm_pool_new (GcvContext context);
+/* @context is a primary one. */
+gboolean gcv_nvmm_pool_configure (GstBufferPool *pool, GstCaps *caps, GcvContext context);

@@ -1,8 +1,8 @@
-/* The binary interface of NVIDIA's libnvbufsurface, as far as we use it. An NVMM buffer maps to a
- * GcvSurface. Each struct is a prefix of NVIDIA's, which is the same in all its versions. */
+/* The binary interface of NVIDIA's libraries for NVMM, as far as we use it. An NVMM buffer maps to
+ * a GcvSurface. Each struct is a prefix of NVIDIA's, which is the same in all its versions. */
 #pragma once
 
-#include <glib.h>
+#include <gst/gst.h>
 
 #define GCV_SURFACE_PLANES 4
 
@@ -44,20 +44,9 @@ typedef struct {
   gpointer reserved[4];
 } GcvSurface;
 
-/* NvBufSurfaceCreateParams */
+/* Each is NULL on a host without NVIDIA's libraries. The last two return 0 for success. */
 typedef struct {
-  guint32 device_id, width, height, size;
-  guint8 is_contiguous;
-  gint color_format;
-  gboolean is_block_linear;
-  GcvSurfaceMemory memory;
-  gpointer reserved[4];
-} GcvSurfaceRequest;
-
-/* Each returns 0 for success. All are NULL on a host without the library. */
-typedef struct {
-  gint (*create) (GcvSurface **surface, guint32 batch_size, GcvSurfaceRequest *request);
-  gint (*destroy) (GcvSurface *surface);
+  GstBufferPool *(*new_pool) (void);
   gint (*map_egl_image) (GcvSurface *surface, gint index);
   gint (*unmap_egl_image) (GcvSurface *surface, gint index);
 } GcvSurfaceLibrary;
