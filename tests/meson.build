@@ -74,6 +74,13 @@ executable('test-elements',
   dependencies: [gcv, gst_allocators, gst_app, gst_check, gst_analytics, cudart, libm],
 )
 
+executable('test-chaos',
+  'chaos/camera.c', 'chaos/main.c', 'chaos/player.c', 'chaos/referee.c', 'chaos/schedule.c',
+  'chaos/watchdog.c', image_support, pipeline_support, device_sources,
+  include_directories: test_includes,
+  dependencies: [gcv, gst_allocators, gst_app, cudart, libm],
+)
+
 executable('describe-elements', 'compat/describe-elements.c', dependencies: gst_video)
 
 # The application sees only a release's frozen headers. Its helpers are built apart, with today's.

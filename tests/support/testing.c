@@ -53,10 +53,16 @@ random_cases (gint usual)
   return MAX (usual / MAX (number_from_environment ("GCV_TEST_THINNING", 1), 1), 1);
 }
 
+gint
+test_seed (void)
+{
+  return number_from_environment ("GCV_TEST_SEED", 1);
+}
+
 GRand *
 case_random (gint index)
 {
-  const guint32 seed[] = { number_from_environment ("GCV_TEST_SEED", 1), index };
+  const guint32 seed[] = { test_seed (), index };
 
   return g_rand_new_with_seed_array (seed, G_N_ELEMENTS (seed));
 }

@@ -14,7 +14,9 @@ void add_for_backends (const gchar *path, void (*test) (GcvBackend backend));
 /* How many random cases to run: @usual, divided by GCV_TEST_THINNING under slow checkers. */
 gint random_cases (gint usual);
 
-/* Seeded from GCV_TEST_SEED, else 1, and @index. */
+/* GCV_TEST_SEED, else 1. */
+gint test_seed (void);
+/* Seeded from that and @index. */
 GRand *case_random (gint index);
 
 /* Both ends included. */
