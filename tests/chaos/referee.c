@@ -64,13 +64,13 @@ any_rule_allows (const Referee *self, const gint ticks[2])
   return FALSE;
 }
 
-/* The tick of the frame that fills one half of @picture. */
+/* The tick of the frame that fills one half of @picture, which is RGBA. */
 static gint
 identify (const Referee *self, const GstVideoFrame *picture, gint side)
 {
   const gint width = GST_VIDEO_FRAME_WIDTH (picture) / 2;
   const guint8 *view
-      = (const guint8 *) GST_VIDEO_FRAME_PLANE_DATA (picture, 0) + (gsize) side * width;
+      = (const guint8 *) GST_VIDEO_FRAME_PLANE_DATA (picture, 0) + (gsize) side * width * 4;
   const gint tick = *view - frame_identity (side, 0);
 
   if (tick < 0 || tick >= MAX_TICKS || self->rule_on_arrival[*view] < 0)
@@ -79,7 +79,7 @@ identify (const Referee *self, const GstVideoFrame *picture, gint side)
     fail_schedule ("view %d of tick %d left with a width of %d", side, tick, width);
   for (gint y = 0; y < FRAME_HEIGHT; y++)
     for (gint x = 0; x < width; x++)
-      if (view[y * GST_VIDEO_FRAME_PLANE_STRIDE (picture, 0) + x] != *view)
+      if (view[y * GST_VIDEO_FRAME_PLANE_STRIDE (picture, 0) + x * 4] != *view)
         fail_schedule ("view %d of tick %d has a pixel of another frame", side, tick);
   return tick;
 }
