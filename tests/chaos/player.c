@@ -256,7 +256,7 @@ play_schedule (const Schedule *schedule, Tally *total)
 
   self.rig = rig_new_stopped (
       "cudasgm name=sgm backend=cpu output=rectified num-disparities=4 stall-timeout=10000000 ! "
-      "video/x-raw,format=GRAY8 ! fakesink name=sink qos=true enable-last-sample=false "
+      "video/x-raw,format=RGBA ! fakesink name=sink qos=true enable-last-sample=false "
       "processing-deadline=0 chaoscamera name=left ! sgm.sink_left "
       "chaoscamera name=right ! sgm.sink_right");
   self.element = rig_element (self.rig, "sgm");

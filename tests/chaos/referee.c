@@ -6,7 +6,8 @@
 #include "chaos/camera.h"
 #include "chaos/watchdog.h"
 
-#define HOLD(self) g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(self)->lock)
+#define HOLD(self) \
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(self)->lock)
 
 /* The values of `pairing`. */
 enum { BY_TIME, BY_ORDER, BY_OFFSET, BY_REFERENCE_TIMESTAMP };

@@ -204,7 +204,7 @@ draw_take (GRand *random, Take *take, GString *story)
   static const gchar *const endings[N_ENDINGS]
       = { "a stop", "an interrupt", "early EOS", "EOS beside silence", "silence", "recovery" };
 
-  take->ending = MIN (between (random, 0, N_ENDINGS + 1), ENDING_RECOVERY);
+  take->ending = between (random, 0, 3) == 0 ? ENDING_RECOVERY : between (random, 0, N_ENDINGS - 1);
   take->n_ticks = between (random, 8, MAX_TICKS - CALM_TICKS);
   take->start = HOUR * PICK (random, 0, 2);
   take->sink_syncs = between (random, 0, 3) == 0;

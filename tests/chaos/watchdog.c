@@ -47,18 +47,18 @@ watch (gpointer data)
 void
 watchdog_expect (const gchar *what)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&watchdog.lock);
-
+  g_mutex_lock (&watchdog.lock);
   watchdog.expected = what;
   watchdog.deadline = g_get_monotonic_time () + PATIENCE;
+  g_mutex_unlock (&watchdog.lock);
 }
 
 void
 watchdog_set_take (gint take)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&watchdog.lock);
-
+  g_mutex_lock (&watchdog.lock);
   watchdog.take = take;
+  g_mutex_unlock (&watchdog.lock);
 }
 
 void
