@@ -75,8 +75,8 @@ executable('test-elements',
 )
 
 executable('test-chaos',
-  'chaos/camera.c', 'chaos/main.c', 'chaos/player.c', 'chaos/referee.c', 'chaos/schedule.c',
-  'chaos/watchdog.c', image_support, pipeline_support, device_sources,
+  'chaos/camera.c', 'chaos/clock.c', 'chaos/main.c', 'chaos/player.c', 'chaos/referee.c',
+  'chaos/schedule.c', 'chaos/watchdog.c', image_support, pipeline_support, device_sources,
   include_directories: test_includes,
   dependencies: [gcv, gst_allocators, gst_app, cudart, libm],
 )

@@ -1,11 +1,15 @@
 #include "chaos/camera.h"
 
+#include "chaos/clock.h"
+
 struct _ChaosCamera {
   GstPushSrc parent;
   const Take *take;
   gint side;
   /* The streaming thread's own. */
   gint tick, width;
+  /* When the frame that is being pushed was triggered. */
+  GstClockTime trigger, worst_delay;
 
   /* Under the object's lock. */
   GCond changed;
@@ -29,8 +33,10 @@ chaos_camera_load (ChaosCamera *self, const Take *take, gint side)
   self->take = take;
   self->side = side;
   self->tick = 0;
+  self->trigger = GST_CLOCK_TIME_NONE;
+  self->worst_delay = 0;
   self->width = take->footage[side].frames[0].width;
-  set_flag (self, &self->calm, take->ending != ENDING_RECOVERY);
+  set_flag (self, &self->calm, !ends_in_calm (take));
   set_flag (self, &self->finished, FALSE);
 }
 
@@ -49,22 +55,45 @@ chaos_camera_has_finished (ChaosCamera *self)
   return finished;
 }
 
+GstClockTime
+chaos_camera_get_worst_delay (ChaosCamera *self)
+{
+  return self->worst_delay;
+}
+
+/* Under the object's lock. 0 while it stands still. */
+static GstClockTime
+running_time (ChaosCamera *self)
+{
+  if (GST_STATE (self) != GST_STATE_PLAYING)
+    return 0;
+  return gst_clock_get_time (GST_ELEMENT_CLOCK (self)) - GST_ELEMENT_CAST (self)->base_time;
+}
+
 /* Waits for the running time @due, or without one for ever. FALSE if it was unlocked. */
 static gboolean
 await_frame (ChaosCamera *self, GstClockTime due)
 {
-  const GstClockTime now = gst_element_get_current_running_time (GST_ELEMENT (self));
-  const gint64 end = g_get_monotonic_time () + (due > now ? (gint64) ((due - now) / 1000) : 0);
-
   GST_OBJECT_LOCK (self);
   while (!self->unlocked
       && (!GST_CLOCK_TIME_IS_VALID (due) || (self->tick >= self->take->n_ticks && !self->calm)))
     g_cond_wait (&self->changed, GST_OBJECT_GET_LOCK (self));
-  while (!self->unlocked && g_cond_wait_until (&self->changed, GST_OBJECT_GET_LOCK (self), end))
-    ;
+  for (GstClockTime now; !self->unlocked && (now = running_time (self)) <= due;)
+    g_cond_wait_until (&self->changed, GST_OBJECT_GET_LOCK (self),
+        g_get_monotonic_time () + real_microseconds (MIN (due - now, (GstClockTime) TICK)) + 1);
   const gboolean unlocked = self->unlocked;
   GST_OBJECT_UNLOCK (self);
   return !unlocked;
+}
+
+static void
+note_delay (ChaosCamera *self)
+{
+  const GstClockTime now = gst_element_get_current_running_time (GST_ELEMENT (self));
+
+  if (now > self->trigger && GST_CLOCK_TIME_IS_VALID (now))
+    self->worst_delay = MAX (self->worst_delay, now - self->trigger);
+  self->trigger = GST_CLOCK_TIME_NONE;
 }
 
 static GstBuffer *
@@ -89,6 +118,7 @@ create (GstPushSrc *source, GstBuffer **buffer)
   ChaosCamera *self = CHAOS_CAMERA (source);
   const Footage *footage = &self->take->footage[self->side];
 
+  note_delay (self);
   while (self->tick < footage->n_ticks && footage->frames[self->tick].lost)
     self->tick++;
   if (self->tick == footage->n_ticks) {
@@ -107,7 +137,7 @@ create (GstPushSrc *source, GstBuffer **buffer)
     gst_base_src_negotiate (GST_BASE_SRC (self));
   }
   *buffer = expose (self, frame);
-  self->tick++;
+  self->trigger = time_of_tick (self->take, self->tick++);
   return GST_FLOW_OK;
 }
 

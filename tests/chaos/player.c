@@ -1,11 +1,12 @@
 #include "chaos/player.h"
 
 #include "chaos/camera.h"
+#include "chaos/clock.h"
 #include "chaos/watchdog.h"
 #include "support/rig.h"
 
-/* The "few frames" that it may cost for pairs to resume. */
-#define MAX_CALM_TICKS_LOST 8
+/* What pairs cost to resume, after a jump too small to be known for one, and what the end costs. */
+#define MAX_CALM_TICKS_LOST 12
 
 typedef struct {
   Rig *rig;
@@ -76,13 +77,13 @@ await (Player *self, gboolean (*condition) (Player *self), const gchar *what)
 {
   watchdog_expect (what);
   while (!self->has_failed && !condition (self))
-    handle_message (self, TICK);
+    handle_message (self, TICK / CLOCK_SPEED);
 }
 
 static void
 pass_ticks (Player *self, gint ticks)
 {
-  const gint64 end = g_get_monotonic_time () + GST_TIME_AS_USECONDS (ticks * TICK);
+  const gint64 end = g_get_monotonic_time () + real_microseconds (ticks * TICK);
 
   for (gint64 now; (now = g_get_monotonic_time ()) < end;)
     handle_message (self, (end - now) * GST_USECOND);
@@ -103,7 +104,7 @@ set_state (Player *self, GstState state)
 static void
 act (Player *self, const Action *action)
 {
-  const gint microseconds = (gint) GST_TIME_AS_USECONDS (action->value);
+  const gint microseconds = (gint) real_microseconds (action->value);
 
   watchdog_expect ("an action");
   switch (action->kind) {
@@ -163,10 +164,6 @@ recover (Player *self)
   chaos_camera_begin_calm (self->cameras[0]);
   chaos_camera_begin_calm (self->cameras[1]);
   await (self, has_ended, "EOS after the calm");
-
-  const gint resumed = (gint) referee_get_tally (self->referee).calm_pairs;
-  if (!self->has_failed && resumed < CALM_TICKS - MAX_CALM_TICKS_LOST)
-    fail_schedule ("only %d of %d calm ticks gave a pair", resumed, CALM_TICKS);
 }
 
 static void
@@ -180,17 +177,38 @@ end_take (Player *self, Ending ending)
       gst_element_send_event (self->rig, gst_event_new_eos ());
       await (self, has_ended, "EOS after an interrupt");
       return;
-    case ENDING_RECOVERY:
-      recover (self);
-      break;
     case ENDING_SILENCE:
       referee_set_property (self->referee, "stall-timeout", 2 * TICK);
+      await (self, cameras_have_finished, "the pads to take every frame");
+      break;
+    case ENDING_RECOVERY:
+    case ENDING_STEP:
+      recover (self);
       break;
     default:
+      /* With no timeout, a camera that is held back takes seconds over each frame. */
+      if (!cameras_have_finished (self))
+        referee_set_property (self->referee, "stall-timeout", 10 * TICK);
       await (self, has_ended, "EOS after a camera's");
   }
-  await (self, cameras_have_finished, "the pads to take every frame");
   await (self, holds_no_frame, "every frame to leave or be counted");
+}
+
+/* In READY. Streams that are aligned by arrival can be off by as much as their frames were late. */
+static void
+check_calm (Player *self, const Take *take)
+{
+  const Tally tally = referee_get_tally (self->referee);
+  const GstClockTime delay = MAX (chaos_camera_get_worst_delay (self->cameras[0]),
+      chaos_camera_get_worst_delay (self->cameras[1]));
+  const gint slack = take->realigned_from < MAX_TICKS ? (gint) ((delay + TICK / 2) / TICK) : 0;
+
+  if (tally.calm_misalignment > slack)
+    fail_schedule ("calm frames %d ticks apart were paired, though none was over %d late",
+        tally.calm_misalignment, slack);
+  if (tally.calm_pairs < CALM_TICKS - MAX_CALM_TICKS_LOST - 2 * slack)
+    fail_schedule ("only %d of %d calm ticks gave a pair, though none was over %d late",
+        tally.calm_pairs, CALM_TICKS, slack);
 }
 
 /* In READY. */
@@ -236,26 +254,18 @@ play_take (Player *self, const Take *take)
   while (handle_message (self, 0))
     ;
   check_statistics (self, take);
-}
-
-/* It is ahead of any take's start, however lately the machine was booted. */
-static GstClock *
-new_clock (void)
-{
-  GstClock *clock = gst_object_ref_sink (g_object_new (GST_TYPE_SYSTEM_CLOCK, NULL));
-
-  gst_clock_set_calibration (clock, 0, GST_SECOND * 3600 * 24, 1, 1);
-  return clock;
+  if (ends_in_calm (take) && !self->has_failed)
+    check_calm (self, take);
 }
 
 void
 play_schedule (const Schedule *schedule, Tally *total)
 {
-  g_autoptr (GstClock) clock = new_clock ();
+  g_autoptr (GstClock) clock = chaos_clock_new ();
   Player self = { .spinners = g_thread_pool_new (spin, NULL, 2, FALSE, NULL) };
 
   self.rig = rig_new_stopped (
-      "cudasgm name=sgm backend=cpu output=rectified num-disparities=4 stall-timeout=10000000 ! "
+      "cudasgm name=sgm backend=cpu output=rectified num-disparities=4 ! "
       "video/x-raw,format=RGBA ! fakesink name=sink qos=true enable-last-sample=false "
       "processing-deadline=0 chaoscamera name=left ! sgm.sink_left "
       "chaoscamera name=right ! sgm.sink_right");

@@ -95,7 +95,7 @@ judge_pair (Referee *self, GstBuffer *buffer, const gint ticks[2])
   if (ticks[0] <= self->last_paired[0] || ticks[1] <= self->last_paired[1])
     fail_schedule ("ticks %d and %d left after %d and %d", ticks[0], ticks[1], self->last_paired[0],
         self->last_paired[1]);
-  if (!any_rule_allows (self, ticks))
+  if (MAX (ticks[0], ticks[1]) < self->take->realigned_from && !any_rule_allows (self, ticks))
     fail_schedule ("ticks %d and %d are a wrong pair", ticks[0], ticks[1]);
   gcv_disparity_meta_get_timestamps (gcv_buffer_get_disparity_meta (buffer), &pts[0], &pts[1]);
   if (GST_BUFFER_PTS (buffer) != left->pts || pts[0] != left->pts || pts[1] != right->pts)
@@ -104,7 +104,10 @@ judge_pair (Referee *self, GstBuffer *buffer, const gint ticks[2])
   self->last_paired[0] = ticks[0];
   self->last_paired[1] = ticks[1];
   self->tally.pairs++;
-  self->tally.calm_pairs += ticks[0] == ticks[1] && ticks[0] >= self->take->n_ticks;
+  if (MIN (ticks[0], ticks[1]) >= self->take->n_ticks) {
+    self->tally.calm_pairs++;
+    self->tally.calm_misalignment = MAX (self->tally.calm_misalignment, ABS (ticks[0] - ticks[1]));
+  }
 }
 
 static GstPadProbeReturn

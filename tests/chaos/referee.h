@@ -9,8 +9,8 @@ typedef struct Referee Referee;
 typedef struct {
   /* Frames that the sink pads were given, and pairs that left. */
   guint64 frames, pairs;
-  /* The pairs of two frames of one calm tick. */
-  guint64 calm_pairs;
+  /* Of the pairs of two calm frames: how many, and the most ticks between the two. */
+  gint calm_pairs, calm_misalignment;
 } Tally;
 
 /* It must outlive the element's streaming. */

@@ -6,16 +6,21 @@
 #define HOUR (3600 * (gint64) GST_SECOND)
 #define REFERENCE_EPOCH (1000 * HOUR)
 #define FIRST_WIDTH 16
+/* Two cameras' times and numbers can be this far off, each way, and no difference among them
+ * amounts to a jump. */
+#define HARMLESS_ERROR (60 * MILLISECOND)
+#define FRAMES_TO_CONFIRM_JUMP 3
 
 typedef enum {
   FAULT_LOSS,
+  FAULT_STALL,
+  FAULT_RESIZE,
+  /* The rest spoil timestamps. */
   FAULT_JITTER,
   FAULT_OUTLIER,
   FAULT_STEP,
   FAULT_REFERENCE_STEP,
   FAULT_RESTART,
-  FAULT_STALL,
-  FAULT_RESIZE,
   N_FAULTS,
 } FaultKind;
 
@@ -24,6 +29,10 @@ typedef struct {
   gint tick, n_ticks, width;
   gint64 jump;
 } Fault;
+
+static const gchar *const fault_names[N_FAULTS] = { "loss", "stall", "resize", "jitter", "outlier",
+  "step", "step of the reference clock", "restart from zero" };
+static const gchar *const camera_names[] = { "left", "right", "both" };
 
 static GstClockTime
 shifted (GstClockTime time, gint64 by)
@@ -73,15 +82,13 @@ apply_fault (GRand *random, const Fault *fault, Footage *footage)
 static void
 add_fault (GRand *random, Take *take, GString *story)
 {
-  static const gchar *const names[N_FAULTS] = { "loss", "jitter", "outlier", "step",
-    "step of the reference clock", "restart from zero", "stall", "resize" };
-  static const gchar *const cameras[] = { "left", "right", "both" };
-  Fault fault = { .kind = between (random, 0, N_FAULTS - 1) };
+  Fault fault
+      = { .kind = between (random, 0, take->ending == ENDING_STEP ? FAULT_RESIZE : N_FAULTS - 1) };
 
   fault.tick = between (random, 0, take->n_ticks - 1);
   fault.n_ticks = PICK (random, 1, 2, 5, 15);
   fault.width = PICK (random, FIRST_WIDTH, 24, 32);
-  fault.jump = MILLISECOND * PICK (random, 1, 3, 20, 1000, 3600000);
+  fault.jump = MILLISECOND * PICK (random, 10, 30, 200, 1000, 3600000, 3600000);
   /* A sink that syncs would rightly wait for an hour. */
   if (take->sink_syncs || g_rand_boolean (random))
     fault.jump = -fault.jump;
@@ -92,8 +99,8 @@ add_fault (GRand *random, Take *take, GString *story)
 
   g_string_append_printf (story,
       "  tick %d: %s, %s (%d ticks, %" G_GINT64_FORMAT " ms, width %d, right %d ticks later)\n",
-      fault.tick, names[fault.kind], cameras[victim], fault.n_ticks, fault.jump / MILLISECOND,
-      fault.width, right_lag);
+      fault.tick, fault_names[fault.kind], camera_names[victim], fault.n_ticks,
+      fault.jump / MILLISECOND, fault.width, right_lag);
   if (victim != 1)
     apply_fault (random, &fault, &take->footage[0]);
   fault.tick += right_lag;
@@ -155,7 +162,7 @@ add_actions (GRand *random, Take *take, GString *story)
 static Frame
 faultless_frame (const Take *take, gint tick)
 {
-  const GstClockTime time = take->start + tick * TICK;
+  const GstClockTime time = time_of_tick (take, tick);
 
   return (Frame){ FALSE, time, time, REFERENCE_EPOCH + time, tick, FIRST_WIDTH };
 }
@@ -181,34 +188,78 @@ add_calm (GRand *random, Take *take, GString *story)
   take->footage[0].sends_eos = take->footage[1].sends_eos = TRUE;
 }
 
+/* It comes after two calm frames, which show how the camera's times stood. */
+static void
+add_last_step (GRand *random, Take *take, GString *story)
+{
+  const gint side = between (random, 0, 1);
+  const Fault fault = { g_rand_boolean (random) ? FAULT_STEP : FAULT_RESTART, take->n_ticks + 2,
+    .jump = take->start > 0 && g_rand_boolean (random) ? -HOUR : HOUR };
+
+  g_string_append_printf (story, "  tick %d: %s, %s (%" G_GINT64_FORMAT " ms)\n", fault.tick,
+      fault_names[fault.kind], camera_names[side], fault.jump / MILLISECOND);
+  apply_fault (random, &fault, &take->footage[side]);
+}
+
+static gboolean
+is_astray (const Take *take, gint side, gint tick)
+{
+  const Frame *frame = &take->footage[side].frames[tick];
+  const Frame truth = faultless_frame (take, tick);
+
+  return ABS (GST_CLOCK_DIFF (frame->pts, truth.pts)) > HARMLESS_ERROR
+      || ABS (GST_CLOCK_DIFF (frame->reference_time, truth.reference_time)) > HARMLESS_ERROR
+      || (gint64) (truth.number - frame->number) * TICK > HARMLESS_ERROR;
+}
+
+static gint
+find_realignment (const Take *take)
+{
+  gint astray = 0, delivered[2] = { 0 };
+
+  for (gint tick = 0; tick < MAX_TICKS; tick++)
+    for (gint side = 0; side < 2; side++) {
+      if (take->footage[side].frames[tick].lost)
+        continue;
+      /* After a first frame that is astray, the sound ones are a jump. */
+      delivered[side]++;
+      if (is_astray (take, side, tick)
+          && (++astray == FRAMES_TO_CONFIRM_JUMP || delivered[side] == 1))
+        return tick;
+    }
+  return MAX_TICKS;
+}
+
 static void
 add_ending (GRand *random, Take *take, GString *story)
 {
   const gint early = between (random, 0, 1);
   Footage *first = &take->footage[early], *last = &take->footage[!early];
 
-  if (take->ending == ENDING_RECOVERY) {
+  if (ends_in_calm (take)) {
     add_calm (random, take, story);
+    if (take->ending == ENDING_STEP)
+      add_last_step (random, take, story);
     return;
   }
   last->n_ticks = take->ending <= ENDING_INTERRUPT ? MAX_TICKS : take->n_ticks;
   first->n_ticks = between (random, 0, last->n_ticks);
   first->sends_eos = take->ending == ENDING_EARLY_EOS;
   last->sends_eos = take->ending == ENDING_EOS_BESIDE_SILENCE;
-  g_string_append_printf (story, "  tick %d: %s ends\n", first->n_ticks, early ? "right" : "left");
+  g_string_append_printf (story, "  tick %d: %s ends\n", first->n_ticks, camera_names[early]);
 }
 
 static void
 draw_take (GRand *random, Take *take, GString *story)
 {
-  static const gchar *const endings[N_ENDINGS]
-      = { "a stop", "an interrupt", "early EOS", "EOS beside silence", "silence", "recovery" };
+  static const gchar *const endings[N_ENDINGS] = { "a stop", "an interrupt", "early EOS",
+    "EOS beside silence", "silence", "recovery", "a step" };
 
   take->ending = between (random, 0, 3) == 0 ? ENDING_RECOVERY : between (random, 0, N_ENDINGS - 1);
   take->n_ticks = between (random, 8, MAX_TICKS - CALM_TICKS);
   take->start = HOUR * PICK (random, 0, 2);
   take->sink_syncs = between (random, 0, 3) == 0;
-  take->has_frame_rate = take->ending == ENDING_RECOVERY || between (random, 0, 4) > 0;
+  take->has_frame_rate = ends_in_calm (take) || between (random, 0, 4) > 0;
   g_string_append_printf (story,
       "%d ticks from %" GST_TIME_FORMAT ", %s frame rate, sync=%d, ending in %s\n", take->n_ticks,
       GST_TIME_ARGS (take->start), take->has_frame_rate ? "with a" : "with no", take->sink_syncs,
@@ -220,6 +271,7 @@ draw_take (GRand *random, Take *take, GString *story)
     add_fault (random, take, story);
   add_actions (random, take, story);
   add_ending (random, take, story);
+  take->realigned_from = find_realignment (take);
 }
 
 Schedule *

@@ -4,11 +4,11 @@
 #include <gst/gst.h>
 
 /* The cameras are triggered together, once a tick. */
-#define FRAME_RATE 500
+#define FRAME_RATE 25
 #define TICK ((gint64) GST_SECOND / FRAME_RATE)
-#define MAX_TICKS 80
-/* The faultless ticks that end a take with ENDING_RECOVERY. */
-#define CALM_TICKS 20
+#define MAX_TICKS 90
+/* The faultless ticks that follow the others in a take that ends in calm. */
+#define CALM_TICKS 30
 #define MAX_ACTIONS 12
 #define MAX_TAKES 3
 
@@ -54,8 +54,10 @@ typedef enum {
   ENDING_EOS_BESIDE_SILENCE,
   /* Both fall silent, one after the other, and the stall timeout must clear the pads. */
   ENDING_SILENCE,
-  /* The faults cease, pairs must resume, and both cameras send EOS. */
+  /* These two end in calm, in which pairs must resume, and then EOS from both cameras. In the first
+   * the timestamps agree again. In the second they were sound, and one camera's step for good. */
   ENDING_RECOVERY,
+  ENDING_STEP,
   N_ENDINGS,
 } Ending;
 
@@ -70,7 +72,23 @@ typedef struct {
   Action actions[MAX_ACTIONS];
   gint n_actions;
   Ending ending;
+  /* From this tick on, a jump may have lasted long enough for the element to align the streams by
+   * when their frames arrive. */
+  gint realigned_from;
 } Take;
+
+static inline gboolean
+ends_in_calm (const Take *take)
+{
+  return take->ending >= ENDING_RECOVERY;
+}
+
+/* The running time at which the cameras are triggered. */
+static inline GstClockTime
+time_of_tick (const Take *take, gint tick)
+{
+  return take->start + tick * TICK;
+}
 
 typedef struct {
   Take takes[MAX_TAKES];
