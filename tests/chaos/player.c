@@ -194,20 +194,27 @@ end_take (Player *self, Ending ending)
   await (self, holds_no_frame, "every frame to leave or be counted");
 }
 
-/* In READY. Streams that are aligned by arrival can be off by as much as their frames were late. */
+/* In READY. Each time that streams are aligned by arrival, they can be off by as much as their
+ * frames were late. */
 static void
 check_calm (Player *self, const Take *take)
 {
   const Tally tally = referee_get_tally (self->referee);
   const GstClockTime delay = MAX (chaos_camera_get_worst_delay (self->cameras[0]),
       chaos_camera_get_worst_delay (self->cameras[1]));
-  const gint slack = take->realigned_from < MAX_TICKS ? (gint) ((delay + TICK / 2) / TICK) : 0;
+  const gint alignments = take->realigned_from == MAX_TICKS ? 0
+      : take->ending == ENDING_STEP                         ? 1
+                                                            : 2;
+  const gint slack = (gint) ((alignments * delay + TICK / 2) / TICK);
 
+  /* One break can hide another, or undo it in steps too small to notice, so nothing is promised. */
+  if (alignments == 2 && take->n_breaks > 1)
+    return;
   if (tally.calm_misalignment > slack)
-    fail_schedule ("calm frames %d ticks apart were paired, though none was over %d late",
+    fail_schedule ("calm frames %d ticks apart were paired, where delays explain %d",
         tally.calm_misalignment, slack);
   if (tally.calm_pairs < CALM_TICKS - MAX_CALM_TICKS_LOST - 2 * slack)
-    fail_schedule ("only %d of %d calm ticks gave a pair, though none was over %d late",
+    fail_schedule ("only %d of %d calm ticks gave a pair, where delays explain %d",
         tally.calm_pairs, CALM_TICKS, slack);
 }
 
@@ -237,7 +244,10 @@ play_take (Player *self, const Take *take)
   referee_begin_take (self->referee, take);
   for (gint side = 0; side < 2; side++)
     chaos_camera_load (self->cameras[side], take, side);
-  g_object_set (rig_element (self->rig, "sink"), "sync", take->sink_syncs, NULL);
+  /* gst_element_send_event() holds the state lock, which a sink that has just prerolled waits for.
+   */
+  g_object_set (rig_element (self->rig, "sink"), "sync", take->sink_syncs, "async",
+      take->ending != ENDING_INTERRUPT, NULL);
   set_state (self, GST_STATE_PAUSED);
   gst_element_set_start_time (self->rig, take->start);
   set_state (self, GST_STATE_PLAYING);

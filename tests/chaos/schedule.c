@@ -101,6 +101,8 @@ add_fault (GRand *random, Take *take, GString *story)
       "  tick %d: %s, %s (%d ticks, %" G_GINT64_FORMAT " ms, width %d, right %d ticks later)\n",
       fault.tick, fault_names[fault.kind], camera_names[victim], fault.n_ticks,
       fault.jump / MILLISECOND, fault.width, right_lag);
+  if (fault.kind != FAULT_STALL && fault.kind != FAULT_RESIZE && fault.kind != FAULT_REFERENCE_STEP)
+    take->n_breaks += right_lag > 0 ? 2 : 1;
   if (victim != 1)
     apply_fault (random, &fault, &take->footage[0]);
   fault.tick += right_lag;

@@ -75,6 +75,8 @@ typedef struct {
   /* From this tick on, a jump may have lasted long enough for the element to align the streams by
    * when their frames arrive. */
   gint realigned_from;
+  /* The faults that break the run of a camera's timestamps. Those of both at once count as one. */
+  gint n_breaks;
 } Take;
 
 static inline gboolean
