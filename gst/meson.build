@@ -12,7 +12,8 @@ calibration_sources = files(
   'calibration/zed.c',
 )
 
-pairing_sources = files('pairing/pairer.c', 'pairing/rules.c')
+pairing_sources = files('pairing/judge.c', 'pairing/pairer.c', 'pairing/rules.c',
+  'pairing/timeline.c')
 
 library_sources = calibration_sources + pairing_sources + files(
   'base/caps.c',
@@ -25,6 +26,7 @@ library_sources = calibration_sources + pairing_sources + files(
   'base/pair.c',
   'base/pair/flush.c',
   'base/pair/input.c',
+  'base/pair/notices.c',
   'base/pair/output.c',
   'base/pair/pad.c',
   'base/pair/properties.c',

@@ -38,6 +38,8 @@ get_property (GObject *object, guint offset, GValue *value, GParamSpec *spec)
       "backend", G_TYPE_STRING, backends[stats.backend].value_nick,
       "frames", G_TYPE_UINT64, stats.frames,
       "dropped", G_TYPE_UINT64, stats.dropped,
+      "received", G_TYPE_UINT64, stats.received,
+      "dropped-frames", G_TYPE_UINT64, stats.dropped_frames,
       "uploads", G_TYPE_UINT64, stats.uploads,
       "processing-time", G_TYPE_UINT64, stats.processing_time, NULL));
   /* clang-format on */
@@ -173,9 +175,11 @@ gcv_core_stop (GcvCore *self)
 }
 
 void
-gcv_core_count_drop (GcvCore *self)
+gcv_core_count (GcvCore *self, GcvStats more)
 {
   GST_OBJECT_LOCK (self->element);
-  self->stats.dropped++;
+  self->stats.received += more.received;
+  self->stats.dropped += more.dropped;
+  self->stats.dropped_frames += more.dropped_frames;
   GST_OBJECT_UNLOCK (self->element);
 }

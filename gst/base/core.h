@@ -32,6 +32,8 @@ typedef struct {
   /* Of the last run. */
   GcvBackend backend;
   guint64 frames, dropped, uploads;
+  /* Of the input, singly and for any cause. */
+  guint64 received, dropped_frames;
   GstClockTime processing_time, fastest_time;
 } GcvStats;
 
@@ -78,4 +80,5 @@ void gcv_core_stop (GcvCore *self);
 void gcv_core_release_engines (GcvCore *self);
 
 const GcvOutput *gcv_core_find_output (const GcvCore *self, gint value);
-void gcv_core_count_drop (GcvCore *self);
+/* Adds to the counts of frames received and dropped. */
+void gcv_core_count (GcvCore *self, GcvStats more);

@@ -131,6 +131,7 @@ submit_input_buffer (GstBaseTransform *transform, gboolean discont, GstBuffer *b
 {
   GcvFilter *self = GCV_FILTER (transform);
 
+  gcv_core_count (&self->core, (GcvStats){ .received = 1, .dropped_frames = self->failed });
   if (self->failed) {
     gst_buffer_unref (buffer);
     return GST_FLOW_EOS;
@@ -150,7 +151,7 @@ submit_input_buffer (GstBaseTransform *transform, gboolean discont, GstBuffer *b
 
   const GstFlowReturn flow = PARENT_CLASS->submit_input_buffer (transform, discont, buffer);
   if (flow == GST_BASE_TRANSFORM_FLOW_DROPPED)
-    gcv_core_count_drop (&self->core);
+    gcv_core_count (&self->core, (GcvStats){ .dropped = 1, .dropped_frames = 1 });
   return flow;
 }
 
@@ -159,7 +160,7 @@ replace_by_gap (GcvFilter *self, GstBuffer **output)
 {
   g_autoptr (GstBuffer) buffer = g_steal_pointer (output);
 
-  gcv_core_count_drop (&self->core);
+  gcv_core_count (&self->core, (GcvStats){ .dropped = 1, .dropped_frames = 1 });
   if (GST_BUFFER_PTS_IS_VALID (buffer))
     gst_pad_push_event (self->core.srcpad,
         gst_event_new_gap (GST_BUFFER_PTS (buffer), GST_BUFFER_DURATION (buffer)));

@@ -7,6 +7,11 @@
 #define NOMINAL_DURATION (GST_SECOND / 30)
 /* The frames that a live stream can hold without making its source wait. */
 #define LIVE_ROOM 3
+#define SPARE_FRAMES 16
+/* No live frame is due this long after it has come. */
+#define MAX_EARLINESS GST_SECOND
+/* For frames whose stream has ended, where the setting is to wait for ever. */
+#define TIMEOUT_AT_END (500 * GST_MSECOND)
 
 static void
 clear_candidate (GcvCandidate *candidate)
@@ -36,15 +41,42 @@ gcv_buffer_is_gap (GstBuffer *buffer)
   return GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size (buffer) == 0;
 }
 
+static gboolean
+is_live (const GcvPairer *self)
+{
+  return GST_CLOCK_TIME_IS_VALID (self->upstream_latency);
+}
+
+static gboolean
+is_frame (const GcvCandidate *candidate)
+{
+  return candidate->buffer && !gcv_buffer_is_gap (candidate->buffer);
+}
+
+static void
+discard (gpointer candidate, gpointer self)
+{
+  ((GcvPairer *) self)->discarded += is_frame (candidate);
+  free_candidate (candidate);
+}
+
+static void
+discard_all (GcvPairer *self, gint index)
+{
+  g_queue_foreach (&self->streams[index].queue, discard, self);
+  g_queue_clear (&self->streams[index].queue);
+}
+
 void
 gcv_pairer_flush (GcvPairer *self, gint index)
 {
   GcvPairerStream *stream = &self->streams[index];
 
-  g_queue_clear_full (&stream->queue, free_candidate);
+  discard_all (self, index);
+  stream->timeline = (GcvTimeline){ 0 };
   gst_segment_init (&stream->state.segment, GST_FORMAT_UNDEFINED);
   stream->closed = stream->segment_is_done = self->has_looped = FALSE;
-  self->alone_since = GST_CLOCK_TIME_NONE;
+  self->alone_since = stream->ahead_since = GST_CLOCK_TIME_NONE;
 }
 
 void
@@ -52,7 +84,7 @@ gcv_pairer_close (GcvPairer *self, gboolean owes_end)
 {
   self->ended |= !owes_end;
   for (gint i = 0; i < 2; i++) {
-    g_queue_clear_full (&self->streams[i].queue, free_candidate);
+    discard_all (self, i);
     self->streams[i].closed = TRUE;
   }
 }
@@ -61,8 +93,7 @@ void
 gcv_pairer_restart (GcvPairer *self)
 {
   self->ended = self->has_stalled = FALSE;
-  self->history = (GcvPairingHistory){ 0 };
-  self->misses = 0;
+  self->judge = (GcvJudge){ 0 };
   self->stalled = -1;
 }
 
@@ -70,6 +101,7 @@ static void
 forget_stream (GcvPairer *self, gint index)
 {
   gcv_pairer_flush (self, index);
+  self->streams[index].has_had_frames = FALSE;
   clear_candidate (&self->streams[index].state);
   gst_video_info_init (&self->streams[index].state.info);
 }
@@ -81,6 +113,7 @@ gcv_pairer_clear (GcvPairer *self)
   forget_stream (self, 1);
   gcv_pairer_restart (self);
   gst_clear_event (&self->segment_done);
+  self->noticed = 0;
   self->upstream_latency = GST_CLOCK_TIME_NONE;
 }
 
@@ -99,25 +132,42 @@ gcv_pairer_set_n_streams (GcvPairer *self, gint n_streams)
   self->n_streams = n_streams;
 }
 
+/* Downstream needs sound times too, so a correction goes into the frame's segment. */
 static void
-enqueue (GcvPairerStream *stream, GstBuffer *buffer, GstEvent *event)
+check_time (GcvPairer *self, gint index, GcvCandidate *frame, GstClockTime now)
 {
+  GcvTimeline *timeline = &self->streams[index].timeline;
+  gint64 time = 0;
+
+  if (is_live (self) && GST_CLOCK_TIME_IS_VALID (now) && gcv_candidate_signed_time (frame, &time))
+    frame->is_suspect = !gcv_timeline_add (timeline, &self->streams[!index].timeline, time, now);
+  if (!frame->is_suspect && timeline->correction != 0 && frame->segment.format == GST_FORMAT_TIME)
+    gst_segment_offset_running_time (&frame->segment, GST_FORMAT_TIME, timeline->correction);
+}
+
+static void
+enqueue (GcvPairer *self, gint index, GstBuffer *buffer, GstEvent *event, GstClockTime now)
+{
+  GcvPairerStream *stream = &self->streams[index];
   GcvCandidate *candidate = g_memdup2 (&stream->state, sizeof *candidate);
 
   candidate->buffer = buffer;
   candidate->event = event;
   if (candidate->caps)
     gst_caps_ref (candidate->caps);
+  stream->has_had_frames |= is_frame (candidate);
+  if (buffer)
+    check_time (self, index, candidate, now);
   if (stream->closed)
-    free_candidate (candidate);
+    discard (candidate, self);
   else
     g_queue_push_tail (&stream->queue, candidate);
 }
 
 void
-gcv_pairer_push_buffer (GcvPairer *self, gint index, GstBuffer *buffer)
+gcv_pairer_push_buffer (GcvPairer *self, gint index, GstBuffer *buffer, GstClockTime now)
 {
-  enqueue (&self->streams[index], buffer, NULL);
+  enqueue (self, index, buffer, NULL, now);
 }
 
 static GstBuffer *
@@ -131,7 +181,7 @@ gap_to_buffer (GstEvent *event)
 }
 
 gboolean
-gcv_pairer_push_event (GcvPairer *self, gint index, GstEvent *event)
+gcv_pairer_push_event (GcvPairer *self, gint index, GstEvent *event, GstClockTime now)
 {
   GcvPairerStream *stream = &self->streams[index];
   g_autoptr (GstEvent) held = event;
@@ -148,10 +198,10 @@ gcv_pairer_push_event (GcvPairer *self, gint index, GstEvent *event)
       stream->state.segment_seqnum = gst_event_get_seqnum (event);
       return TRUE;
     case GST_EVENT_GAP:
-      enqueue (stream, gap_to_buffer (event), NULL);
+      enqueue (self, index, gap_to_buffer (event), NULL, now);
       return TRUE;
     default:
-      enqueue (stream, NULL, g_steal_pointer (&held));
+      enqueue (self, index, NULL, g_steal_pointer (&held), now);
       return TRUE;
   }
 }
@@ -192,7 +242,7 @@ gcv_pairer_is_full (const GcvPairer *self, gint index)
 {
   const GcvPairerSettings *settings = &self->settings;
   const GcvQueueLevel level = gcv_pairer_get_level (self, index);
-  const guint room = GST_CLOCK_TIME_IS_VALID (self->upstream_latency) ? LIVE_ROOM : 1;
+  const guint room = is_live (self) ? LIVE_ROOM : 1;
 
   return level.buffers + self->streams[index].in_use > room
       && (settings->latency == 0
@@ -210,6 +260,19 @@ gcv_pairer_get_capacity (const GcvPairer *self, const GstVideoInfo *info)
 
   /* A stream takes one frame beyond its room. */
   return LIVE_ROOM + more + 1;
+}
+
+static gboolean
+overflows (const GcvPairer *self, gint index)
+{
+  return gcv_pairer_get_level (self, index).buffers
+      >= gcv_pairer_get_capacity (self, &self->streams[index].state.info) + SPARE_FRAMES;
+}
+
+gboolean
+gcv_pairer_can_stretch (const GcvPairer *self, gint index)
+{
+  return is_live (self) || !overflows (self, index);
 }
 
 gboolean
@@ -237,7 +300,7 @@ gcv_pairer_peek_frame (const GcvPairer *self, gint index)
   const GList *link = self->streams[index].queue.head;
   const GcvCandidate *oldest = link ? link->data : NULL;
 
-  return oldest && oldest->buffer && !gcv_buffer_is_gap (oldest->buffer) ? oldest : NULL;
+  return oldest && is_frame (oldest) ? oldest : NULL;
 }
 
 GstClockTime
@@ -256,7 +319,7 @@ take (GcvPairer *self, const GcvCandidate oldest[2], gint index, GcvPairerAction
 {
   g_free (g_queue_pop_head (&self->streams[index].queue));
   self->streams[index].in_use = TRUE;
-  self->alone_since = GST_CLOCK_TIME_NONE;
+  self->alone_since = self->streams[index].ahead_since = GST_CLOCK_TIME_NONE;
   decision->action = action;
   decision->index = index;
   decision->taken[index] = oldest[index];
@@ -294,13 +357,33 @@ finish_segment (GcvPairer *self, const GcvCandidate oldest[2], GcvDecision *deci
   for (gint i = 0; i < self->n_streams; i++)
     if (loops (&oldest[i]) && !self->streams[i].segment_is_done) {
       if (oldest[i].buffer)
-        free_candidate (g_queue_pop_head (&self->streams[i].queue));
+        discard (g_queue_pop_head (&self->streams[i].queue), self);
       return oldest[i].buffer != NULL;
     }
   self->streams[0].segment_is_done = self->streams[1].segment_is_done = FALSE;
   decision->action = GCV_PAIRER_EVENT;
   decision->taken[0].event = g_steal_pointer (&self->segment_done);
   return FALSE;
+}
+
+static void
+notice_once (GcvPairer *self, GcvNotice notice, GcvDecision *decision)
+{
+  if (!(self->noticed & 1U << notice))
+    decision->notice = notice;
+  self->noticed |= 1U << notice;
+}
+
+/* How long a stream's live frame waits for a partner, latency included, or GST_CLOCK_TIME_NONE. */
+static GstClockTime
+patience (const GcvPairer *self, gint index, GstClockTime timeout)
+{
+  const GList *newest = self->streams[index].queue.tail;
+
+  if (self->settings.stall_timeout == 0 && !is_event (newest->data, GST_EVENT_EOS))
+    return GST_CLOCK_TIME_NONE;
+  return self->upstream_latency + self->settings.latency + gcv_pairer_get_latency (self)
+      + (timeout > 0 ? timeout : TIMEOUT_AT_END);
 }
 
 /* One stream has a frame or a gap, and the other nothing. Only live streams ever give up. */
@@ -310,25 +393,27 @@ await_partner (
 {
   const gint index = oldest[1].buffer != NULL;
 
-  if (!GST_CLOCK_TIME_IS_VALID (now) || !GST_CLOCK_TIME_IS_VALID (self->upstream_latency)
-      || self->settings.stall_timeout == 0)
+  if (is_live (self) && !GST_CLOCK_TIME_IS_VALID (now))
+    return;
+  decision->awaited = !index;
+  if (!is_live (self))
     return;
   if (index == self->stalled)
     self->stalled = -1;
 
   /* A frame may be old because downstream held us up, so the wait counts from when it began. */
-  self->alone_since = MIN (self->alone_since, now);
+  const GstClockTime since = self->alone_since = MIN (self->alone_since, now);
   const GstClockTime time = gcv_candidate_running_time (&oldest[index]);
-  const GstClockTime due = GST_CLOCK_TIME_IS_VALID (time) ? time : 0;
+  const GstClockTime due = time <= since + MAX_EARLINESS ? time : 0;
+  const GstClockTime wait = patience (self, index,
+      self->stalled >= 0 ? STALLED_GRACE : (GstClockTime) self->settings.stall_timeout);
 
-  decision->deadline = self->upstream_latency + self->settings.latency
-      + gcv_pairer_get_latency (self)
-      + (self->stalled >= 0 ? due + STALLED_GRACE
-                            : MAX (due, self->alone_since) + self->settings.stall_timeout);
-  if (now < decision->deadline)
+  if (GST_CLOCK_TIME_IS_VALID (wait))
+    decision->deadline = wait + (self->stalled >= 0 ? due : MAX (due, since));
+  if (now < decision->deadline && !overflows (self, index))
     return;
 
-  if (!gcv_buffer_is_gap (oldest[index].buffer)) {
+  if (is_frame (&oldest[index])) {
     decision->notice = self->has_stalled ? GCV_NOTICE_NONE : GCV_NOTICE_STALL;
     self->stalled = !index;
     self->has_stalled = TRUE;
@@ -336,27 +421,60 @@ await_partner (
   take (self, oldest, index, GCV_PAIRER_GAP, decision);
 }
 
-static void
-judge_frames (GcvPairer *self, const GcvCandidate oldest[2], GcvDecision *decision)
+/* Whether a live frame has waited in vain for the other stream to catch up with it. */
+static gboolean
+is_too_far_ahead (GcvPairer *self, gint index, GstClockTime now)
 {
-  const GcvVerdict verdict = gcv_pairing_judge (&self->settings.rules, &self->history, oldest);
+  GcvPairerStream *stream = &self->streams[index];
+
+  if (!is_live (self) || !GST_CLOCK_TIME_IS_VALID (now))
+    return FALSE;
+  stream->ahead_since = MIN (stream->ahead_since, now);
+  return now - stream->ahead_since > patience (self, index, self->settings.stall_timeout)
+      || overflows (self, index);
+}
+
+static void
+judge_frames (
+    GcvPairer *self, const GcvCandidate oldest[2], GstClockTime now, GcvDecision *decision)
+{
+  GcvNotice notice = GCV_NOTICE_NONE;
+
+  decision->verdict
+      = gcv_judge_frames (&self->judge, &self->settings.rules, oldest, is_live (self), &notice);
+  const gint unpaired = decision->verdict.unpaired;
 
   self->stalled = -1;
-  if (verdict.unpaired == GCV_PAIRED) {
-    decision->notice = self->has_stalled ? GCV_NOTICE_RECOVERY : GCV_NOTICE_NONE;
-    self->has_stalled = FALSE;
-    self->misses = 0;
-    take (self, oldest, 1, GCV_PAIRER_PAIR, decision);
-    take (self, oldest, 0, GCV_PAIRER_PAIR, decision);
+  if (notice == GCV_NOTICE_MISSES)
+    decision->notice = notice;
+  else
+    notice_once (self, notice, decision);
+  if (unpaired != GCV_PAIRED) {
+    take (self, oldest, is_too_far_ahead (self, !unpaired, now) ? !unpaired : unpaired,
+        GCV_PAIRER_DROP, decision);
     return;
   }
 
-  /* A file that starts late is no fault, and one that never pairs is found out at its end. */
-  self->last_miss = verdict;
-  if (++self->misses == GCV_MISSES_BEFORE_NOTICE
-      && GST_CLOCK_TIME_IS_VALID (self->upstream_latency))
-    decision->notice = GCV_NOTICE_MISSES;
-  take (self, oldest, verdict.unpaired, GCV_PAIRER_DROP, decision);
+  if (self->has_stalled && decision->notice == GCV_NOTICE_NONE) {
+    decision->notice = GCV_NOTICE_RECOVERY;
+    self->has_stalled = FALSE;
+  }
+  take (self, oldest, 1, GCV_PAIRER_PAIR, decision);
+  take (self, oldest, 0, GCV_PAIRER_PAIR, decision);
+}
+
+static void
+end (GcvPairer *self, gint index, GcvDecision *decision)
+{
+  const GcvPairerStream *stream = &self->streams[index];
+
+  if (!stream->closed)
+    decision->notice
+        = self->n_streams == 2 && !stream->has_had_frames ? GCV_NOTICE_EMPTY : GCV_NOTICE_TOTAL;
+  decision->action = GCV_PAIRER_END;
+  decision->index = index;
+  decision->verdict = self->judge.last_miss;
+  gcv_pairer_close (self, FALSE);
 }
 
 static void
@@ -364,7 +482,10 @@ decide_frames (
     GcvPairer *self, const GcvCandidate oldest[2], GstClockTime now, GcvDecision *decision)
 {
   for (gint i = 0; i < self->n_streams; i++)
-    if (oldest[i].buffer && oldest[i].segment.format == GST_FORMAT_UNDEFINED) {
+    if (oldest[i].buffer
+        && (oldest[i].is_suspect || oldest[i].segment.format == GST_FORMAT_UNDEFINED)) {
+      if (oldest[i].is_suspect)
+        notice_once (self, GCV_NOTICE_JUMP, decision);
       take (self, oldest, i, GCV_PAIRER_DROP, decision);
       return;
     }
@@ -383,7 +504,7 @@ decide_frames (
 
     take (self, oldest, covers_other ? !gap : gap, GCV_PAIRER_GAP, decision);
   } else {
-    judge_frames (self, oldest, decision);
+    judge_frames (self, oldest, now, decision);
   }
 }
 
@@ -408,9 +529,7 @@ decide (GcvPairer *self, GstClockTime now, GcvDecision *decision)
 
   for (gint i = 0; i < self->n_streams; i++)
     if (is_event (&oldest[i], GST_EVENT_EOS) || self->streams[i].closed) {
-      gcv_pairer_close (self, FALSE);
-      decision->action = GCV_PAIRER_END;
-      decision->notice = self->misses > 0 ? GCV_NOTICE_NO_PAIRS : GCV_NOTICE_NONE;
+      end (self, i, decision);
       return FALSE;
     }
 
@@ -423,11 +542,14 @@ decide (GcvPairer *self, GstClockTime now, GcvDecision *decision)
 GcvDecision
 gcv_pairer_next (GcvPairer *self, GstClockTime now)
 {
-  GcvDecision decision = { .deadline = GST_CLOCK_TIME_NONE, .rules = self->settings.rules };
+  GcvDecision decision = { .deadline = GST_CLOCK_TIME_NONE,
+    .awaited = -1,
+    .rules = self->settings.rules,
+    .is_live = is_live (self) };
 
   while (!self->ended && decide (self, now, &decision))
     ;
-  decision.last_miss = self->last_miss;
+  decision.misses = self->judge.misses;
   return decision;
 }
 

@@ -2,7 +2,8 @@
  * or clock: its owner feeds it, asks it what comes next, and tells it the time. */
 #pragma once
 
-#include "pairing/rules.h"
+#include "pairing/judge.h"
+#include "pairing/timeline.h"
 
 typedef struct {
   GcvPairingRules rules;
@@ -21,7 +22,10 @@ typedef struct {
   gboolean in_use;
   /* Whether it takes nothing more until it is flushed. */
   gboolean closed;
-  gboolean segment_is_done;
+  gboolean segment_is_done, has_had_frames;
+  GcvTimeline timeline;
+  /* The running time since which its oldest frame has seen the other stream's being dropped. */
+  GstClockTime ahead_since;
 } GcvPairerStream;
 
 typedef struct {
@@ -33,10 +37,11 @@ typedef struct {
   gint n_streams;
   GcvPairerStream streams[2];
   gboolean ended;
-  GcvPairingHistory history;
-  /* Since the last pair: frames compared in vain, and the last reason. */
-  guint misses;
-  GcvVerdict last_miss;
+  GcvJudge judge;
+  /* A bit for each notice that has been given and is given only once. */
+  guint noticed;
+  /* Frames let go of without a decision. The owner may reset it. */
+  guint64 discarded;
   /* The running time since which one stream's oldest frame has been alone. */
   GstClockTime alone_since;
   /* The stream that has stalled or -1, and whether one has since the last pair. */
@@ -69,19 +74,6 @@ typedef enum {
   GCV_PAIRER_END,
 } GcvPairerAction;
 
-typedef enum {
-  GCV_NOTICE_NONE,
-  /* Of the stream beside the decision's. */
-  GCV_NOTICE_STALL,
-  GCV_NOTICE_RECOVERY,
-  /* Many live frames in a row have found no partner. */
-  GCV_NOTICE_MISSES,
-  /* The streams ended after misses. */
-  GCV_NOTICE_NO_PAIRS,
-} GcvPairerNotice;
-
-#define GCV_MISSES_BEFORE_NOTICE 100
-
 typedef struct {
   GcvPairerAction action;
   /* What was taken from each stream, and for all but a pair the one stream that that was. */
@@ -89,10 +81,14 @@ typedef struct {
   gint index;
   /* A running time, or GST_CLOCK_TIME_NONE. */
   GstClockTime deadline;
-  GcvPairerNotice notice;
-  /* What explains a notice of misses, and places a gap. */
+  GcvNotice notice;
+  /* While waiting: the stream that the other one's frame waits for, or -1. */
+  gint awaited;
+  /* What explains a notice, and places a gap. */
   GcvPairingRules rules;
-  GcvVerdict last_miss;
+  GcvVerdict verdict;
+  guint misses;
+  gboolean is_live;
 } GcvDecision;
 
 void gcv_decision_clear (GcvDecision *self);
@@ -105,16 +101,19 @@ void gcv_pairer_init (GcvPairer *self);
 void gcv_pairer_clear (GcvPairer *self);
 void gcv_pairer_set_n_streams (GcvPairer *self, gint n_streams);
 
-/* Both take their argument, and drop it if the stream is closed. Events are serialised ones. */
-void gcv_pairer_push_buffer (GcvPairer *self, gint index, GstBuffer *buffer);
+/* Both take their argument, and drop it if the stream is closed. Events are serialised ones. @now
+ * is as for gcv_pairer_next(). */
+void gcv_pairer_push_buffer (GcvPairer *self, gint index, GstBuffer *buffer, GstClockTime now);
 /* FALSE for caps that describe no video. */
-gboolean gcv_pairer_push_event (GcvPairer *self, gint index, GstEvent *event);
+gboolean gcv_pairer_push_event (GcvPairer *self, gint index, GstEvent *event, GstClockTime now);
 
 GcvQueueLevel gcv_pairer_get_level (const GcvPairer *self, gint index);
 /* Whether whoever feeds the stream should wait. */
 gboolean gcv_pairer_is_full (const GcvPairer *self, gint index);
 /* The most frames of @info that can wait in a stream, were it live. */
 guint64 gcv_pairer_get_capacity (const GcvPairer *self, const GstVideoInfo *info);
+/* Whether a full stream can take a frame all the same. A live one drops its oldest if it must. */
+gboolean gcv_pairer_can_stretch (const GcvPairer *self, gint index);
 gboolean gcv_pairer_is_idle (const GcvPairer *self, gint index);
 /* The frame that comes next in a stream, if a frame does. */
 const GcvCandidate *gcv_pairer_peek_frame (const GcvPairer *self, gint index);

@@ -5,9 +5,8 @@
 #define SKEW_WITHOUT_RATE (5 * GST_MSECOND)
 #define MAX_SKEW_LATENCY (100 * GST_MSECOND)
 
-/* Frames ahead of their segment have negative times, and still pair with each other. */
-static gboolean
-running_time (const GcvCandidate *candidate, gint64 *time)
+gboolean
+gcv_candidate_signed_time (const GcvCandidate *candidate, gint64 *time)
 {
   guint64 magnitude = 0;
 
@@ -20,9 +19,8 @@ running_time (const GcvCandidate *candidate, gint64 *time)
   return sign != 0;
 }
 
-/* Half a frame of the faster stream. */
-static gint64
-skew_from_rates (const GcvCandidate candidates[2])
+gint64
+gcv_pairing_half_frame (const GcvCandidate candidates[2])
 {
   gint64 skew = G_MAXINT64;
 
@@ -42,7 +40,7 @@ allowed_skew (const GcvPairingRules *self, const GcvCandidate candidates[2])
 {
   if (self->mode == GCV_PAIRING_OFFSET)
     return 0;
-  return self->max_skew < 0 ? skew_from_rates (candidates) : self->max_skew;
+  return self->max_skew < 0 ? gcv_pairing_half_frame (candidates) : self->max_skew;
 }
 
 GstClockTime
@@ -50,28 +48,50 @@ gcv_candidate_running_time (const GcvCandidate *candidate)
 {
   gint64 time = 0;
 
-  return running_time (candidate, &time) && time >= 0 ? (GstClockTime) time : GST_CLOCK_TIME_NONE;
+  return gcv_candidate_signed_time (candidate, &time) && time >= 0 ? (GstClockTime) time
+                                                                   : GST_CLOCK_TIME_NONE;
 }
 
-/* Finds two timestamps of one clock. Returns the index of a frame that has none, or GCV_PAIRED. */
-static gint
+static GstReferenceTimestampMeta *
+next_reference (const GcvCandidate *candidate, gpointer *state)
+{
+  return (GstReferenceTimestampMeta *) gst_buffer_iterate_meta_filtered (
+      candidate->buffer, state, GST_REFERENCE_TIMESTAMP_META_API_TYPE);
+}
+
+static const gchar *
+name_of_clock (const GstReferenceTimestampMeta *meta)
+{
+  return gst_caps_get_size (meta->reference) > 0
+      ? gst_structure_get_name (gst_caps_get_structure (meta->reference, 0))
+      : "";
+}
+
+/* Finds two timestamps of one clock, which either stream may describe in more detail. Of several
+ * clocks it takes the first by name, so that the order of the pads does not matter. */
+static gboolean
 reference_times (const GcvCandidate candidates[2], gint64 times[2])
 {
-  gpointer state = NULL;
-  const GstReferenceTimestampMeta *first = NULL;
+  const GstReferenceTimestampMeta *first = NULL, *second = NULL;
+  const gchar *chosen = NULL;
 
-  while ((first = (GstReferenceTimestampMeta *) gst_buffer_iterate_meta_filtered (
-              candidates[0].buffer, &state, GST_REFERENCE_TIMESTAMP_META_API_TYPE))) {
-    const GstReferenceTimestampMeta *second
-        = gst_buffer_get_reference_timestamp_meta (candidates[1].buffer, first->reference);
+  for (gpointer outer = NULL; (first = next_reference (&candidates[0], &outer));)
+    for (gpointer inner = NULL; (second = next_reference (&candidates[1], &inner));)
+      if (gst_caps_can_intersect (first->reference, second->reference)
+          && (!chosen || strcmp (name_of_clock (first), chosen) < 0)) {
+        chosen = name_of_clock (first);
+        times[0] = (gint64) first->timestamp;
+        times[1] = (gint64) second->timestamp;
+      }
+  return chosen != NULL;
+}
 
-    if (second) {
-      times[0] = (gint64) first->timestamp;
-      times[1] = (gint64) second->timestamp;
-      return GCV_PAIRED;
-    }
-  }
-  return gst_buffer_get_reference_timestamp_meta (candidates[0].buffer, NULL) != NULL;
+static gboolean
+has_key (const GcvPairingRules *self, const GcvCandidate *candidate)
+{
+  return self->mode == GCV_PAIRING_OFFSET
+      ? GST_BUFFER_OFFSET_IS_VALID (candidate->buffer)
+      : gst_buffer_get_reference_timestamp_meta (candidate->buffer, NULL) != NULL;
 }
 
 static GcvVerdict
@@ -80,7 +100,8 @@ compare (const GcvPairingRules *self, const GcvCandidate candidates[2], const gi
   const gint64 skew = allowed_skew (self, candidates);
   const gint64 lead = (gint64) ((guint64) keys[0] - keys[1] - self->second_offset);
 
-  return (GcvVerdict){ lead >= -skew && lead <= skew ? GCV_PAIRED : lead > 0, TRUE, lead };
+  return (GcvVerdict){ lead >= -skew && lead <= skew ? GCV_PAIRED : lead > 0, TRUE,
+    .key_lead = lead, .lead = lead };
 }
 
 /* A wide skew would let the streams stay a frame out of step after a loss. So where two pairs in a
@@ -101,20 +122,12 @@ seek_nearer (GcvPairingHistory *history, const gint64 keys[2], GcvVerdict *verdi
 
 /* One frame may have waited, so the streams' lead is that of frames of one running time. */
 static void
-discount_waiting (
-    const GcvPairingRules *self, const GcvCandidate candidates[2], GcvVerdict *verdict)
+discount_waiting (const GcvPairingRules *self, const GstVideoInfo *info, GcvVerdict *verdict)
 {
-  gint64 times[2] = { 0 };
-
-  if (self->mode == GCV_PAIRING_TIME || !running_time (&candidates[0], &times[0])
-      || !running_time (&candidates[1], &times[1]))
-    return;
-
-  const GstVideoInfo *info = &candidates->info;
-  const gint64 waited = times[0] - times[1];
   const gint64 part = self->mode == GCV_PAIRING_OFFSET
-      ? llround ((gdouble) waited * info->fps_n / info->fps_d / GST_SECOND)
-      : waited;
+      ? llround ((gdouble) verdict->time_lead * info->fps_n / info->fps_d / GST_SECOND)
+      : verdict->time_lead;
+
   verdict->lead = (gint64) ((guint64) verdict->lead - part);
 }
 
@@ -122,34 +135,32 @@ GcvVerdict
 gcv_pairing_judge (
     const GcvPairingRules *self, GcvPairingHistory *history, const GcvCandidate candidates[2])
 {
-  GcvVerdict verdict = { .unpaired = GCV_PAIRED };
   gint64 keys[2] = { 0 };
+  const gboolean has_times = gcv_candidate_signed_time (&candidates[0], &keys[0])
+      && gcv_candidate_signed_time (&candidates[1], &keys[1]);
+  const gint64 time_lead = has_times ? (gint64) ((guint64) keys[0] - keys[1]) : 0;
+  GcvVerdict verdict = { .unpaired = GCV_PAIRED };
 
-  switch (self->mode) {
-    case GCV_PAIRING_ORDER:
-      return verdict;
-    case GCV_PAIRING_TIME:
-      if (!running_time (&candidates[0], &keys[0]) || !running_time (&candidates[1], &keys[1]))
-        return verdict;
-      break;
-    case GCV_PAIRING_OFFSET:
-      for (gint i = 0; i < 2; i++) {
-        keys[i] = (gint64) GST_BUFFER_OFFSET (candidates[i].buffer);
-        if (!GST_BUFFER_OFFSET_IS_VALID (candidates[i].buffer))
-          verdict.unpaired = i;
-      }
-      break;
-    case GCV_PAIRING_REFERENCE_TIMESTAMP:
-      verdict.unpaired = reference_times (candidates, keys);
-      break;
-  }
-  if (verdict.unpaired != GCV_PAIRED)
+  if (self->mode == GCV_PAIRING_ORDER || (self->mode == GCV_PAIRING_TIME && !has_times))
     return verdict;
+  for (gint i = 0; i < 2 && self->mode == GCV_PAIRING_OFFSET; i++)
+    keys[i] = (gint64) GST_BUFFER_OFFSET (candidates[i].buffer);
 
-  verdict = compare (self, candidates, keys);
-  if (self->max_skew >= 0)
-    seek_nearer (history, keys, &verdict);
-  discount_waiting (self, candidates, &verdict);
+  const gboolean keyed[2] = { has_key (self, &candidates[0]), has_key (self, &candidates[1]) };
+  if (self->mode == GCV_PAIRING_TIME
+      || (self->mode == GCV_PAIRING_OFFSET ? keyed[0] && keyed[1]
+                                           : reference_times (candidates, keys))) {
+    verdict = compare (self, candidates, keys);
+    if (self->max_skew >= 0)
+      seek_nearer (history, keys, &verdict);
+  } else {
+    /* Where both are at fault they take turns, so that neither stream is held up. */
+    verdict.unpaired = keyed[0] == keyed[1] && has_times ? time_lead > 0 : keyed[0];
+  }
+  verdict.has_times = has_times;
+  verdict.time_lead = time_lead;
+  if (self->mode != GCV_PAIRING_TIME)
+    discount_waiting (self, &candidates->info, &verdict);
   return verdict;
 }
 
@@ -159,8 +170,8 @@ gcv_pairing_gap_covers (const GcvPairingRules *self, const GcvCandidate candidat
   const GstBuffer *gap = candidates[index].buffer;
   gint64 times[2] = { 0 };
 
-  if (self->mode != GCV_PAIRING_TIME || !running_time (&candidates[0], &times[0])
-      || !running_time (&candidates[1], &times[1]))
+  if (self->mode != GCV_PAIRING_TIME || !gcv_candidate_signed_time (&candidates[0], &times[0])
+      || !gcv_candidate_signed_time (&candidates[1], &times[1]))
     return FALSE;
   if (GST_BUFFER_DURATION_IS_VALID (gap) && candidates[index].segment.rate > 0)
     times[index] += (gint64) ((gdouble) GST_BUFFER_DURATION (gap) / candidates[index].segment.rate);
@@ -171,7 +182,7 @@ GstClockTime
 gcv_pairing_latency (const GcvPairingRules *self, const GcvCandidate candidates[2])
 {
   /* However wide the skew allowed, a running stream offers a partner within a frame. */
-  const gint64 half_frame = skew_from_rates (candidates);
+  const gint64 half_frame = gcv_pairing_half_frame (candidates);
   const gint64 skew = self->mode == GCV_PAIRING_TIME && self->max_skew >= 0
       ? MIN (self->max_skew, MAX (2 * half_frame, (gint64) MAX_SKEW_LATENCY))
       : half_frame;
@@ -193,8 +204,9 @@ gcv_pairing_explain (const GcvPairingRules *self, GcvVerdict verdict)
                             " ahead. Add that to right-offset, or set pairing=time",
         verdict.lead);
   if (self->mode == GCV_PAIRING_TIME)
-    return g_strdup ("their times are too far apart. Raise max-skew, correct right-offset, or set "
-                     "pairing=order");
+    return g_strdup_printf (
+        "their times are %.1f ms apart. Raise max-skew, correct right-offset, or set pairing=order",
+        fabs ((gdouble) verdict.lead) / GST_MSECOND);
   return g_strdup_printf ("the first pad's reference clock is about %" G_GINT64_FORMAT
                           " ns ahead. Synchronise the cameras' clocks, or set pairing=time",
       verdict.lead);

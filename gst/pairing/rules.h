@@ -27,6 +27,8 @@ typedef struct {
   GstVideoInfo info;
   GstSegment segment;
   guint32 segment_seqnum;
+  /* Whether its time has jumped, and cannot be trusted. */
+  gboolean is_suspect;
 } GcvCandidate;
 
 #define GCV_PAIRED (-1)
@@ -34,9 +36,13 @@ typedef struct {
 typedef struct {
   /* GCV_PAIRED, or the index of the candidate that can no longer get a partner. */
   gint unpaired;
-  /* Unless one has no time or number: by how much the first stream's are ahead. */
+  /* Unless one has no time or number: by how much the first frame's is ahead, and by how much the
+   * first stream's are for frames of the same running time. */
   gboolean comparable;
-  gint64 lead;
+  gint64 key_lead, lead;
+  /* Unless one has no running time: by how much the first frame's is ahead. */
+  gboolean has_times;
+  gint64 time_lead;
 } GcvVerdict;
 
 /* The times of the last pair, and its lead; 0 if frames were dropped since. */
@@ -44,8 +50,13 @@ typedef struct {
   gint64 keys[2], lead;
 } GcvPairingHistory;
 
-/* GST_CLOCK_TIME_NONE if it has none. */
+/* Frames ahead of their segment have negative times, and still pair with each other. */
+gboolean gcv_candidate_signed_time (const GcvCandidate *candidate, gint64 *time);
+/* GST_CLOCK_TIME_NONE if it has none, or a negative one. */
 GstClockTime gcv_candidate_running_time (const GcvCandidate *candidate);
+
+/* Of the faster stream. */
+gint64 gcv_pairing_half_frame (const GcvCandidate candidates[2]);
 
 GcvVerdict gcv_pairing_judge (
     const GcvPairingRules *self, GcvPairingHistory *history, const GcvCandidate candidates[2]);

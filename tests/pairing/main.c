@@ -136,8 +136,8 @@ test_end (void)
 
   push_frame (pairer, 0, 0, 0);
   push_frame (pairer, 1, 9, GST_SECOND);
-  gcv_pairer_push_event (pairer, 0, gst_event_new_eos ());
-  assert_decides (pairer, NEVER, "L0 end!no-pairs");
+  push_event (pairer, 0, gst_event_new_eos ());
+  assert_decides (pairer, NEVER, "L0!loss end!total");
 
   push_frame (pairer, 1, 10, GST_SECOND);
   g_assert_true (gcv_pairer_is_idle (pairer, 1));
@@ -213,7 +213,7 @@ test_loops (void)
       start_stream (pairer, i, GST_SEGMENT_FLAG_SEGMENT, round * frames * PERIOD);
       for (gint frame = 0; frame < frames; frame++)
         push_frame (pairer, i, frame, frame * PERIOD);
-      gcv_pairer_push_event (pairer, i, gst_event_new_segment_done (GST_FORMAT_TIME, 0));
+      push_event (pairer, i, gst_event_new_segment_done (GST_FORMAT_TIME, 0));
     }
     assert_decides (pairer, NEVER, "0=0 1=1 segment-done");
   }
@@ -224,11 +224,11 @@ test_gaps_and_events (void)
 {
   g_autoptr (GcvPairer) pairer = pairer_new ();
 
-  gcv_pairer_push_event (pairer, 1, gst_event_new_gap (0, 2 * PERIOD));
+  push_event (pairer, 1, gst_event_new_gap (0, 2 * PERIOD));
   push_frame (pairer, 1, 2, 2 * PERIOD);
   assert_decides (pairer, NEVER, "");
   push_frame (pairer, 0, 0, 0);
-  gcv_pairer_push_event (
+  push_event (
       pairer, 0, gst_event_new_custom (GST_EVENT_CUSTOM_DOWNSTREAM, gst_structure_new_empty ("x")));
   push_frame (pairer, 0, 2, 2 * PERIOD);
   assert_decides (pairer, NEVER, "gap:L0 custom-downstream gap:R-1 2=2");
@@ -242,7 +242,7 @@ test_frames_keep_their_caps (void)
 
   gcv_pairer_set_n_streams (pairer, 1);
   push_frame (pairer, 0, 0, 0);
-  gcv_pairer_push_event (pairer, 0, gst_event_new_caps (wider));
+  push_event (pairer, 0, gst_event_new_caps (wider));
   push_frame (pairer, 0, 1, PERIOD);
   for (gint width = 4; width <= 8; width += 4) {
     g_auto (GcvDecision) decision = gcv_pairer_next (pairer, NEVER);

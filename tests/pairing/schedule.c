@@ -15,6 +15,12 @@ camera_init (Camera *camera, const Faults *faults, GRand *random)
 }
 
 void
+push_event (GcvPairer *pairer, gint index, GstEvent *event)
+{
+  g_assert_true (gcv_pairer_push_event (pairer, index, event, GST_CLOCK_TIME_NONE));
+}
+
+void
 start_stream (GcvPairer *pairer, gint index, GstSegmentFlags flags, GstClockTime base)
 {
   g_autoptr (GstCaps) caps
@@ -24,18 +30,24 @@ start_stream (GcvPairer *pairer, gint index, GstSegmentFlags flags, GstClockTime
   gst_segment_init (&segment, GST_FORMAT_TIME);
   segment.flags = flags;
   segment.base = base;
-  g_assert_true (gcv_pairer_push_event (pairer, index, gst_event_new_caps (caps)));
-  g_assert_true (gcv_pairer_push_event (pairer, index, gst_event_new_segment (&segment)));
+  push_event (pairer, index, gst_event_new_caps (caps));
+  push_event (pairer, index, gst_event_new_segment (&segment));
 }
 
 void
-push_frame (GcvPairer *pairer, gint index, gint number, GstClockTime time)
+push_frame_at (GcvPairer *pairer, gint index, gint number, GstClockTime time, GstClockTime now)
 {
   GstBuffer *buffer = gst_buffer_new_allocate (NULL, 4, NULL);
 
   GST_BUFFER_OFFSET (buffer) = number;
   GST_BUFFER_PTS (buffer) = time;
-  gcv_pairer_push_buffer (pairer, index, buffer);
+  gcv_pairer_push_buffer (pairer, index, buffer, now);
+}
+
+void
+push_frame (GcvPairer *pairer, gint index, gint number, GstClockTime time)
+{
+  push_frame_at (pairer, index, number, time, GST_CLOCK_TIME_NONE);
 }
 
 GcvPairer *
@@ -71,7 +83,11 @@ describe (const GcvDecision *decision, GString *words)
     [GCV_NOTICE_STALL] = "!stall",
     [GCV_NOTICE_RECOVERY] = "!recovery",
     [GCV_NOTICE_MISSES] = "!misses",
-    [GCV_NOTICE_NO_PAIRS] = "!no-pairs" };
+    [GCV_NOTICE_LOSS] = "!loss",
+    [GCV_NOTICE_JUMP] = "!jump",
+    [GCV_NOTICE_COUNTERS] = "!counters",
+    [GCV_NOTICE_EMPTY] = "!empty",
+    [GCV_NOTICE_TOTAL] = "!total" };
   const GcvCandidate *taken = &decision->taken[decision->index];
 
   if (decision->action == GCV_PAIRER_PAIR)
@@ -128,7 +144,7 @@ play (GcvPairer *pairer, const Camera cameras[2], gint steps, GRand *random)
       if (frame < cameras[index].count)
         push_frame (pairer, index, cameras[index].numbers[frame], cameras[index].times[frame]);
       else
-        gcv_pairer_push_event (pairer, index, gst_event_new_eos ());
+        push_event (pairer, index, gst_event_new_eos ());
     }
   }
   return g_string_free (words, FALSE);

@@ -28,6 +28,11 @@ void camera_init (Camera *camera, const Faults *faults, GRand *random);
 void start_stream (GcvPairer *pairer, gint index, GstSegmentFlags flags, GstClockTime base);
 void push_frame (GcvPairer *pairer, gint index, gint number, GstClockTime time);
 
+void push_event (GcvPairer *pairer, gint index, GstEvent *event);
+/* A frame that arrives at the running time @now. */
+void push_frame_at (
+    GcvPairer *pairer, gint index, gint number, GstClockTime time, GstClockTime now);
+
 /* Two streams that have started, with the elements' default settings. */
 GcvPairer *pairer_new (void);
 void pairer_free (GcvPairer *pairer);

@@ -54,8 +54,8 @@ restart (GcvPair *self)
 {
   gcv_pairer_restart (&self->pairer);
   gcv_pair_reset_output (self);
-  self->flow = GST_FLOW_EOS;
-  self->flushing = self->flow_was_returned = self->has_eos = FALSE;
+  self->flow = GST_FLOW_OK;
+  self->flushing = self->flow_was_returned = self->has_eos = self->noticed_silence = FALSE;
 }
 
 static gboolean

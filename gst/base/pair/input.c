@@ -4,42 +4,97 @@
 #include "base/pair/queries.h"
 #include "base/pair/task.h"
 
+#define LONGEST_HOLD (2 * G_TIME_SPAN_SECOND)
+#define FLOW_ENDED GST_FLOW_CUSTOM_SUCCESS
+
 /* Under the lock. The frame in use takes up room too, so a source goes on when its analysis is
- * over. The source's kernels then start beside what follows us, not beside ours, which they would
- * slow. */
+ * over.
+ *
+ * A source cannot be sent EOS while it waits here, and whoever sends it waits as well, before the
+ * other source has had its own. So one that waits for a partner is let go now and then. */
 static GstFlowReturn
 await_room (GcvPair *self, const GcvPairPad *pad)
 {
+  const GcvPairer *pairer = &self->pairer;
+  gint64 until = g_get_monotonic_time () + LONGEST_HOLD;
+
   gcv_pair_wake (self);
-  while (!pad->flushing && gcv_pairer_is_full (&self->pairer, pad->index))
-    g_cond_wait (&self->changed, &self->lock);
+  while (!pad->flushing && gcv_pairer_is_full (pairer, pad->index)) {
+    const gint64 now = g_get_monotonic_time ();
+
+    if (pairer->streams[pad->index].in_use)
+      until = now + LONGEST_HOLD;
+    if (now >= until && !self->pushing && gcv_pairer_can_stretch (pairer, pad->index))
+      break;
+    g_cond_wait_until (&self->changed, &self->lock, now < until ? until : now + LONGEST_HOLD);
+  }
   return pad->flushing ? GST_FLOW_FLUSHING : GST_FLOW_OK;
+}
+
+/* Whether the stream on @sinkpad branches upstream. Takes a reference. */
+static gboolean
+feeds_others (GstPad *sinkpad) /* NOLINT(misc-no-recursion): pipelines have no loops */
+{
+  g_autoptr (GstPad) held = sinkpad;
+  g_autoptr (GstPad) peer = gst_pad_get_peer (held);
+  g_autoptr (GstElement) upstream = peer ? gst_pad_get_parent_element (peer) : NULL;
+  guint branches = 0;
+
+  if (upstream && !GST_IS_BIN (upstream))
+    GCV_ASSIGN_LOCKED (upstream, branches, upstream->numsrcpads);
+  if (!peer || branches > 1)
+    return branches > 1;
+
+  g_autoptr (GstIterator) links = gst_pad_iterate_internal_links (peer);
+  g_auto (GValue) link = G_VALUE_INIT;
+  while (links && gst_iterator_next (links, &link) == GST_ITERATOR_OK) {
+    if (feeds_others (g_value_dup_object (&link)))
+      return TRUE;
+    g_value_reset (&link);
+  }
+  return FALSE;
+}
+
+/* Under the lock. Takes @buffer. */
+static GstFlowReturn
+queue_frame (GcvPair *self, const GcvPairPad *pad, GstBuffer *buffer)
+{
+  const GcvPairerStream *stream = &self->pairer.streams[pad->index];
+  const gboolean is_frame = !gcv_buffer_is_gap (buffer);
+  const gboolean is_taken = !pad->flushing && !stream->closed && stream->state.caps;
+
+  gcv_core_count (
+      &self->core, (GcvStats){ .received = is_frame, .dropped_frames = is_frame && !is_taken });
+  if (is_taken) {
+    gcv_pairer_push_buffer (&self->pairer, pad->index, buffer, gcv_pair_get_time (self));
+    return await_room (self, pad);
+  }
+
+  gst_buffer_unref (buffer);
+  if (pad->flushing || !stream->closed)
+    return pad->flushing ? GST_FLOW_FLUSHING : GST_FLOW_NOT_NEGOTIATED;
+  self->flow_was_returned = TRUE;
+  return self->flow == GST_FLOW_OK ? FLOW_ENDED : self->flow;
 }
 
 static GstFlowReturn
 chain (GstPad *sinkpad, GstObject *parent, GstBuffer *buffer)
 {
   GcvPair *self = GCV_PAIR (parent);
-  const GcvPairPad *pad = GCV_PAIR_PAD (sinkpad);
-  const GcvPairerStream *stream = &self->pairer.streams[pad->index];
-  g_autoptr (GstBuffer) held = buffer;
 
   /* A failure shows when the frame is read. */
   for (guint i = 0; i < gst_buffer_n_memory (buffer); i++)
     gcv_memory_prepare (gst_buffer_peek_memory (buffer, i), TRUE, NULL);
   gcv_pair_learn_latency (self);
 
-  GCV_HOLD (&self->lock);
-  if (pad->flushing)
-    return GST_FLOW_FLUSHING;
-  if (stream->closed) {
-    self->flow_was_returned = TRUE;
-    return self->flow;
-  }
-  if (!stream->state.caps)
-    return GST_FLOW_NOT_NEGOTIATED;
-  gcv_pairer_push_buffer (&self->pairer, pad->index, g_steal_pointer (&held));
-  return await_room (self, pad);
+  g_mutex_lock (&self->lock);
+  const GstFlowReturn flow = queue_frame (self, GCV_PAIR_PAD (sinkpad), buffer);
+  g_mutex_unlock (&self->lock);
+
+  /* A tee would hand EOS on to the source, and so end its other branches too. */
+  if (flow == FLOW_ENDED)
+    return feeds_others (gst_object_ref (sinkpad)) ? GST_FLOW_OK : GST_FLOW_EOS;
+  return flow;
 }
 
 static gboolean
@@ -48,7 +103,8 @@ queue_event (GcvPair *self, const GcvPairPad *pad, GstEvent *event)
   const GstEventType type = GST_EVENT_TYPE (event);
 
   g_mutex_lock (&self->lock);
-  const gboolean accepted = gcv_pairer_push_event (&self->pairer, pad->index, event);
+  const gboolean accepted
+      = gcv_pairer_push_event (&self->pairer, pad->index, event, gcv_pair_get_time (self));
   self->knows_latency &= type != GST_EVENT_CAPS;
   self->has_eos |= type == GST_EVENT_EOS;
   gcv_pair_wake (self);
@@ -74,9 +130,11 @@ sink_event (GstPad *sinkpad, GstObject *parent, GstEvent *event)
     case GST_EVENT_FLUSH_STOP:
       gcv_pair_flush_stop (self, pad, event);
       return TRUE;
-    /* The pairs are a stream of their own. */
-    case GST_EVENT_STREAM_START:
+    /* The pairs are a stream of their own, with the tags of the first one. */
     case GST_EVENT_TAG:
+    case GST_EVENT_STREAM_START:
+      if (GST_EVENT_TYPE (event) == GST_EVENT_TAG && pad->index == 0)
+        return queue_event (self, pad, event);
       gst_event_unref (event);
       return TRUE;
     case GST_EVENT_GAP:

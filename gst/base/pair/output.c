@@ -125,8 +125,10 @@ try_to_prepare (GcvPair *self, const GcvCandidate *first, const GcvCandidate *se
   } else if (second && cause->code == GCV_ERROR_INPUT && self->core.stats.frames > 0
       && self->size_mismatches++ < MAX_SIZE_MISMATCHES) {
     GST_DEBUG_OBJECT (self, "dropping a pair: %s", cause->message);
-    for (gint i = 0; i < 2; i++)
-      gcv_core_count_drop (&self->core);
+    if (self->size_mismatches == 1)
+      GST_ELEMENT_WARNING (
+          self, STREAM, FORMAT, ("Pairs are being dropped. %s.", cause->message), (NULL));
+    gcv_core_count (&self->core, (GcvStats){ .dropped = 2 });
     return FLOW_DROPPED;
   }
   if (GST_PAD_IS_FLUSHING (self->core.srcpad))
@@ -162,7 +164,7 @@ drop_if_late (GcvPair *self, const GcvCandidate *frame)
       gst_segment_to_stream_time (&frame->segment, GST_FORMAT_TIME, pts), pts,
       GST_BUFFER_DURATION (frame->buffer));
   GST_DEBUG_OBJECT (self, "dropping a pair that is %" G_GUINT64_FORMAT " ns late", earliest - time);
-  gcv_core_count_drop (&self->core);
+  gcv_core_count (&self->core, (GcvStats){ .dropped = 1 });
   gst_message_set_qos_values (message, GST_CLOCK_DIFF (time, earliest), 1, 1000000);
   gst_message_set_qos_stats (
       message, GST_FORMAT_BUFFERS, self->core.stats.frames, self->core.stats.dropped);

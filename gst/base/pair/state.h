@@ -29,10 +29,11 @@ typedef struct {
   GstClockID timer;
   GcvPairPad *pads[2];
   GcvPairer pairer;
-  /* Why the streams are closed, and whether a source has heard that or sent EOS instead. */
+  /* Why the streams are closed, GST_FLOW_OK being the end of one, and whether a source has heard
+   * that or sent EOS instead. */
   GstFlowReturn flow;
   gboolean flow_was_returned, has_eos;
-  gboolean running, playing, flushing, pushing, knows_latency;
+  gboolean running, playing, flushing, pushing, knows_latency, noticed_silence;
   /* How many input buffers downstream holds, as far as the task has heard. */
   guint held_downstream;
   /* The seeks under way, and the last one that succeeded. */
@@ -89,7 +90,17 @@ gcv_pair_wake (GcvPair *self)
 
     GCV_ASSIGN_LOCKED (self->pads[i], self->pads[i]->level, level);
   }
+  gcv_core_count (&self->core, (GcvStats){ .dropped_frames = self->pairer.discarded });
+  self->pairer.discarded = 0;
   g_cond_broadcast (&self->changed);
   if (self->timer)
     gst_clock_id_unschedule (self->timer);
+}
+
+/* Under the lock: the running time, or GST_CLOCK_TIME_NONE while it stands still. */
+static inline GstClockTime
+gcv_pair_get_time (GcvPair *self)
+{
+  return self->playing ? gst_element_get_current_running_time (GST_ELEMENT (self))
+                       : GST_CLOCK_TIME_NONE;
 }

@@ -1,6 +1,7 @@
 #include "base/pair/task.h"
 
 #include "base/error.h"
+#include "base/pair/notices.h"
 #include "base/pair/output.h"
 #include "base/pair/properties.h"
 #include "base/pair/queries.h"
@@ -11,6 +12,7 @@
 
 /* decodebin requests its pad only once it has found the stream's type. */
 #define PAD_TIMEOUT (3 * G_TIME_SPAN_SECOND)
+#define SILENCE_TIMEOUT (5 * G_TIME_SPAN_SECOND)
 
 /* One turn of the task. */
 typedef struct {
@@ -48,8 +50,6 @@ wait_until (GcvPair *self, GstClockTime deadline)
   g_autoptr (GstClock) clock
       = GST_CLOCK_TIME_IS_VALID (deadline) ? gst_element_get_clock (GST_ELEMENT (self)) : NULL;
 
-  /* The pairer may have made room without a decision. */
-  g_cond_broadcast (&self->changed);
   if (!clock) {
     g_cond_wait (&self->changed, &self->lock);
     return;
@@ -63,11 +63,29 @@ wait_until (GcvPair *self, GstClockTime deadline)
   g_clear_pointer (&self->timer, gst_clock_id_unref);
 }
 
+/* The same for a @decision to wait. Returns TRUE, once a run, if a frame with no deadline has
+ * waited for its partner for long. *@since is when that wait began, or 0. */
+static gboolean
+wait_or_notice_silence (GcvPair *self, const GcvDecision *decision, gint64 *since)
+{
+  if (decision->awaited < 0 || GST_CLOCK_TIME_IS_VALID (decision->deadline)
+      || self->noticed_silence) {
+    *since = 0;
+    wait_until (self, decision->deadline);
+    return FALSE;
+  }
+  *since = *since ? *since : g_get_monotonic_time ();
+  self->noticed_silence = g_get_monotonic_time () >= *since + SILENCE_TIMEOUT;
+  if (!self->noticed_silence)
+    g_cond_wait_until (&self->changed, &self->lock, *since + SILENCE_TIMEOUT);
+  return self->noticed_silence;
+}
+
 /* FALSE if the task is to pause. With @error set there is no decision. */
 static gboolean
 await_turn (GcvPair *self, Turn *turn, GError **error)
 {
-  gint64 pad_deadline = 0;
+  gint64 pad_deadline = 0, silent_since = 0;
 
   GCV_HOLD (&self->lock);
   self->pushing = FALSE;
@@ -85,9 +103,7 @@ await_turn (GcvPair *self, Turn *turn, GError **error)
       return TRUE;
 
     turn->latency = gcv_pairer_get_latency (&self->pairer);
-    turn->decision = gcv_pairer_next (&self->pairer,
-        self->playing ? gst_element_get_current_running_time (GST_ELEMENT (self))
-                      : GST_CLOCK_TIME_NONE);
+    turn->decision = gcv_pairer_next (&self->pairer, gcv_pair_get_time (self));
     if (turn->decision.action != GCV_PAIRER_WAIT) {
       for (gint i = 0; i < self->pairer.n_streams; i++)
         turn->pads[i] = gst_object_ref (self->pads[i]);
@@ -95,38 +111,14 @@ await_turn (GcvPair *self, Turn *turn, GError **error)
       return TRUE;
     }
     pad_deadline = 0;
-    wait_until (self, turn->decision.deadline);
+    /* The pairer may have made room without a decision. */
+    gcv_pair_wake (self);
+    if (wait_or_notice_silence (self, &turn->decision, &silent_since)) {
+      turn->decision.notice = GCV_NOTICE_SILENCE;
+      return TRUE;
+    }
   }
   return FALSE;
-}
-
-static void
-post_notice (GcvPair *self, const GcvDecision *decision)
-{
-  g_autofree gchar *reason = gcv_pairing_explain (&decision->rules, decision->last_miss);
-  g_autoptr (GError) error = NULL;
-
-  switch (decision->notice) {
-    case GCV_NOTICE_STALL:
-      GST_ELEMENT_WARNING (self, STREAM, FAILED,
-          ("The stream on %s has stalled. Frames are dropped until it returns; if it is only slow, "
-           "raise latency or stall-timeout.",
-              GCV_PAIR_GET_CLASS (self)->pad_names[!decision->index]),
-          (NULL));
-      break;
-    case GCV_NOTICE_RECOVERY:
-      GST_ELEMENT_INFO (self, STREAM, FAILED, ("Both streams are running."), ("frames pair again"));
-      break;
-    case GCV_NOTICE_MISSES:
-      GST_ELEMENT_WARNING (self, STREAM, FAILED,
-          ("The last %d frames could not be paired: %s.", GCV_MISSES_BEFORE_NOTICE, reason),
-          (NULL));
-      break;
-    default:
-      gcv_fail (&error, GCV_ERROR_INPUT, "No two frames could be paired: %s", reason);
-      if (self->core.stats.frames == 0)
-        gcv_post_error (GST_ELEMENT (self), error);
-  }
 }
 
 /* Tells the log, the application and the statistics what became of each frame. */
@@ -143,7 +135,7 @@ account_for_frames (GcvPair *self, const Turn *turn)
     GST_CAT_LEVEL_LOG (GST_CAT_DEFAULT, paired ? GST_LEVEL_LOG : GST_LEVEL_DEBUG, turn->pads[i],
         "%s %" GST_PTR_FORMAT, paired ? "pairing" : "no partner for", buffer);
     if (!paired && !gcv_buffer_is_gap (buffer))
-      gcv_core_count_drop (&self->core);
+      gcv_core_count (&self->core, (GcvStats){ .dropped = 1, .dropped_frames = 1 });
     gcv_pair_pad_emit_consumed (turn->pads[i], buffer);
   }
 }
@@ -166,11 +158,16 @@ act (GcvPair *self, Turn *turn, GstMiniObject **item, GError **error)
   if (decision->taken[decision->index].buffer)
     announce_latency (self, turn->latency);
   if (decision->notice != GCV_NOTICE_NONE)
-    post_notice (self, decision);
+    gcv_pair_post_notice (self, decision);
 
   switch (decision->action) {
-    case GCV_PAIRER_PAIR:
-      return gcv_pair_process (self, decision, item, error);
+    case GCV_PAIRER_PAIR: {
+      const GstFlowReturn flow = gcv_pair_process (self, decision, item, error);
+
+      if (!*item)
+        gcv_core_count (&self->core, (GcvStats){ .dropped_frames = turn->pads[1] ? 2 : 1 });
+      return flow;
+    }
     case GCV_PAIRER_GAP:
       return gcv_pair_make_gap (self, decision, turn->pads[1] != NULL, item, error);
     case GCV_PAIRER_EVENT:
