@@ -43,7 +43,7 @@ executable('test-calibration',
 )
 
 executable('test-pairing',
-  'pairing/main.c', 'pairing/schedule.c', 'support/testing.c', pairing_sources, device_sources,
+  'pairing/jumps.c', 'pairing/main.c', 'pairing/schedule.c', 'support/testing.c', pairing_sources, device_sources,
   include_directories: [test_includes, include_directories('../gst')],
   dependencies: [gst_video, cudart, libm],
 )

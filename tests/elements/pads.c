@@ -103,6 +103,60 @@ test_relink_before_the_first_pair (void)
 }
 
 static void
+test_silent_guide (void)
+{
+  g_autoptr (Rig) rig = rig_new (TWO_PADS ("!" SINK ("out")));
+
+  push_frame (rig, "in", 0);
+  g_autoptr (GstMessage) message
+      = gst_bus_timed_pop_filtered (GST_ELEMENT_BUS (rig), 60 * GST_SECOND, GST_MESSAGE_WARNING);
+  g_autoptr (GError) warning = NULL;
+
+  gst_message_parse_warning (message, &warning, NULL);
+  assert_says (warning->message, "Nothing comes on sink_guide");
+  push_frame (rig, "guide", 0);
+  gst_sample_unref (rig_pull (rig, "out"));
+}
+
+static void
+test_tags (void)
+{
+  static const gchar *const turns[][2] = { { "in", "rotate-90" }, { "guide", "rotate-180" } };
+  g_autoptr (Rig) rig = rig_new (TWO_PADS ("!" SINK ("out")));
+  g_autofree gchar *orientation = NULL;
+  GstTagList *tags = NULL;
+
+  push_pair (rig, 0);
+  gst_sample_unref (rig_pull (rig, "out"));
+  for (gint i = 0; i < 2; i++)
+    gst_element_send_event (rig_element (rig, turns[i][0]),
+        gst_event_new_tag (gst_tag_list_new (GST_TAG_IMAGE_ORIENTATION, turns[i][1], NULL)));
+  for (gint frame = 1; frame < 3; frame++) {
+    push_pair (rig, frame);
+    gst_sample_unref (rig_pull (rig, "out"));
+  }
+
+  g_autoptr (GstEvent) event
+      = gst_pad_get_sticky_event (rig_element (rig, "out")->sinkpads->data, GST_EVENT_TAG, 0);
+  gst_event_parse_tag (event, &tags);
+  gst_tag_list_get_string (tags, GST_TAG_IMAGE_ORIENTATION, &orientation);
+  g_assert_cmpstr (orientation, ==, "rotate-90");
+}
+
+/* As gst-launch-1.0 can, this misses the first error and goes on waiting for the preroll. */
+static void
+test_unheard_error_is_repeated (void)
+{
+  g_autoptr (Rig) rig = rig_new_stopped (
+      "videotestsrc ! cudapermuto backend=cpu output=depth ! fakesink appsrc ! fakesink");
+
+  gst_element_set_state (rig, GST_STATE_PAUSED);
+  for (gint i = 0; i < 2; i++)
+    gst_message_unref (
+        gst_bus_timed_pop_filtered (GST_ELEMENT_BUS (rig), 60 * GST_SECOND, GST_MESSAGE_ERROR));
+}
+
+static void
 count (gint *counter)
 {
   g_atomic_int_inc (counter);
@@ -132,5 +186,8 @@ add_pad_tests (void)
   g_test_add_func ("/pads/refusal-is-an-error", test_refusal_is_an_error);
   g_test_add_func ("/pads/release-from-the-task", test_release_from_the_task_while_stopping);
   g_test_add_func ("/pads/relink-before-the-first-pair", test_relink_before_the_first_pair);
+  g_test_add_func ("/pads/silent-guide", test_silent_guide);
+  g_test_add_func ("/pads/tags", test_tags);
+  g_test_add_func ("/pads/unheard-error-is-repeated", test_unheard_error_is_repeated);
   g_test_add_func ("/pads/signals", test_signals);
 }

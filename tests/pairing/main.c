@@ -291,5 +291,6 @@ main (int argc, char **argv)
   g_test_add_func ("/pairer/gaps-and-events", test_gaps_and_events);
   g_test_add_func ("/pairer/frames-keep-their-caps", test_frames_keep_their_caps);
   g_test_add_func ("/pairer/room", test_room);
+  add_jump_tests ();
   return g_test_run ();
 }

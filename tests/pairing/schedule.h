@@ -45,3 +45,5 @@ void assert_decides (GcvPairer *pairer, GstClockTime now, const gchar *expected)
 
 /* Feeds frames and then EOS, never to a full stream, for at most @steps. Returns the words. */
 gchar *play (GcvPairer *pairer, const Camera cameras[2], gint steps, GRand *random);
+
+void add_jump_tests (void);

@@ -1,0 +1,226 @@
+/* Live cameras whose clocks and counters misbehave. */
+#include "pairing/schedule.h"
+
+#define FRAMES 150
+#define HOUR (3600 * (gint64) GST_SECOND)
+/* An hour behind is then still a valid time. */
+#define START (2 * HOUR)
+
+typedef struct {
+  /* A bit for each camera that has the fault, from one frame to just before another. */
+  gint cameras, from, until;
+  gint64 jump;
+} Fault;
+
+typedef struct {
+  gint pairs, notices;
+} Outcome;
+
+static void
+take_decisions (GcvPairer *pairer, GstClockTime now, Outcome *outcome)
+{
+  for (;;) {
+    g_auto (GcvDecision) decision = gcv_pairer_next (pairer, now);
+    const GcvCandidate *frames = decision.taken;
+
+    gcv_pairer_finish (pairer);
+    if (decision.action == GCV_PAIRER_WAIT)
+      return;
+    outcome->notices += decision.notice != GCV_NOTICE_NONE;
+    if (decision.action != GCV_PAIRER_PAIR)
+      continue;
+    outcome->pairs++;
+    g_assert_cmpuint (
+        GST_BUFFER_OFFSET_END (frames[0].buffer), ==, GST_BUFFER_OFFSET_END (frames[1].buffer));
+    /* Or a sink would wait for it, or drop it. */
+    for (gint i = 0; i < 2; i++)
+      g_assert_cmpint (
+          ABS (GST_CLOCK_DIFF (gcv_candidate_running_time (&frames[i]), now)), <, GCV_JUMP);
+  }
+}
+
+/* The fault is in whatever the mode pairs by. The true number is the buffer's end offset. */
+static GstBuffer *
+capture (GcvPairingMode mode, gint number, gint64 error)
+{
+  g_autoptr (GstCaps) clock = gst_caps_new_empty_simple ("timestamp/x-ptp");
+  GstBuffer *buffer = gst_buffer_new_allocate (NULL, 4, NULL);
+  const gint64 time = START + number * (gint64) PERIOD;
+
+  GST_BUFFER_PTS (buffer) = time + (mode == GCV_PAIRING_TIME ? error : 0);
+  GST_BUFFER_OFFSET (buffer) = (time + error) / (gint64) PERIOD;
+  GST_BUFFER_OFFSET_END (buffer) = number;
+  gst_buffer_add_reference_timestamp_meta (buffer, clock, time + error, GST_CLOCK_TIME_NONE);
+  return buffer;
+}
+
+static Outcome
+run (GcvPairingMode mode, Fault fault, GRand *random)
+{
+  g_autoptr (GcvPairer) pairer = pairer_new ();
+  Outcome outcome = { 0 };
+
+  pairer->upstream_latency = 0;
+  pairer->settings.rules.mode = mode;
+  for (gint number = 0; number < FRAMES; number++) {
+    const gint first = between (random, 0, 1);
+    GstClockTime now = START + number * PERIOD;
+
+    for (gint i = 0; i < 2; i++) {
+      const gint camera = i ^ first;
+      const gboolean faulty
+          = fault.cameras & 1 << camera && number >= fault.from && number < fault.until;
+
+      now += between (random, 0, 6) * GST_MSECOND;
+      g_assert_false (gcv_pairer_is_full (pairer, camera));
+      gcv_pairer_push_buffer (pairer, camera, capture (mode, number, faulty ? fault.jump : 0), now);
+      take_decisions (pairer, now, &outcome);
+    }
+  }
+  return outcome;
+}
+
+static void
+test_jumps (void)
+{
+  for (gint index = 0; index < random_cases (600); index++) {
+    g_autoptr (GRand) random = case_random (index);
+    const GcvPairingMode mode
+        = PICK (random, GCV_PAIRING_TIME, GCV_PAIRING_OFFSET, GCV_PAIRING_REFERENCE_TIMESTAMP);
+    const gint from = between (random, 5, 60);
+    const gint64 jumps[]
+        = { HOUR, -HOUR, GST_SECOND, -GST_SECOND, -START - from * (gint64) PERIOD };
+    const Fault fault = { between (random, 1, mode == GCV_PAIRING_TIME ? 3 : 2), from,
+      from + PICK (random, 1, 2, 40, FRAMES),
+      jumps[between (random, 0, G_N_ELEMENTS (jumps) - 1)] };
+    const Outcome outcome = run (mode, fault, random);
+
+    g_assert_cmpint (outcome.pairs, >=, FRAMES - 8);
+    g_assert_cmpint (outcome.notices, ==, 1);
+  }
+}
+
+static void
+test_wild_first_frame (void)
+{
+  g_autoptr (GRand) random = case_random (0);
+  const Outcome outcome = run (GCV_PAIRING_TIME, (Fault){ 1, 0, 1, HOUR }, random);
+
+  g_assert_cmpint (outcome.pairs, ==, FRAMES - 1);
+  g_assert_cmpint (outcome.notices, ==, 1);
+}
+
+/* The frames that downstream held up are old, and the next ones skip to the present. */
+static void
+test_backlog_is_no_jump (void)
+{
+  g_autoptr (GcvPairer) pairer = pairer_new ();
+
+  gcv_pairer_set_n_streams (pairer, 1);
+  pairer->upstream_latency = 0;
+  push_frame_at (pairer, 0, 0, 0, 0);
+  push_frame_at (pairer, 0, 1, PERIOD, 5 * GST_SECOND);
+  push_frame_at (pairer, 0, 2, 5 * GST_SECOND, 5 * GST_SECOND);
+  assert_decides (pairer, 5 * GST_SECOND, "0=-1 1=-1 2=-1");
+}
+
+/* Even a frame that nothing marks as wild does not hold its stream up for long. */
+static void
+test_frame_far_ahead (void)
+{
+  g_autoptr (GcvPairer) pairer = pairer_new ();
+
+  pairer->upstream_latency = 0;
+  push_frame (pairer, 0, 9, HOUR);
+  push_frame (pairer, 1, 0, 0);
+  assert_decides (pairer, 0, "R0");
+  push_frame (pairer, 0, 1, GST_SECOND);
+  push_frame (pairer, 1, 1, GST_SECOND);
+  assert_decides (pairer, GST_SECOND, "L9 1=1");
+
+  push_frame (pairer, 0, 9, HOUR);
+  assert_decides (pairer, 2 * GST_SECOND, "");
+  assert_decides (pairer, 3 * GST_SECOND, "gap:L9!stall");
+}
+
+static void
+test_end_behind_a_lone_frame (void)
+{
+  g_autoptr (GcvPairer) pairer = pairer_new ();
+
+  pairer->upstream_latency = 0;
+  pairer->settings.stall_timeout = 0;
+  push_frame (pairer, 0, 0, 0);
+  assert_decides (pairer, 0, "");
+  assert_decides (pairer, HOUR, "");
+  push_event (pairer, 0, gst_event_new_eos ());
+  assert_decides (pairer, HOUR, "gap:L0!stall end!total");
+}
+
+static void
+test_counters_that_start_apart (void)
+{
+  for (gint lead = 0; lead < 2; lead++) {
+    g_autoptr (GcvPairer) pairer = pairer_new ();
+    g_autoptr (GString) words = g_string_new (NULL);
+
+    pairer->settings.rules.mode = GCV_PAIRING_OFFSET;
+    for (gint number = 0; number < 30; number++) {
+      push_frame (pairer, 0, number, number * PERIOD);
+      push_frame (pairer, 1, number, (number + lead) * PERIOD + PERIOD / 3);
+    }
+    drain (pairer, GST_CLOCK_TIME_NONE, words);
+    g_assert_cmpint (strstr (words->str, "!counters") != NULL, ==, lead);
+  }
+}
+
+/* Either pad may have the more detailed description of the clock. */
+static void
+test_reference_clocks (void)
+{
+  for (gint detailed = 0; detailed < 2; detailed++) {
+    g_autoptr (GcvPairer) pairer = pairer_new ();
+
+    pairer->settings.rules.mode = GCV_PAIRING_REFERENCE_TIMESTAMP;
+    for (gint i = 0; i < 2; i++) {
+      g_autoptr (GstCaps) clock = gst_caps_from_string (
+          i == detailed ? "timestamp/x-ntp,host=cameras" : "timestamp/x-ntp");
+      GstBuffer *buffer = gst_buffer_new_allocate (NULL, 4, NULL);
+
+      gst_buffer_add_reference_timestamp_meta (buffer, clock, HOUR, GST_CLOCK_TIME_NONE);
+      gcv_pairer_push_buffer (pairer, i, buffer, GST_CLOCK_TIME_NONE);
+    }
+    assert_decides (pairer, GST_CLOCK_TIME_NONE, "-1=-1");
+  }
+}
+
+static void
+test_waiting_for_rtcp (void)
+{
+  g_autoptr (GcvPairer) pairer = pairer_new ();
+  g_autoptr (GString) words = g_string_new (NULL);
+  gint frame = 0;
+
+  pairer->upstream_latency = 0;
+  pairer->settings.rules.mode = GCV_PAIRING_REFERENCE_TIMESTAMP;
+  for (; frame < 1000 && !strchr (words->str, '!'); frame++) {
+    push_frame (pairer, 0, frame, frame * PERIOD);
+    push_frame (pairer, 1, frame, frame * PERIOD);
+    drain (pairer, frame * PERIOD, words);
+  }
+  assert_says (words->str, "!misses");
+  g_assert_cmpuint (frame * PERIOD / GST_SECOND, ==, 15);
+}
+
+void
+add_jump_tests (void)
+{
+  g_test_add_func ("/pairer/jumps", test_jumps);
+  g_test_add_func ("/pairer/wild-first-frame", test_wild_first_frame);
+  g_test_add_func ("/pairer/backlog-is-no-jump", test_backlog_is_no_jump);
+  g_test_add_func ("/pairer/frame-far-ahead", test_frame_far_ahead);
+  g_test_add_func ("/pairer/end-behind-a-lone-frame", test_end_behind_a_lone_frame);
+  g_test_add_func ("/pairer/counters-that-start-apart", test_counters_that_start_apart);
+  g_test_add_func ("/pairer/reference-clocks", test_reference_clocks);
+  g_test_add_func ("/pairer/waiting-for-rtcp", test_waiting_for_rtcp);
+}
