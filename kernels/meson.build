@@ -49,6 +49,7 @@ kernel_sources = [
   'sgm/stages.cu',
   'compare/compare.cu',
   'fast/angles.cu',
+  'fast/cells.cu',
   'fast/cull.cu',
   'fast/detect.cu',
   'fast/list.cu',

@@ -3,17 +3,13 @@
 #include "common/check.h"
 #include "common/engine.h"
 #include "common/trace.h"
-#include "fast/pyramid_pixel.h"
 #include "fast/reference.h"
 #include "fast/workspace.h"
 
 G_STATIC_ASSERT (sizeof (GcvKeypoint) == 8);
 
-GCV_PIXEL_FUNCTION (ShrinkFunction, GcvShrinkArgs);
-
 typedef struct {
   void (*lay_out) (GcvFast *fast, GcvArena *arena);
-  ShrinkFunction shrink;
   gboolean (*detect) (
       const GcvFast *fast, const GcvFastResults *results, GcvStream stream, GError **error);
 } Functions;
@@ -40,8 +36,7 @@ reference_detect (
   return TRUE;
 }
 
-static const Functions reference_functions
-    = { reference_lay_out, gcv_shrink_pixel_loop, reference_detect };
+static const Functions reference_functions = { reference_lay_out, reference_detect };
 
 #if GCV_HAVE_CUDA
 static void
@@ -56,7 +51,7 @@ cuda_detect (const GcvFast *fast, const GcvFastResults *results, GcvStream strea
   return gcv_fast_launch (&fast->work, results, stream, error);
 }
 
-static const Functions cuda_functions = { cuda_lay_out, gcv_shrink_pixel_launch, cuda_detect };
+static const Functions cuda_functions = { cuda_lay_out, cuda_detect };
 #endif
 
 static gboolean
@@ -186,13 +181,6 @@ gcv_fast_detect (GcvFast *fast, GcvPlane gray, GcvKeypoint *keypoints, gfloat *a
     return FALSE;
 
   config->levels[0].gray = gray;
-  for (gint i = 1; i < config->n_levels; i++) {
-    const GcvShrinkArgs args
-        = { config->levels[i - 1], config->levels[i], config->params.bit_depth };
-
-    if (!fast->functions->shrink (&args, args.to.width, args.to.height, stream, error))
-      return FALSE;
-  }
   return fast->functions->detect (fast, &results, stream, error);
 }
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "fast/pyramid_pixel.h"
+
 gsize
 gcv_fast_most_corners (const GcvFastConfig *config)
 {
@@ -15,16 +17,6 @@ gcv_fast_most_corners (const GcvFastConfig *config)
   return corners;
 }
 
-gsize
-gcv_fast_cell_count (const GcvFastConfig *config)
-{
-  const gint size = config->params.cell_size;
-
-  return gcv_fast_has_cells (&config->params)
-      ? (gsize) gcv_div_up (config->width, size) * gcv_div_up (config->height, size)
-      : 0;
-}
-
 void
 gcv_fast_reference_layout (GcvFastReference *self, const GcvFastConfig *config, GcvArena *arena)
 {
@@ -35,6 +27,16 @@ gcv_fast_reference_layout (GcvFastReference *self, const GcvFastConfig *config, 
   self->by_strength = GCV_ARENA_NEW (arena, guint32, corners);
   self->kept = GCV_ARENA_NEW (arena, guint8, corners);
   self->cell_counts = GCV_ARENA_NEW (arena, gint, gcv_fast_cell_count (config));
+}
+
+static void
+shrink (const GcvFastLevel *from, const GcvFastLevel *to, gint bit_depth)
+{
+  for (gint y = 0; y < to->height; y++)
+    for (gint x = 0; x < to->width; x++)
+      gcv_set_gray (to->gray, bit_depth, x, y,
+          gcv_shrink_sample (from, bit_depth, gcv_shrink_source (x, to->width, from->width),
+              gcv_shrink_source (y, to->height, from->height)));
 }
 
 static gboolean
@@ -155,6 +157,8 @@ gcv_fast_reference_detect (
 {
   guint found = 0, listed = 0;
 
+  for (gint level = 1; level < config->n_levels; level++)
+    shrink (&config->levels[level - 1], &config->levels[level], config->params.bit_depth);
   for (gint level = 0; level < config->n_levels; level++)
     found = find_corners (self, config, level, found);
   select_corners (self, config, found);

@@ -23,6 +23,5 @@ void gcv_fast_reference_detect (
 
 /* The most corners that a frame can have, and the cells of the grid. */
 gsize gcv_fast_most_corners (const GcvFastConfig *config);
-gsize gcv_fast_cell_count (const GcvFastConfig *config);
 
 G_END_DECLS

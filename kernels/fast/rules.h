@@ -61,6 +61,16 @@ gcv_fast_has_cells (const GcvFastParams *params)
   return params->cell_size > 0 && params->max_per_cell > 0;
 }
 
+GCV_INLINE gsize
+gcv_fast_cell_count (const GcvFastConfig *config)
+{
+  const gint size = config->params.cell_size;
+
+  return gcv_fast_has_cells (&config->params)
+      ? (gsize) gcv_div_up (config->width, size) * gcv_div_up (config->height, size)
+      : 0;
+}
+
 /* A level's first pixel that gcv_nearest() puts at or after @position. */
 GCV_INLINE gint
 gcv_fast_to_level (gint position, gint level_length, gint frame_length)

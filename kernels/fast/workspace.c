@@ -2,6 +2,26 @@
 
 #include "common/device.h"
 
+/* Goes by the number of cells, since their size can change without a new layout. */
+static GcvFastStrips
+lay_out_strips (const GcvFastConfig *config, GcvArena *arena)
+{
+  const gsize cells = gcv_fast_cell_count (config);
+  GcvFastStrips strips = { 0 };
+
+  if (cells > 0)
+    strips.per_level
+        = gcv_div_up (config->width * config->height / (gint) cells, GCV_FAST_STRIP_PIXELS);
+  if (strips.per_level > 1) {
+    const gsize count = cells * config->n_levels * strips.per_level;
+
+    strips.histograms = GCV_ARENA_NEW (arena, guint32, cells * GCV_FAST_BINS);
+    strips.ties = GCV_ARENA_NEW (arena, gint, count);
+    strips.cutoffs = GCV_ARENA_NEW (arena, GcvFastCutoff, count);
+  }
+  return strips;
+}
+
 void
 gcv_fast_workspace_layout (GcvFastWorkspace *work, GcvArena *arena)
 {
@@ -22,6 +42,7 @@ gcv_fast_workspace_layout (GcvFastWorkspace *work, GcvArena *arena)
   work->counters = GCV_ARENA_NEW (arena, GcvFastCounters, 1);
   work->row_corners = GCV_ARENA_NEW (arena, gint, work->rows);
   work->row_ties = GCV_ARENA_NEW (arena, gint, work->rows);
+  work->strips = lay_out_strips (&work->config, arena);
 }
 
 gboolean
@@ -31,6 +52,7 @@ gcv_fast_launch (
   const GcvFastParams *params = &work->config.params;
 
   if (work->tiles > 0) {
+    gcv_fast_launch_pyramid (work, stream);
     gcv_fast_launch_detect (work, stream);
     if (gcv_fast_has_cells (params))
       gcv_fast_launch_cull_cells (work, stream);

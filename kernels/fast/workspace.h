@@ -12,6 +12,9 @@ G_BEGIN_DECLS
 
 #define GCV_FAST_TILE_WIDTH 128
 #define GCV_FAST_TILE_HEIGHT 28
+#define GCV_FAST_BINS (GCV_FAST_MAX_STRENGTH + 2)
+/* A cell with more pixels than this is shared among blocks. */
+#define GCV_FAST_STRIP_PIXELS 16384
 
 typedef struct {
   /* Numbered through the levels. */
@@ -24,9 +27,25 @@ typedef struct {
 
 /* All but `listed` are zero between frames. */
 typedef struct {
-  guint32 histogram[GCV_FAST_MAX_STRENGTH + 2];
+  guint32 histogram[GCV_FAST_BINS];
   guint32 found, blocks_done, listed;
 } GcvFastCounters;
+
+/* Keep every corner above `strength`, and the first `ties` of those at it. */
+typedef struct {
+  gint strength, ties;
+} GcvFastCutoff;
+
+/* Large cells are cut into strips of whole rows, numbered through the levels in list order. */
+typedef struct {
+  /* Of one cell. The arrays exist only if this is over 1. */
+  gint per_level;
+  /* One for each cell, zero between frames. */
+  guint32 *histograms;
+  /* For each strip of each cell: its corners at the cell's cutoff, and its share of that cutoff. */
+  gint *ties;
+  GcvFastCutoff *cutoffs;
+} GcvFastStrips;
 
 typedef struct {
   GcvFastConfig config;
@@ -35,6 +54,7 @@ typedef struct {
   GcvFastCounters *counters;
   /* The set bits in each row, zero between frames; and those of the weakest strength to be kept. */
   gint *row_corners, *row_ties;
+  GcvFastStrips strips;
 } GcvFastWorkspace;
 
 /* For a workspace whose config is set. */
@@ -43,6 +63,7 @@ void gcv_fast_workspace_layout (GcvFastWorkspace *work, GcvArena *arena);
 gboolean gcv_fast_launch (
     const GcvFastWorkspace *work, const GcvFastResults *results, GcvStream stream, GError **error);
 
+void gcv_fast_launch_pyramid (const GcvFastWorkspace *work, GcvStream stream);
 void gcv_fast_launch_detect (const GcvFastWorkspace *work, GcvStream stream);
 void gcv_fast_launch_cull_cells (const GcvFastWorkspace *work, GcvStream stream);
 void gcv_fast_launch_cull_frame (const GcvFastWorkspace *work, GcvStream stream);
