@@ -54,6 +54,7 @@ kernel_sources = [
   'fast/detect.cu',
   'fast/list.cu',
   'fast/pyramid.cu',
+  'fast/rows.cu',
   'lattice/build.cu',
   'lattice/filter.cu',
   'lattice/pixels.cu',

@@ -65,7 +65,10 @@ gcv_fast_launch_cull_frame (const GcvFastWorkspace *work, GcvStream stream)
 {
   using namespace gcv::fast;
   GCV_TRACE ("fast cull frame");
+  const gcv::Launch over_rows = { row_blocks (*work), row_block, stream };
 
-  for (const auto kernel : { count_strengths, count_ties, cull_frame })
-    gcv::enqueue (kernel, { row_blocks (*work), row_block, stream }, *work);
+  gcv::enqueue (count_strengths, over_rows, *work);
+  gcv::enqueue (count_ties, over_rows, *work);
+  launch_scan_rows (*work, work->row_ties, stream);
+  gcv::enqueue (cull_frame, over_rows, *work);
 }

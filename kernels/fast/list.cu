@@ -66,5 +66,6 @@ gcv_fast_launch_list (const GcvFastWorkspace *work, const GcvFastResults *result
   using namespace gcv::fast;
   GCV_TRACE ("fast list");
 
+  launch_scan_rows (*work, work->row_corners, stream);
   gcv::enqueue (list_kernel, { row_blocks (*work), row_block, stream }, *work, *results);
 }

@@ -21,7 +21,7 @@ void gcv_fast_reference_layout (
 void gcv_fast_reference_detect (
     const GcvFastReference *self, const GcvFastConfig *config, const GcvFastResults *results);
 
-/* The most corners that a frame can have, and the cells of the grid. */
+/* The most corners that a frame can have. */
 gsize gcv_fast_most_corners (const GcvFastConfig *config);
 
 G_END_DECLS

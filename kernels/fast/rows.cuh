@@ -18,6 +18,13 @@ row_blocks (const GcvFastWorkspace &work)
   return MAX (gcv_div_up (work.rows, block_rows), 1);
 }
 
+// Up to this many rows, each block adds up those before it, which spares a launch but takes
+// quadratic time.
+constexpr int most_unscanned_rows = 2 * GCV_MAX_SIZE;
+
+// Prepares `per_row` for Row::sum_before(), which alone may read it afterwards.
+void launch_scan_rows (const GcvFastWorkspace &work, int *per_row, GcvStream stream);
+
 // 32 pixels of a row.
 struct Word {
   unsigned *place;
@@ -71,6 +78,9 @@ struct Row {
   // The sum of `per_row` over the rows before this one. The whole block must call it.
   __device__ int sum_before (const GcvFastWorkspace &work, const int *per_row) const
   {
+    if (work.rows > most_unscanned_rows)
+      return number > 0 ? per_row[min (number, work.rows) - 1] : 0;
+
     using Reduce = cub::BlockReduce<int, warp_size, cub::BLOCK_REDUCE_WARP_REDUCTIONS, block_rows>;
     __shared__ typename Reduce::TempStorage storage;
     __shared__ int before_block;
