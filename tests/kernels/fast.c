@@ -158,6 +158,58 @@ test_cuda_white_noise (void)
   }
 }
 
+/* Cells for a thread, for a block and for many blocks, on both sides of each change. */
+static void
+test_cuda_cells (void)
+{
+  static const gint cell_sizes[] = { 1, 2, 7, 15, 16, 64, 65, 128, 200, 333, GCV_MAX_SIZE };
+
+  if (!require_gpu ())
+    return;
+  for (gint index = 0; index < random_cases (6 * G_N_ELEMENTS (cell_sizes)); index++) {
+    g_autoptr (GRand) random = case_random (index);
+    GcvFastParams params = random_params (random);
+    const gint size = params.cell_size = cell_sizes[index % G_N_ELEMENTS (cell_sizes)];
+    const gint width = between (random, 340, 520), height = between (random, 340, 400);
+    const gint area = MIN (size, width) * MIN (size, height);
+
+    params.threshold = PICK (random, 0, 20);
+    params.max_per_cell = PICK (random, 1, 2, between (random, 1, area / 16 + 3),
+        between (random, 1, area / 4 + 3), G_MAXINT);
+    params.levels = between (random, 1, 4);
+    params.scale_factor = g_rand_boolean (random) ? 1.01 : 2;
+    params.orientation = FALSE;
+    compare_backends (width, height, &params, random, index);
+  }
+}
+
+/* More rows than the blocks add up for themselves, and more strips than one round of their scan. */
+static void
+test_cuda_deep_pyramid (void)
+{
+  static const struct {
+    gint width, cell_size, max_per_cell, max_corners;
+  } cases[] = {
+    { 40, GCV_MAX_SIZE, 30000, 20000 },
+    { 12, 0, 0, 0 },
+    { 12, 3, 2, 5000 },
+  };
+  GcvFastParams params = GCV_FAST_PARAMS_INIT;
+
+  if (!require_gpu ())
+    return;
+  params.levels = GCV_FAST_MAX_LEVELS;
+  params.scale_factor = 1.01;
+  for (gint index = 0; index < random_cases (G_N_ELEMENTS (cases)); index++) {
+    g_autoptr (GRand) random = case_random (index);
+
+    params.cell_size = cases[index].cell_size;
+    params.max_per_cell = cases[index].max_per_cell;
+    params.max_corners = cases[index].max_corners;
+    compare_backends (cases[index].width, GCV_MAX_SIZE, &params, random, index);
+  }
+}
+
 static void
 test_arcs (void)
 {
@@ -319,4 +371,6 @@ add_fast_tests (void)
   g_test_add_func ("/fast/refuses-settings", test_refuses_settings);
   g_test_add_func ("/fast/cuda/random", test_cuda_random);
   g_test_add_func ("/fast/cuda/white-noise", test_cuda_white_noise);
+  g_test_add_func ("/fast/cuda/cells", test_cuda_cells);
+  g_test_add_func ("/fast/cuda/deep-pyramid", test_cuda_deep_pyramid);
 }
