@@ -15,6 +15,7 @@ calibration_sources = files(
 pairing_sources = files('pairing/pairer.c', 'pairing/rules.c')
 
 library_sources = calibration_sources + pairing_sources + files(
+  'base/backlog.c',
   'base/caps.c',
   'base/core.c',
   'base/encoder.c',

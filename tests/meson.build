@@ -51,6 +51,7 @@ executable('test-pairing',
 # This reaches the engines through the shared library, and borrows only its private CUDA helpers.
 executable('test-elements',
   'elements/backend.c',
+  'elements/backlog.c',
   'elements/buffers.c',
   'elements/cudafast.c',
   'elements/cudaframecompare.c',

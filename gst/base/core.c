@@ -77,6 +77,10 @@ gcv_core_class_init (GcvCoreClass *self, GstElementClass *klass, gsize core_offs
           "The GPU to use (-1: the pipeline's, else the first)", -1, G_MAXINT, -1,
           GCV_FIELD_READY));
   gcv_install_bit_depth (klass, core_offset + offsetof (GcvCore, settings.bit_depth));
+  gcv_install_field (klass, core_offset + offsetof (GcvCore, settings.keep_metas),
+      g_param_spec_boolean ("keep-metas", "Keep metas",
+          "Send the results on with the picture; turn it off before a video encoder", TRUE,
+          GCV_FIELD_PLAYING));
   gcv_install_field (klass, core_offset + offsetof (GcvCore, stats),
       g_param_spec_boxed ("stats", "Statistics",
           "The backend, frames, drops, uploads and processing time of this run", GST_TYPE_STRUCTURE,
@@ -169,6 +173,7 @@ gcv_core_stop (GcvCore *self)
         (gdouble) self->stats.fastest_time / GST_MSECOND);
   gcv_core_release_engines (self);
   gcv_output_pool_set_caps (&self->pool, NULL);
+  gcv_backlog_clear (&self->backlog);
   gcv_device_close (&self->device, self->element);
 }
 

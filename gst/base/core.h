@@ -2,6 +2,7 @@
  * statistics. GcvFilter and GcvPair each embed one. */
 #pragma once
 
+#include "base/backlog.h"
 #include "base/fields.h"
 #include "base/settings.h"
 #include "memory/pool.h"
@@ -26,6 +27,7 @@ typedef struct {
 typedef struct {
   GcvBackend backend;
   gint device_id, bit_depth, output;
+  gboolean keep_metas;
 } GcvCoreSettings;
 
 typedef struct {
@@ -49,6 +51,7 @@ typedef struct {
 
   GcvDevice device;
   GcvOutputPool pool;
+  GcvBacklog backlog;
   /* Those that have left with the old output since a new one was set. */
   gint frames_deferred;
   /* Whether the last frame left in the buffer that it came in. */

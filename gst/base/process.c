@@ -101,6 +101,19 @@ run_job (GcvCore *self, const GcvFrame *views, const GcvOutput *output, GstBuffe
   return TRUE;
 }
 
+static gboolean
+fill_buffer (GcvCore *self, const GcvFrame *views, const GcvOutput *output, GstBuffer *buffer,
+    GError **error)
+{
+  if (!run_job (self, views, output, buffer, error))
+    return FALSE;
+  if (self->active.keep_metas)
+    gcv_backlog_add (&self->backlog, self->element, buffer);
+  else
+    gcv_meta_remove_all (buffer);
+  return gcv_output_pool_share (&self->pool, buffer, error);
+}
+
 GstFlowReturn
 gcv_core_process (
     GcvCore *self, GstBuffer *input, GcvFrame views[2], GstBuffer **buffer, GError **error)
@@ -129,10 +142,11 @@ gcv_core_process (
     flow = gcv_output_pool_new_buffer (&self->pool, &self->device, views, buffer, error);
   }
 
-  if (flow != GST_FLOW_OK
-      || (run_job (self, views, output, *buffer, error)
-          && gcv_output_pool_share (&self->pool, *buffer, error)))
-    return flow;
-  gst_clear_buffer (buffer);
-  return GST_FLOW_ERROR;
+  if (flow == GST_FLOW_OK && !fill_buffer (self, views, output, *buffer, error)) {
+    gst_clear_buffer (buffer);
+    flow = GST_FLOW_ERROR;
+  }
+  if (error && g_error_matches (*error, GCV_ERROR, GCV_ERROR_NO_MEMORY))
+    gcv_backlog_explain_shortage (&self->backlog, self->element);
+  return flow;
 }

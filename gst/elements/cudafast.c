@@ -27,8 +27,7 @@ struct _GcvCudaFast {
 GCV_DEFINE_ELEMENT (cudafast, GcvCudaFast, gcv_cuda_fast, GCV_TYPE_FILTER)
 
 static gboolean
-add_disparities (GcvJob *job, GcvKeypointMeta *meta, const GcvKeypoint *keypoints, gsize capacity,
-    GError **error)
+add_disparities (GcvJob *job, GcvKeypointMeta *meta, const GcvKeypoint *keypoints, GError **error)
 {
   const GcvKeypointList list
       = { keypoints, (gint) meta->counts.listed, meta->base.width, meta->base.height };
@@ -40,8 +39,7 @@ add_disparities (GcvJob *job, GcvKeypointMeta *meta, const GcvKeypoint *keypoint
           job, GCV_PLANE_DISPARITY, list.width, list.height, &disparity, error))
     return FALSE;
 
-  gint16 *values
-      = gcv_meta_new_array (&meta->base, GCV_PLANE_KEYPOINT_DISPARITIES, job, capacity, error);
+  gint16 *values = gcv_meta_new_list (&meta->base, GCV_PLANE_KEYPOINT_DISPARITIES, job, error);
   return values
       && gcv_keypoints_sample (job->backend, &list, disparity, values, job->stream, error);
 }
@@ -75,10 +73,8 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *view, GError **error)
 
   meta->counts = *counts;
   GST_LOG_OBJECT (self, "listed %u of %u corners", counts->listed, counts->found);
-  if (!add_disparities (job, meta, keypoints, capacity, error))
-    return FALSE;
-  gcv_meta_truncate_arrays (&meta->base);
-  return TRUE;
+  return gcv_meta_fit_arrays (&meta->base, job, error)
+      && add_disparities (job, meta, keypoints, error);
 }
 
 static void

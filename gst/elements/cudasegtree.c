@@ -72,10 +72,10 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *view, GError **error)
     return FALSE;
 
   meta->summary = *results.summary;
-  gcv_meta_truncate_arrays (&meta->base);
   GST_LOG_OBJECT (
       self, "cut %u regions from %u levels", meta->summary.n_regions, meta->summary.n_levels);
-  return !self->active.analytics_meta || gcv_analytics_add_regions (job, view, error);
+  return gcv_meta_fit_arrays (&meta->base, job, error)
+      && (!self->active.analytics_meta || gcv_analytics_add_regions (job, view, error));
 }
 
 static void

@@ -165,6 +165,15 @@ gcv_job_read (GcvJob *job, GstMemory *memory, GError **error)
   return copy.data;
 }
 
+gboolean
+gcv_job_copy (GcvJob *job, gpointer to, gconstpointer from, gsize size, GError **error)
+{
+  if (gcv_backend_is_on_device (job->backend))
+    return size == 0 || gcv_stream_copy (job->stream, to, from, size, error);
+  memcpy (to, from, size);
+  return TRUE;
+}
+
 gpointer
 gcv_job_new_readback (GcvJob *job, gsize size, GError **error)
 {

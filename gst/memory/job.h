@@ -35,6 +35,9 @@ GstBuffer *gcv_job_open (GcvJob *job, GstBuffer *buffer, const GcvMemoryKind *ki
 gpointer gcv_job_read (GcvJob *job, GstMemory *memory, GError **error);
 gpointer gcv_job_write (GcvJob *job, GstMemory *memory, GError **error);
 
+/* Queues a copy between two of the job's pointers. */
+gboolean gcv_job_copy (GcvJob *job, gpointer to, gconstpointer from, gsize size, GError **error);
+
 /* Host memory that kernels can write, to be read after gcv_job_wait(). */
 gpointer gcv_job_new_readback (GcvJob *job, gsize size, GError **error);
 

@@ -8,6 +8,8 @@
 
 #define GST_CAT_DEFAULT gcv_metas_debug
 
+#define MIN_LIST_SIZE 4096
+
 static G_DEFINE_QUARK (GcvMetaDescriptor, descriptor);
 
 const GcvMetaDescriptor *
@@ -117,6 +119,20 @@ gcv_meta_remove (GstBuffer *buffer, const GstMetaInfo *info)
     gst_buffer_remove_meta (buffer, meta);
 }
 
+static gboolean
+remove_if_ours (GstBuffer *buffer, GstMeta **meta, gpointer unused)
+{
+  if (gcv_meta_get_descriptor ((*meta)->info))
+    *meta = NULL;
+  return TRUE;
+}
+
+void
+gcv_meta_remove_all (GstBuffer *buffer)
+{
+  gst_buffer_foreach_meta (buffer, remove_if_ours, NULL);
+}
+
 gpointer
 gcv_meta_add (GstBuffer *buffer, const GstMetaInfo *info, gint width, gint height)
 {
@@ -176,16 +192,21 @@ gcv_meta_read_plane (const GcvMeta *meta, guint index, GcvJob *job, GcvPlane *pl
   return plane->data != NULL;
 }
 
-gpointer
-gcv_meta_new_array (GcvMeta *meta, guint index, GcvJob *job, gsize capacity, GError **error)
+static gpointer
+new_memory (GcvMeta *meta, guint index, GcvJob *job, gsize size, GError **error)
 {
   GcvPlane array;
-  GstMemory *memory = gcv_job_new_plane (
-      job, capacity * meta->descriptor->planes[index].item_size, 1, &array, error);
+  GstMemory *memory = gcv_job_new_plane (job, size, 1, &array, error);
 
   if (memory)
     gcv_meta_set_plane (meta, index, memory);
   return array.data;
+}
+
+gpointer
+gcv_meta_new_array (GcvMeta *meta, guint index, GcvJob *job, gsize capacity, GError **error)
+{
+  return new_memory (meta, index, job, capacity * meta->descriptor->planes[index].item_size, error);
 }
 
 gboolean
@@ -196,12 +217,47 @@ gcv_meta_new_plane (GcvMeta *meta, guint index, GcvJob *job, GcvPlane *plane, GE
   return plane->data != NULL;
 }
 
-void
-gcv_meta_truncate_arrays (GcvMeta *meta)
+/* Lists come in few sizes, so that the allocator has a spare one whatever the next frame holds. */
+static gsize
+size_class (gsize size)
+{
+  return size <= MIN_LIST_SIZE ? MIN_LIST_SIZE : (gsize) 1 << g_bit_storage (size - 1);
+}
+
+gpointer
+gcv_meta_new_list (GcvMeta *meta, guint index, GcvJob *job, GError **error)
+{
+  const gsize size = gcv_meta_plane_size (meta, index);
+  gpointer list = new_memory (meta, index, job, size_class (size), error);
+
+  if (list)
+    gcv_memory_truncate (meta->planes[index], size);
+  return list;
+}
+
+static gboolean
+fit_array (GcvMeta *meta, guint index, GcvJob *job, GError **error)
+{
+  const gsize size = gcv_meta_plane_size (meta, index);
+
+  if (meta->planes[index]->maxsize <= size_class (size)) {
+    gcv_memory_truncate (meta->planes[index], size);
+    return TRUE;
+  }
+
+  /* The job holds the array until the copy is done. It then serves the next frame. */
+  gconstpointer array = gcv_job_read (job, meta->planes[index], error);
+  gpointer list = array ? gcv_meta_new_list (meta, index, job, error) : NULL;
+  return list && gcv_job_copy (job, list, array, size, error);
+}
+
+gboolean
+gcv_meta_fit_arrays (GcvMeta *meta, GcvJob *job, GError **error)
 {
   for (guint i = 0; i < meta->descriptor->n_planes; i++)
-    if (meta->planes[i])
-      gcv_memory_truncate (meta->planes[i], gcv_meta_plane_size (meta, i));
+    if (meta->planes[i] && !fit_array (meta, i, job, error))
+      return FALSE;
+  return TRUE;
 }
 
 GCV_DEFINE_META (GcvRenderedMeta, gcv_rendered_meta, .noun = "rendered")

@@ -44,6 +44,8 @@ const GcvMetaDescriptor *gcv_meta_get_descriptor (const GstMetaInfo *info);
 /* Adds a zeroed meta in place of any older one of its kind. */
 gpointer gcv_meta_add (GstBuffer *buffer, const GstMetaInfo *info, gint width, gint height);
 void gcv_meta_remove (GstBuffer *buffer, const GstMetaInfo *info);
+/* All of ours. */
+void gcv_meta_remove_all (GstBuffer *buffer);
 
 /* Adds the meta in version 1 of the format that @payload holds, unless it is damaged. */
 GstMeta *gcv_meta_deserialize (
@@ -67,8 +69,11 @@ gboolean gcv_meta_new_plane (
 /* The same for an array of up to @capacity items. */
 gpointer gcv_meta_new_array (
     GcvMeta *meta, guint index, GcvJob *job, gsize capacity, GError **error);
-/* Cuts the arrays to the lengths that the fields now give. */
-void gcv_meta_truncate_arrays (GcvMeta *meta);
+/* Cuts such arrays to the lengths that the fields now give. One with much room to spare is copied
+ * to smaller memory, but pointers into it stay valid for @job. */
+gboolean gcv_meta_fit_arrays (GcvMeta *meta, GcvJob *job, GError **error);
+/* A new array whose length the fields give already. */
+gpointer gcv_meta_new_list (GcvMeta *meta, guint index, GcvJob *job, GError **error);
 
 /* Marks a buffer whose picture we drew, and which is therefore no scene to analyse. */
 typedef GcvMeta GcvRenderedMeta;

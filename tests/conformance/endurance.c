@@ -158,6 +158,28 @@ test_no_allocation_per_frame (const Trial *trial)
   g_assert_cmpuint (allocations_so_far ().count - before, <, 12);
 }
 
+/* Lists change their size with every frame, but come from memory that earlier ones have left. */
+static void
+test_no_allocation_for_lists (void)
+{
+  if (!require_gpu ())
+    return;
+
+  const Subject corners = { "", "cudafast BACKEND name=e orientation=true", .packed = FALSE };
+  const Trial trial = { &corners, &variants[1] };
+  g_autoptr (Session) session = session_new (&trial);
+  g_auto (Frames) frames = session_frames (session, "NV12", 640, 480);
+  guint64 before = 0;
+
+  for (gint frame = -256; frame < 512; frame++) {
+    before = frame == 0 ? allocations_so_far ().count : before;
+    g_object_set (rig_element (session->rig, "e"), "threshold", (frame + 256) * 37 % 256, NULL);
+    session_push_raw (session, &frames);
+    gst_sample_unref (rig_pull (session->rig, "out"));
+  }
+  g_assert_cmpuint (allocations_so_far ().count - before, <, 12);
+}
+
 static const gchar *
 tuned_property (const Trial *trial)
 {
@@ -241,6 +263,7 @@ add_endurance_tests (void)
   add_variants ("/endurance/many-frames", test_many_frames);
   g_test_add_func ("/endurance/many-frames/nvmm", test_many_nvmm_frames);
   add_trials ("no-allocation-per-frame", test_no_allocation_per_frame, keeps_frames_on_device);
+  g_test_add_func ("/no-allocation-for-lists/cuda", test_no_allocation_for_lists);
   add_trials ("no-allocation-for-tuning", test_no_allocation_for_tuning, can_be_tuned);
   add_trials ("memory-in-proportion", test_memory_in_proportion, NULL);
 }

@@ -15,11 +15,12 @@ const Subject subjects[] = {
           "calibration-cameras=0,2 rectify-alpha=1",
           "output=rectified focal-length=0 baseline=0 calibration=DATA/opencv-intrinsics.yml "
           "calibration-extra=DATA/opencv-extrinsics.yml calibration-unit=cm "
-          "calibration-size=672x376" } },
+          "calibration-size=672x376 keep-metas=false" } },
   { "cudasgm-packed", MATCHER "name=e layout=top-bottom output=view", .packed = TRUE },
   { "cudafast", "cudafast BACKEND name=e",
       .settings
-      = { "output=corners bit-depth=12 threshold=9 arc-length=11 nonmax=false max-corners=30",
+      = { "output=corners bit-depth=12 threshold=9 arc-length=11 nonmax=false max-corners=30 "
+          "keep-metas=false",
           "output=strength cell-size=16 max-per-cell=2 levels=3 scale-factor=1.3 "
           "orientation=true" } },
   { "cudapermuto", "cudapermuto BACKEND name=e sigma-color=0.4", .pad = NULL },
@@ -35,15 +36,17 @@ const Subject subjects[] = {
   { "cudapermuto-disparity",
       MATCHER
       "layout=top-bottom output=view ! cudapermuto BACKEND name=e mode=disparity sigma-color=0.4",
-      .packed = TRUE, .settings = { "output=heatmap sigma-space=9", "mode=bilateral" } },
+      .packed = TRUE,
+      .settings = { "output=heatmap sigma-space=9 keep-metas=false", "mode=bilateral" } },
   { "cudasegtree", "cudasegtree BACKEND name=e regions=20",
-      .settings = { "output=boundaries bit-depth=12 metric=edge regions=7 min-size=5",
+      .settings
+      = { "output=boundaries bit-depth=12 metric=edge regions=7 min-size=5 keep-metas=false",
           GCV_HAVE_ANALYTICS ? "output=labels level=2 analytics-meta=true"
                              : "output=labels level=2" } },
   { "cudaframecompare", "cudaframecompare BACKEND name=e", .remembers = TRUE,
-      .settings = { "bit-depth=12 drop-repeats=true", "frozen-after=1" } },
+      .settings = { "bit-depth=12 drop-repeats=true", "frozen-after=1 keep-metas=false" } },
   { "visionrender", "cudafast BACKEND ! visionrender BACKEND name=e output=corners",
-      .settings = { "output=strength bit-depth=12", "output=view" } },
+      .settings = { "output=strength bit-depth=12 keep-metas=false", "output=view" } },
   { "visionjsonenc", "cudafast BACKEND max-corners=20 ! visionjsonenc name=e", .pad = NULL },
   { "visionplyenc", MATCHER "layout=top-bottom output=view ! visionplyenc name=e", .packed = TRUE,
       .settings = { "bit-depth=12", "bit-depth=9" } },

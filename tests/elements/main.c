@@ -10,6 +10,7 @@ main (int argc, char **argv)
   gst_init (&argc, &argv);
   g_assert_true (gcv_register_elements (NULL));
   add_backend_tests ();
+  add_backlog_tests ();
   add_buffer_tests ();
   add_cudafast_tests ();
   add_cudaframecompare_tests ();

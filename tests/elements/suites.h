@@ -1,6 +1,7 @@
 #pragma once
 
 void add_backend_tests (void);
+void add_backlog_tests (void);
 void add_buffer_tests (void);
 void add_cudafast_tests (void);
 void add_cudaframecompare_tests (void);
