@@ -7,6 +7,17 @@ set -euo pipefail
 . "$(dirname "$(realpath "$0")")/common.sh"
 
 properties=(output=view "${@:3}")
-sink=(cudapermuto mode=disparity ! cudafast max-corners=500 ! cudasegtree regions=100 output=view !
-  visionjsonenc ! fdsink)
+common=()
+for property in "${@:3}"; do
+  case ${property//_/-} in
+    output=view | keep-metas=true) ;;
+    output=* | keep-metas=*)
+      refuse "The later elements need the view and its metas. Leave out $property"
+      ;;
+    backend=* | cuda-device-id=* | bit-depth=*) common+=("$property") ;;
+  esac
+done
+collect_settings "${common[@]}"
+sink=(cudapermuto "${settings[@]}" mode=disparity ! cudafast "${settings[@]}" max-corners=500 !
+  cudasegtree "${settings[@]}" regions=100 output=view ! visionjsonenc ! fdsink)
 match_files "${1:?the left file}" "${2:?the right file}"

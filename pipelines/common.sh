@@ -2,11 +2,14 @@
 # What the scripts share. GCV_SINK replaces their window, as in GCV_SINK='visionjsonenc ! fdsink'.
 read -ra sink <<<"${GCV_SINK:-videoconvert ! autovideosink}"
 
+refuse() {
+  echo "$*" >&2
+  exit 2
+}
+
 for argument in "$@"; do
-  if [[ $argument == *\\ ]]; then
-    echo "$argument ends in a backslash, which gst-launch-1.0 cannot take. Rename it" >&2
-    exit 2
-  fi
+  [[ $argument != *\\ ]] ||
+    refuse "$argument ends in a backslash, which gst-launch-1.0 cannot take. Rename it"
 done
 
 # Prints PROPERTY=VALUE so that gst-launch-1.0 takes all of the value as text.
@@ -16,14 +19,61 @@ quoted() {
   printf '%s="%s"' "${1%%=*}" "${value//\"/\\\"}"
 }
 
+# Puts each PROPERTY=VALUE of "$@" in $settings, quoted. Of two for one property the later wins,
+# because gst-launch-1.0 would take the first.
+collect_settings() {
+  local property name
+  local -A places=()
+  settings=()
+  for property in "$@"; do
+    [[ $property =~ ^[a-z][a-z0-9_-]*= ]] || refuse "$property must look like PROPERTY=VALUE"
+    name=${property%%=*}
+    name=${name//_/-}
+    [[ $name != name ]] || refuse "The script names its elements itself. Leave out $property"
+    : "${places[$name]:=${#settings[@]}}"
+    settings[${places[$name]}]=$(quoted "$name=${property#*=}")
+  done
+}
+
+# Whether anything in $sink reads the metas, or hands them to another process.
+sink_needs_metas() {
+  local word
+  for word in "${sink[@]}"; do
+    [[ $word =~ (^|!)(vision|cuda(sgm|fast|permuto|segtree|framecompare)|unixfdsink) ]] && return
+  done
+  return 1
+}
+
+# Has whatever in $sink writes to standard output write to the file descriptor $1 instead.
+redirect_sink() {
+  local word words=() lacks_fd=false
+  for word in "${sink[@]}" !; do
+    case $word in
+      fdsink) lacks_fd=true ;;
+      fd=1) lacks_fd=false word=fd=$1 ;;
+      fd=*) lacks_fd=false ;;
+      location=/dev/stdout | 'location="/dev/stdout"') word=location=/dev/fd/$1 ;;
+      *=*) ;;
+      *)
+        ! $lacks_fd || words+=("fd=$1")
+        lacks_fd=false
+        ;;
+    esac
+    words+=("$word")
+  done
+  sink=("${words[@]:0:${#words[@]}-1}")
+}
+
 # Runs the sources in "$@" into a cudasgm named s, which has the settings in $properties.
 match() {
-  local property settings=()
+  local results defaults=()
+  sink_needs_metas || defaults=(keep-metas=false)
   # shellcheck disable=SC2154
-  for property in "${properties[@]}"; do
-    settings+=("$(quoted "$property")")
-  done
-  exec gst-launch-1.0 -e -q cudasgm name=s "${settings[@]}" ! "${sink[@]}" "$@"
+  collect_settings "${defaults[@]}" "${properties[@]}"
+  # gst-launch-1.0 prints warnings on standard output, and none with -q.
+  exec {results}>&1
+  redirect_sink "$results"
+  exec gst-launch-1.0 -e --no-position cudasgm name=s "${settings[@]}" ! "${sink[@]}" "$@" >&2
 }
 
 # Prints the caps fields of a camera mode such as 1280x720@30.

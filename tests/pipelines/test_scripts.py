@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -55,6 +56,89 @@ def test_files_of_any_name(tmp_path, name):
 
 def test_name_that_cannot_be_quoted():
     assert "ends in a backslash" in run_script("stereo-recorded.sh", "a\\", "b").stderr
+
+
+@pytest.fixture
+def picture(tmp_path):
+    noise = np.random.default_rng(1).integers(0, 256, (32, 48), np.uint8)
+    return write_png(tmp_path / "noise.png", noise)
+
+
+@pytest.mark.parametrize(
+    "sink",
+    ["fdsink", "fdsink sync=false", "fdsink fd=1", "filesink location=/dev/stdout"],
+)
+def test_warnings_stay_out_of_the_results(tmp_path, sink):
+    noise = np.random.default_rng(1).integers(0, 1024, (32, 48), np.uint16)
+    dim = write_png(tmp_path / "dim.png", noise)
+    run = run_script("stereo-recorded.sh", dim, dim, "backend=cpu", sink=f"visionjsonenc ! {sink}")
+    assert [line["width"] for line in lines_of(run)] == [48]
+    assert "Set bit-depth" in run.stderr
+
+
+def test_arguments_replace_the_script_s_settings(tmp_path, picture):
+    out = tmp_path / "out.png"
+    run = run_script("stereo-files.sh", picture, picture, out, "output=depth", "output=view")
+    assert (run.returncode, run.stdout) == (0, "")
+    assert "CRITICAL" not in run.stderr
+    np.testing.assert_array_equal(read_png(out), read_png(picture))
+
+
+@pytest.mark.parametrize(
+    ("name", "argument", "words"),
+    [
+        ("all-four.sh", "output=heatmap", "Leave out output=heatmap"),
+        ("all-four.sh", "keep_metas=false", "Leave out keep_metas=false"),
+        ("stereo-recorded.sh", "name=x", "Leave out name=x"),
+        ("stereo-recorded.sh", "! identity name=x", "must look like PROPERTY=VALUE"),
+        ("stereo-recorded.sh", "median", "must look like PROPERTY=VALUE"),
+    ],
+)
+def test_refused_arguments(picture, name, argument, words):
+    run = run_script(name, picture, picture, argument)
+    assert (run.returncode, run.stdout) == (2, "")
+    assert words in run.stderr
+
+
+def test_all_four_share_the_common_properties(tmp_path):
+    noise = np.random.default_rng(1).integers(0, 1024, (32, 48), np.uint16)
+    dim = write_png(tmp_path / "dim.png", noise)
+    run = run_script("all-four.sh", dim, dim, "backend=cpu", "bit-depth=10")
+    assert lines_of(run)[0]["keypoints"]
+    assert "WARNING" not in run.stderr
+
+
+def test_recording_has_no_metas_and_survives_ctrl_c(tmp_path):
+    needs_element("jpegenc")
+    video, out = tmp_path / "video.mkv", tmp_path / "out.mov"
+    launch(
+        "videotestsrc num-buffers=3000 ! video/x-raw,width=32,height=16 ! jpegenc ! matroskamux ! "
+        "filesink location={video}",
+        video=video,
+    )
+    sink = (
+        "videoconvert ! jpegenc ! tee name=t ! queue ! fakesink sync=true "
+        f"t. ! queue ! qtmux ! filesink location={out} "
+        "t. ! queue ! fdsink sync=false"
+    )
+    with subprocess.Popen(
+        [ROOT / "pipelines" / "stereo-recorded.sh", video, video, "backend=cpu"],
+        env=os.environ | {"GCV_SINK": sink},
+        stdout=subprocess.PIPE,
+    ) as script:
+        try:
+            assert script.stdout.read(10000)
+            assert b'keep-metas="false"' in Path(f"/proc/{script.pid}/cmdline").read_bytes()
+            script.send_signal(signal.SIGINT)
+            script.communicate(timeout=60)
+        finally:
+            script.kill()
+    launch(
+        "filesrc location={out} ! qtdemux ! multifilesink location={folder}/%d.jpg",
+        out=out,
+        folder=tmp_path,
+    )
+    assert 0 < len(list(tmp_path.glob("*.jpg"))) < 3000
 
 
 def test_recordings(tmp_path):
@@ -148,8 +232,9 @@ def test_csi_command_line(tmp_path):
         "! video/x-raw(memory:NVMM),format=NV12,width=1280,height=720,framerate=60/1 "
         "! nvvidconv output-buffers=8 ! video/x-raw(memory:NVMM),format=I420 ! queue !"
     )
-    assert run.stdout.splitlines() == [
-        *("-e", "-q", "cudasgm", "name=s", r'calibration="a \"b\" ! c"', "!", "fakesink"),
+    assert run.stderr.splitlines() == [
+        *("-e", "--no-position", "cudasgm", "name=s", 'keep-metas="false"'),
+        *(r'calibration="a \"b\" ! c"', "!", "fakesink"),
         *("nvarguscamerasrc", 'sensor-id="1"', *camera, "s.sink_left"),
         *("nvarguscamerasrc", 'sensor-id="0 ! x"', *camera, "s.sink_right"),
     ]
