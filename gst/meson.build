@@ -22,6 +22,8 @@ library_sources = calibration_sources + pairing_sources + files(
   'base/error.c',
   'base/fields.c',
   'base/filter.c',
+  'base/flips.c',
+  'base/input_watch.c',
   'base/negotiate.c',
   'base/pair.c',
   'base/pair/flush.c',

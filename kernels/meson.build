@@ -15,6 +15,7 @@ engine_sources = device_sources + rig_sources + files(
   'lattice/lattice.c',
   'lattice/reference.c',
   'lattice/refiner.c',
+  'picture/brightest.c',
   'picture/keypoints.c',
   'picture/picture.c',
   'picture/render.c',

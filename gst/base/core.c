@@ -129,6 +129,7 @@ gcv_core_init (GcvCore *self, const GcvCoreClass *klass, GstElement *element, Gs
   self->klass = klass;
   self->element = element;
   self->srcpad = srcpad;
+  gcv_input_watch_init (&self->watch, element, srcpad);
   GCV_SETTINGS_ADD (&self->all_settings, self);
   g_object_set_qdata (G_OBJECT (element), core_quark (), self);
 }
@@ -142,7 +143,7 @@ gcv_core_start (GcvCore *self)
   gcv_settings_activate (&self->all_settings, self->element);
   GCV_ASSIGN_LOCKED (self->element, self->output, gcv_core_find_output (self, self->active.output));
   self->frames_deferred = 0;
-  self->warned_of_rendering = FALSE;
+  gcv_input_watch_reset (&self->watch);
   if (!gcv_device_open (
           &self->device, self->element, self->active.backend, self->active.device_id, &error)) {
     gcv_post_error (self->element, error);

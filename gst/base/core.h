@@ -4,6 +4,7 @@
 
 #include "base/backlog.h"
 #include "base/fields.h"
+#include "base/input_watch.h"
 #include "base/settings.h"
 #include "memory/pool.h"
 #include "outputs/output.h"
@@ -18,6 +19,8 @@ typedef struct {
   void (*release) (GstElement *element);
   /* May put a row of its own, with the same caps, in the place of @output for the next frame. */
   const GcvOutput *(*select_output) (GstElement *element, const GcvOutput *output);
+  /* Whether the analysis is the same at any `bit-depth`. */
+  gboolean ignores_bit_depth;
 
   /* The rows that the `output` property offers, by value. */
   GPtrArray *outputs;
@@ -51,12 +54,13 @@ typedef struct {
 
   GcvDevice device;
   GcvOutputPool pool;
+  GcvInputWatch watch;
   GcvBacklog backlog;
   /* Those that have left with the old output since a new one was set. */
   gint frames_deferred;
   /* Whether the last frame left in the buffer that it came in. */
   gboolean passed_input;
-  gboolean needs_reset, warned_of_rendering;
+  gboolean needs_reset;
 } GcvCore;
 
 /* Reconfigures the @engine of gcv_NAME_new(), and gives FALSE with @error set if that cannot be

@@ -17,6 +17,7 @@ stop (GstBaseTransform *transform)
   GcvEncoder *self = GCV_ENCODER (transform);
 
   gst_clear_caps (&self->caps);
+  gcv_input_watch_reset (&self->watch);
   self->frames = 0;
   self->failed = FALSE;
   return TRUE;
@@ -79,6 +80,7 @@ generate_output (GstBaseTransform *transform, GstBuffer **output)
   if (!bytes)
     return gcv_transform_fail (transform, error, &self->failed);
 
+  gcv_input_watch_check_metas (&self->watch, &job);
   self->frames++;
   *output = gst_buffer_new_wrapped_bytes (bytes);
   GST_BUFFER_PTS (*output) = GST_BUFFER_PTS (input);
@@ -113,6 +115,7 @@ gcv_encoder_class_set_media_type (GcvEncoderClass *klass, const gchar *media_typ
 static void
 gcv_encoder_init (GcvEncoder *self)
 {
+  gcv_input_watch_init (&self->watch, GST_ELEMENT (self), self->parent.srcpad);
   /* In place keeps the base class from making pools. */
   gst_base_transform_set_passthrough (&self->parent, FALSE);
   gst_base_transform_set_in_place (&self->parent, TRUE);

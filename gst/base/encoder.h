@@ -3,7 +3,7 @@
 
 #include <gst/base/gstbasetransform.h>
 
-#include "memory/frame.h"
+#include "base/input_watch.h"
 
 #define GCV_TYPE_ENCODER (gcv_encoder_get_type ())
 GType gcv_encoder_get_type (void);
@@ -13,6 +13,7 @@ typedef struct {
   GstCaps *caps;
   GstVideoInfo info;
   /* Of this run. */
+  GcvInputWatch watch;
   guint64 frames;
   gboolean failed;
 } GcvEncoder;

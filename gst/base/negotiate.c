@@ -65,9 +65,12 @@ gcv_core_choose_caps (GcvCore *self, GstCaps *input, GError **error)
 
   g_autofree gchar *offer = gst_structure_to_string (gst_caps_get_structure (ours, 0));
   gcv_fail (error, GCV_ERROR_INPUT,
-      "Downstream does not take output=%s, which is %s Put videoconvert or videoscale in between, "
-      "or choose another output",
-      self->output->name, offer);
+      "Downstream does not take output=%s, which is %s %s, or choose another output",
+      self->output->name, offer,
+      g_strcmp0 (self->output->formats, GCV_GRAY16_OUTPUT) == 0
+          ? "Have it take format=GRAY16_LE at that size, since videoconvert would cut the values "
+            "to 8 bits"
+          : "Put videoconvert or videoscale in between");
   return NULL;
 }
 

@@ -8,19 +8,6 @@
 
 #define GST_CAT_DEFAULT gcv_base_debug
 
-static void
-warn_of_rendering (GcvCore *self, GstBuffer *input)
-{
-  if (self->warned_of_rendering || !input
-      || !gst_buffer_get_meta (input, gcv_rendered_meta_get_info ()->api))
-    return;
-  self->warned_of_rendering = TRUE;
-  GST_ELEMENT_WARNING (self->element, STREAM, FORMAT,
-      ("The picture being analysed is a rendering of results, not the scene. Set output=view "
-       "upstream"),
-      (NULL));
-}
-
 /* The output's memory needs its own kind of context, and the input's is read in place in its own.
  */
 static const GcvContextSource *
@@ -66,6 +53,19 @@ count_frame (GcvCore *self, guint uploads, GstClockTime elapsed)
   GST_OBJECT_UNLOCK (self->element);
 }
 
+static gboolean
+analyse (GcvCore *self, GcvJob *job, const GcvFrame *views, GError **error)
+{
+  /* Where there are two, the first may be data that the second guides, such as depth. */
+  const GcvFrame *scene = views[1].buffer ? &views[1] : &views[0];
+
+  if (!self->klass->analyse)
+    return TRUE;
+  return self->klass->analyse (self->element, job, views, error)
+      && (self->klass->ignores_bit_depth
+          || gcv_input_watch_check_depth (&self->watch, job, scene, error));
+}
+
 /* @output is NULL if @buffer has its picture already. */
 static gboolean
 run_job (GcvCore *self, const GcvFrame *views, const GcvOutput *output, GstBuffer *buffer,
@@ -84,8 +84,7 @@ run_job (GcvCore *self, const GcvFrame *views, const GcvOutput *output, GstBuffe
     self->klass->reset (self->element);
   self->needs_reset = FALSE;
 
-  const gboolean queued
-      = (!self->klass->analyse || self->klass->analyse (self->element, &job, views, error))
+  const gboolean queued = analyse (self, &job, views, error)
       && (!output || output->draw (output, &job, views, &target, error));
   if (!gcv_job_end (&job, queued ? error : NULL) || !queued) {
     /* One that stopped half way is unfit for the frames after a flush. */
@@ -98,6 +97,7 @@ run_job (GcvCore *self, const GcvFrame *views, const GcvOutput *output, GstBuffe
       GST_TIME_ARGS (GST_BUFFER_PTS (buffer)), (gdouble) elapsed / GST_MSECOND, job.uploads,
       output ? "into a new buffer" : "in place");
   count_frame (self, job.uploads, elapsed);
+  gcv_input_watch_check_metas (&self->watch, &job);
   return TRUE;
 }
 
@@ -126,7 +126,7 @@ gcv_core_process (
 
   *buffer = NULL;
   for (gint i = 0; self->klass->analyse && i < 2; i++)
-    warn_of_rendering (self, views[i].buffer);
+    gcv_input_watch_check_scene (&self->watch, views[i].buffer);
   if (!gcv_output_pool_negotiate (&self->pool, self->srcpad, &self->device))
     return GST_FLOW_FLUSHING;
 

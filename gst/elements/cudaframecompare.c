@@ -121,6 +121,7 @@ gcv_cuda_frame_compare_class_init (GcvCudaFrameCompareClass *klass)
   klass->parent_class.core.analyse = analyse;
   klass->parent_class.core.reset = reset;
   klass->parent_class.core.release = release;
+  klass->parent_class.core.ignores_bit_depth = TRUE;
   klass->parent_class.review = review;
 
   GCV_INSTALL (klass, GcvCudaFrameCompare, settings.drop_repeats, boolean, "drop-repeats",

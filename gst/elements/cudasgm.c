@@ -35,9 +35,9 @@ struct _GcvCudaSgm {
   GcvStereoRig rig;
   GcvSgm *matcher;
 
-  /* What the first frame's caps said. */
+  /* What the caps last said. */
   GcvLayout detected_layout;
-  gboolean detected_right_first;
+  gboolean detected_right_first, warned_of_unmarked_frames;
   /* That of the frame at hand. */
   GcvLayout layout;
 };
@@ -51,7 +51,7 @@ needs_partner (GcvPair *pair, const GstVideoInfo *info, gboolean has_right_pad, 
 
   self->layout = self->active.layout;
   if (self->active.layout == GCV_LAYOUT_AUTO) {
-    if (self->detected_layout == GCV_LAYOUT_AUTO) {
+    if (self->detected_layout == GCV_LAYOUT_AUTO || gcv_layout_is_marked (info)) {
       self->detected_layout = gcv_layout_from_info (info, error);
       self->detected_right_first = gcv_layout_is_right_first (info);
     }
@@ -71,12 +71,26 @@ needs_partner (GcvPair *pair, const GstVideoInfo *info, gboolean has_right_pad, 
   return self->layout == GCV_LAYOUT_SEPARATE;
 }
 
+static void
+warn_if_unmarked (GcvCudaSgm *self, const GstVideoInfo *info)
+{
+  if (self->active.layout != GCV_LAYOUT_AUTO || self->layout == GCV_LAYOUT_SEPARATE
+      || gcv_layout_is_marked (info) || self->warned_of_unmarked_frames)
+    return;
+  self->warned_of_unmarked_frames = TRUE;
+  GST_ELEMENT_WARNING (self, STREAM, FORMAT,
+      ("The caps no longer say how the views are packed, so they are taken to be packed as before. "
+       "Set layout to be sure"),
+      (NULL));
+}
+
 static gboolean
 arrange (GcvPair *pair, GcvFrame views[2], GError **error)
 {
   GcvCudaSgm *self = GCV_CUDA_SGM (pair);
   const gboolean right_first = self->active.layout == GCV_LAYOUT_AUTO && self->detected_right_first;
 
+  warn_if_unmarked (self, views->info);
   return gcv_layout_arrange (
              self->layout, self->active.rig.calibration.swap != right_first, views, error)
       && gcv_stereo_rig_update (&self->rig, GST_ELEMENT (self), &self->active.rig,
@@ -87,6 +101,7 @@ static void
 describe_view (GcvPair *pair, const GcvFrame *view, GstStructure *caps)
 {
   gcv_layout_describe_view (view, caps);
+  gcv_stereo_rig_describe_view (&GCV_CUDA_SGM (pair)->rig, caps);
 }
 
 static gboolean
@@ -144,6 +159,7 @@ static void
 stop (GcvPair *pair)
 {
   GCV_CUDA_SGM (pair)->detected_layout = GCV_LAYOUT_AUTO;
+  GCV_CUDA_SGM (pair)->warned_of_unmarked_frames = FALSE;
   gcv_stereo_rig_clear (&GCV_CUDA_SGM (pair)->rig);
 }
 

@@ -268,7 +268,7 @@ encode (GcvEncoder *encoder, GcvJob *job, const GcvFrame *frame, GError **error)
     const GstMeta *meta = gst_buffer_get_meta (frame->buffer, parts[i].get_info ()->api);
 
     if (meta
-        && (!gcv_meta_require (frame->buffer, meta->info, width, height, error)
+        && (!gcv_meta_require (job, meta->info, width, height, error)
             || !parts[i].write (&writer, meta, error)))
       return NULL;
   }

@@ -9,6 +9,7 @@
  *   ! visionplyenc ! multifilesink location=cloud%d.ply
  * ]|
  */
+#include <float.h>
 #include <math.h>
 
 #include "base/core.h"
@@ -36,10 +37,14 @@ struct _GcvVisionPlyEnc {
 
 GCV_DEFINE_ELEMENT (visionplyenc, GcvVisionPlyEnc, gcv_vision_ply_enc, GCV_TYPE_ENCODER)
 
-static gdouble
-pixels_at (GcvPlane disparity, gint x, gint y)
+/* FALSE for a pixel with no distance, or one beyond the range of a float. */
+static gboolean
+find_point (const GcvCamera *camera, GcvPlane disparity, gint x, gint y, gdouble position[3])
 {
-  return GCV_ROW (const gint16, disparity, y)[x] / (gdouble) GCV_DISPARITY_SCALE;
+  const gdouble pixels = GCV_ROW (const gint16, disparity, y)[x] / (gdouble) GCV_DISPARITY_SCALE;
+
+  return gcv_camera_get_position (camera, x, y, pixels, &position[0], &position[1], &position[2])
+      && fabs (position[0]) <= FLT_MAX && fabs (position[1]) <= FLT_MAX && position[2] <= FLT_MAX;
 }
 
 static void
@@ -49,8 +54,7 @@ write_points (const GcvCamera *camera, GcvPlane disparity, const GcvPicture *pic
     for (gint x = 0; x < picture->width; x++) {
       gdouble position[3];
 
-      if (!gcv_camera_get_position (
-              camera, x, y, pixels_at (disparity, x, y), &position[0], &position[1], &position[2]))
+      if (!find_point (camera, disparity, x, y, position))
         continue;
 
       const GcvColor color = gcv_read_color (picture, x, y);
@@ -72,14 +76,17 @@ encode (GcvEncoder *encoder, GcvJob *job, const GcvFrame *frame, GError **error)
   const GcvDisparityMeta *meta = gcv_disparity_meta_read (
       job, GCV_PLANE_DISPARITY, frame->region.w, frame->region.h, &disparity, error);
   const GcvCamera *camera = meta ? gcv_disparity_meta_require_camera (meta, error) : NULL;
+  gdouble position[3];
   gsize count = 0;
 
   GCV_ASSIGN_LOCKED (encoder, job->bit_depth, GCV_VISION_PLY_ENC (encoder)->bit_depth);
-  if (!camera || !gcv_frame_read (frame, job, &picture, error))
+  if (!camera || !gcv_frame_read (frame, job, &picture, error)
+      || !gcv_input_watch_check_depth (&encoder->watch, job, frame, error))
     return NULL;
+  gcv_input_watch_check_scene (&encoder->watch, frame->buffer);
   for (gint y = 0; y < picture.height; y++)
     for (gint x = 0; x < picture.width; x++)
-      count += !isnan (gcv_camera_get_distance (camera, pixels_at (disparity, x, y)));
+      count += find_point (camera, disparity, x, y, position);
 
   GST_LOG_OBJECT (encoder, "writing %zu points", count);
   g_autofree gchar *header = g_strdup_printf (HEADER, count);

@@ -15,6 +15,8 @@ typedef struct {
   gint bit_depth;
   /* The buffer that will leave, for results to be attached to. */
   GstBuffer *output;
+  /* The factory that makes the first meta with planes that the job has required, or NULL. */
+  const gchar *meta_source;
   /* Memories that had to be copied to the device. */
   guint uploads;
   GArray *mappings;

@@ -75,7 +75,7 @@ gcv_disparity_meta_read (
     GcvJob *job, guint index, gint width, gint height, GcvPlane *plane, GError **error)
 {
   GcvDisparityMeta *meta
-      = gcv_meta_require (job->output, gcv_disparity_meta_get_info (), width, height, error);
+      = gcv_meta_require (job, gcv_disparity_meta_get_info (), width, height, error);
 
   return meta && gcv_meta_read_plane (&meta->base, index, job, plane, error) ? meta : NULL;
 }

@@ -146,12 +146,13 @@ gcv_meta_add (GstBuffer *buffer, const GstMetaInfo *info, gint width, gint heigh
 }
 
 gpointer
-gcv_meta_require (
-    GstBuffer *buffer, const GstMetaInfo *info, gint width, gint height, GError **error)
+gcv_meta_require (GcvJob *job, const GstMetaInfo *info, gint width, gint height, GError **error)
 {
   const GcvMetaDescriptor *kind = gcv_meta_get_descriptor (info);
-  GcvMeta *meta = (GcvMeta *) gst_buffer_get_meta (buffer, info->api);
+  GcvMeta *meta = (GcvMeta *) gst_buffer_get_meta (job->output, info->api);
 
+  if (!job->meta_source && kind->n_planes > 0)
+    job->meta_source = kind->source;
   if (meta && meta->width == width && meta->height == height)
     return meta;
   if (meta)
@@ -217,18 +218,20 @@ gcv_meta_new_plane (GcvMeta *meta, guint index, GcvJob *job, GcvPlane *plane, GE
   return plane->data != NULL;
 }
 
-/* Lists come in few sizes, so that the allocator has a spare one whatever the next frame holds. */
+/* On a device, lists come in few sizes, so that the allocator has a spare one whatever the next
+ * frame holds. */
 static gsize
-size_class (gsize size)
+room_for_list (const GcvJob *job, gsize size)
 {
-  return size <= MIN_LIST_SIZE ? MIN_LIST_SIZE : (gsize) 1 << g_bit_storage (size - 1);
+  size = MAX (size, MIN_LIST_SIZE);
+  return job->device->allocator ? (gsize) 1 << g_bit_storage (size - 1) : size;
 }
 
 gpointer
 gcv_meta_new_list (GcvMeta *meta, guint index, GcvJob *job, GError **error)
 {
   const gsize size = gcv_meta_plane_size (meta, index);
-  gpointer list = new_memory (meta, index, job, size_class (size), error);
+  gpointer list = new_memory (meta, index, job, room_for_list (job, size), error);
 
   if (list)
     gcv_memory_truncate (meta->planes[index], size);
@@ -240,7 +243,7 @@ fit_array (GcvMeta *meta, guint index, GcvJob *job, GError **error)
 {
   const gsize size = gcv_meta_plane_size (meta, index);
 
-  if (meta->planes[index]->maxsize <= size_class (size)) {
+  if (meta->planes[index]->maxsize <= room_for_list (job, size)) {
     gcv_memory_truncate (meta->planes[index], size);
     return TRUE;
   }

@@ -51,9 +51,9 @@ void gcv_meta_remove_all (GstBuffer *buffer);
 GstMeta *gcv_meta_deserialize (
     const GstMetaInfo *info, GstBuffer *buffer, const guint8 *payload, gsize size, guint8 version);
 
-/* The meta on @buffer, unless it is missing or describes a frame of another size. */
+/* The meta on the output of @job, unless it is missing or describes a frame of another size. */
 gpointer gcv_meta_require (
-    GstBuffer *buffer, const GstMetaInfo *info, gint width, gint height, GError **error);
+    GcvJob *job, const GstMetaInfo *info, gint width, gint height, GError **error);
 
 GstMemory *gcv_meta_get_plane (gconstpointer meta, guint index);
 /* Takes a reference, and makes @plane read-only from its next mapping on. */

@@ -9,8 +9,8 @@ draw (const GcvOutput *self, GcvJob *job, const GcvFrame *views, const GcvFrame 
 {
   const gboolean circles = self->drawing == GCV_DRAW_CORNERS;
   GcvKeypointList list = { .width = target->region.w, .height = target->region.h };
-  const GcvKeypointMeta *meta = gcv_meta_require (
-      job->output, gcv_keypoint_meta_get_info (), list.width, list.height, error);
+  const GcvKeypointMeta *meta
+      = gcv_meta_require (job, gcv_keypoint_meta_get_info (), list.width, list.height, error);
   GcvRendering rendering = { 0 };
 
   if (!meta)

@@ -8,7 +8,7 @@ draw (const GcvOutput *self, GcvJob *job, const GcvFrame *views, const GcvFrame 
     GError **error)
 {
   const GcvRegionMeta *meta = gcv_meta_require (
-      job->output, gcv_region_meta_get_info (), target->region.w, target->region.h, error);
+      job, gcv_region_meta_get_info (), target->region.w, target->region.h, error);
   GcvRendering rendering = { 0 };
 
   if (!meta)

@@ -1,4 +1,5 @@
 // The kernels of the per-pixel functions.
+#include "picture/brightest_item.h"
 #include "picture/convert_pixel.h"
 #include "picture/keypoints_item.h"
 #include "picture/render_pixel.h"

@@ -231,6 +231,115 @@ test_unknown_packing (void)
 }
 
 static void
+test_layout_changes (const Variant *variant)
+{
+  static const struct {
+    const gchar *caps;
+    gboolean beside, swapped;
+    gint warnings;
+  } steps[] = {
+    { "multiview-mode=side-by-side", TRUE, FALSE, 0 },
+    { "multiview-mode=top-bottom", FALSE, FALSE, 0 },
+    { "multiview-mode=top-bottom,multiview-flags=(GstVideoMultiviewFlagsSet)1:ffffffff", FALSE,
+        TRUE, 0 },
+    { "multiview-mode=side-by-side", TRUE, FALSE, 0 },
+    { "framerate=5/1", TRUE, FALSE, 1 },
+    { "framerate=6/1", TRUE, FALSE, 0 },
+  };
+  g_autoptr (GRand) random = case_random (0);
+  g_autoptr (Rig) rig = packed_rig (variant, UNFILTERED);
+  g_autoptr (GstSample) noise = sample_new_noise (random, "NV12", 64, 32, 0);
+  g_autoptr (GstSample) mono = sample_with_caps (noise, "multiview-mode=mono");
+  g_autoptr (Image) gray = sample_gray (noise);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (steps); i++) {
+    const gint x = steps[i].beside ? 32 : 0, y = steps[i].beside ? 0 : 16;
+    g_autoptr (GstSample) frame = sample_with_caps (noise, steps[i].caps);
+    g_autoptr (Image) first = image_crop (gray, 0, 0, 64 - x, 32 - y);
+    g_autoptr (Image) second = image_crop (gray, x, y, 64 - x, 32 - y);
+    g_autoptr (GstSample) result = rig_process (rig, frame);
+
+    assert_matched (result, steps[i].swapped ? second : first, steps[i].swapped ? first : second,
+        unfiltered_params (), steps[i].caps);
+    g_assert_cmpint (rig_count_warnings (rig, "Set layout"), ==, steps[i].warnings);
+  }
+  rig_push (rig, "in", mono, 0);
+  rig_expect_error (rig, "There is no right view", "layout=side-by-side");
+}
+
+static void
+test_pixel_aspect (void)
+{
+  static const struct {
+    const gchar *caps;
+    gdouble focal_y;
+  } steps[] = {
+    { "pixel-aspect-ratio=1/1", 100 },
+    { "pixel-aspect-ratio=3/2", 150 },
+    { "multiview-mode=side-by-side,multiview-flags=(GstVideoMultiviewFlagsSet)4000:ffffffff", 200 },
+  };
+  g_autoptr (GRand) random = case_random (0);
+  g_autoptr (Rig) rig
+      = packed_rig (&cpu_variant, "layout=side-by-side focal-length=100 baseline=1");
+  g_autoptr (GstSample) noise = sample_new_noise (random, "GRAY8", 64, 32, 0);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (steps); i++) {
+    g_autoptr (GstSample) frame = sample_with_caps (noise, steps[i].caps);
+    g_autoptr (GstSample) result = rig_process (rig, frame);
+    const GcvCamera *camera
+        = gcv_camera_meta_get_camera (gcv_buffer_get_camera_meta (gst_sample_get_buffer (result)));
+
+    g_assert_cmpfloat (camera->focal_x, ==, 100);
+    g_assert_cmpfloat (camera->focal_y, ==, steps[i].focal_y);
+  }
+  g_assert_cmpint (rig_count_warnings (rig, ""), ==, 0);
+}
+
+static void
+test_pixel_aspects_differ (void)
+{
+  g_autoptr (GRand) random = case_random (0);
+  g_autoptr (GstSample) square = sample_new_noise (random, "GRAY8", 50, 28, 0);
+  g_autoptr (GstSample) wide = sample_with_caps (square, "pixel-aspect-ratio=2/1");
+  g_autofree gchar *calibration = g_strdup_printf ("calibration=\"%s\"",
+      g_test_get_filename (G_TEST_DIST, "data", "calibration", "kalibr.yaml", NULL));
+  g_autoptr (Rig) plain = separate_rig (&cpu_variant, "");
+  g_autoptr (Rig) calibrated = separate_rig (&cpu_variant, calibration);
+  g_autoptr (GstSample) as_given = match_pair (plain, wide, square);
+  g_autoptr (GstSample) rectified = match_pair (calibrated, wide, square);
+
+  g_assert_cmpint (sample_info (as_given).par_n, ==, 2);
+  g_assert_cmpint (rig_count_warnings (plain, "pixel aspect ratios of 2 and 1"), ==, 1);
+  g_assert_cmpint (sample_info (rectified).par_n, ==, 1);
+  g_assert_cmpint (rig_count_warnings (calibrated, ""), ==, 0);
+}
+
+static void
+test_advice_for_16_bits (void)
+{
+  g_autoptr (GRand) random = case_random (0);
+  g_autoptr (GstSample) frame = sample_new_noise (random, "GRAY8", 64, 32, 0);
+
+  for (gint advised = FALSE; advised <= TRUE; advised++) {
+    g_autoptr (Rig) rig = rig_new (
+        SOURCE ("in") "! cudasgm backend=cpu layout=side-by-side output=disparity" UNFILTERED
+                      "!" SINK ("out") "caps=video/x-raw,format=%s",
+        advised ? "GRAY16_LE" : "RGB");
+
+    if (!advised) {
+      rig_push (rig, "in", frame, 0);
+      rig_expect_error (rig, "cut the values to 8 bits", "format=GRAY16_LE");
+      continue;
+    }
+
+    g_autoptr (GstSample) result = rig_process (rig, frame);
+    g_autoptr (Image) picture = sample_gray (result);
+    g_autoptr (Image) disparity = meta_disparity (result);
+    assert_images_equal (picture, disparity, "all 16 bits");
+  }
+}
+
+static void
 test_short_buffer (void)
 {
   g_autoptr (GRand) random = case_random (0);
@@ -267,6 +376,10 @@ add_cudasgm_tests (void)
   g_test_add_func ("/cudasgm/view-passes-uncopied", test_view_passes_uncopied);
   g_test_add_func ("/cudasgm/refusals", test_refusals);
   g_test_add_func ("/cudasgm/unknown-packing", test_unknown_packing);
+  add_variants ("/cudasgm/layout-changes", test_layout_changes);
+  g_test_add_func ("/cudasgm/pixel-aspect", test_pixel_aspect);
+  g_test_add_func ("/cudasgm/pixel-aspects-differ", test_pixel_aspects_differ);
+  g_test_add_func ("/cudasgm/advice-for-16-bits", test_advice_for_16_bits);
   g_test_add_func ("/cudasgm/short-buffer", test_short_buffer);
   g_test_add_func ("/cudasgm/too-large-for-device", test_too_large_for_device);
 }

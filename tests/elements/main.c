@@ -17,6 +17,7 @@ main (int argc, char **argv)
   add_cudapermuto_tests ();
   add_cudasegtree_tests ();
   add_cudasgm_tests ();
+  add_input_watch_tests ();
   add_live_tests ();
   add_meta_tests ();
   add_pad_tests ();

@@ -8,6 +8,7 @@ void add_cudaframecompare_tests (void);
 void add_cudapermuto_tests (void);
 void add_cudasegtree_tests (void);
 void add_cudasgm_tests (void);
+void add_input_watch_tests (void);
 void add_live_tests (void);
 void add_meta_tests (void);
 void add_pad_tests (void);

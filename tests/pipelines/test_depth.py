@@ -63,3 +63,32 @@ def test_point_cloud_opens_elsewhere(backend, tmp_path):
     )
     np.testing.assert_allclose(cloud.points, millimetres[known] / 1000, rtol=1e-6)
     np.testing.assert_array_equal(colors.view(np.uint8), left[known])
+
+
+def cloud_of(folder, caps, properties):
+    launch(
+        f"stereotestsrc num-buffers=1 ! video/x-raw,width=128,height=32{caps} ! "
+        f"cudasgm backend=cpu output=view {properties} ! visionplyenc ! filesink location={{out}}",
+        out=folder / "cloud.ply",
+    )
+    header, body = (folder / "cloud.ply").read_bytes().split(b"end_header\n", 1)
+    points = np.frombuffer(body, [("position", "<f4", 3), ("color", "u1", 3)])["position"]
+    assert f"element vertex {len(points)}\n".encode() in header
+    return points
+
+
+def test_point_cloud_is_finite(tmp_path):
+    """With an offset just above 0, a disparity of 0 is beyond any float."""
+    rig = "focal-length=500 baseline=0.1 num-disparities=2 uniqueness=0 speckle-size=0"
+    near = cloud_of(tmp_path, "", rig)
+    points = cloud_of(tmp_path, "", f"{rig} disparity-offset=1e-60")
+    assert 0 < len(near) < len(cloud_of(tmp_path, "", f"{rig} disparity-offset=1e-6"))
+    np.testing.assert_array_equal(points, near)
+    assert np.isfinite(points).all()
+
+
+def test_point_cloud_of_wide_pixels(tmp_path):
+    rig = "focal-length=500 baseline=0.1"
+    square, wide = (cloud_of(tmp_path, f",pixel-aspect-ratio={n}/1", rig) for n in (1, 2))
+    assert len(square) > 0
+    np.testing.assert_array_equal(wide, square * [1, 0.5, 1])

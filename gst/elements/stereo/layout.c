@@ -44,6 +44,12 @@ gcv_layout_from_info (const GstVideoInfo *info, GError **error)
 }
 
 gboolean
+gcv_layout_is_marked (const GstVideoInfo *info)
+{
+  return GST_VIDEO_INFO_MULTIVIEW_MODE (info) != GST_VIDEO_MULTIVIEW_MODE_NONE;
+}
+
+gboolean
 gcv_layout_is_right_first (const GstVideoInfo *info)
 {
   return GST_VIDEO_INFO_MULTIVIEW_MODE (info) > GST_VIDEO_MULTIVIEW_MODE_RIGHT
@@ -89,16 +95,34 @@ gcv_layout_arrange (GcvLayout layout, gboolean swap, GcvFrame views[2], GError *
   return TRUE;
 }
 
+/* Whether @view is squeezed, and meant to be shown at the whole frame's size. If so, gives the
+ * aspect of its pixels. */
+static gboolean
+is_squeezed (const GcvFrame *view, gint *par_n, gint *par_d)
+{
+  const GstVideoInfo *info = view->info;
+
+  return GST_VIDEO_INFO_MULTIVIEW_FLAGS (info) & GST_VIDEO_MULTIVIEW_FLAGS_HALF_ASPECT
+      && gst_util_fraction_multiply (info->par_n, info->par_d, info->width / view->region.w,
+          info->height / view->region.h, par_n, par_d);
+}
+
+gdouble
+gcv_layout_get_pixel_aspect (const GcvFrame *view)
+{
+  gint par_n = view->info->par_n, par_d = view->info->par_d;
+
+  is_squeezed (view, &par_n, &par_d);
+  /* Caps may say 0/1 for an unknown one. */
+  return par_n > 0 && par_d > 0 ? (gdouble) par_n / par_d : 1;
+}
+
 void
 gcv_layout_describe_view (const GcvFrame *view, GstStructure *caps)
 {
-  const GstVideoInfo *info = view->info;
   gint par_n = 1, par_d = 1;
 
   gst_structure_remove_fields (caps, "multiview-mode", "multiview-flags", "views", NULL);
-  /* Such views are squeezed, and meant to be shown at the whole frame's size. */
-  if (GST_VIDEO_INFO_MULTIVIEW_FLAGS (info) & GST_VIDEO_MULTIVIEW_FLAGS_HALF_ASPECT
-      && gst_util_fraction_multiply (info->par_n, info->par_d, info->width / view->region.w,
-          info->height / view->region.h, &par_n, &par_d))
+  if (is_squeezed (view, &par_n, &par_d))
     gst_structure_set (caps, "pixel-aspect-ratio", GST_TYPE_FRACTION, par_n, par_d, NULL);
 }

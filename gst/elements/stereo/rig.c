@@ -1,10 +1,16 @@
 #include "elements/stereo/rig.h"
 
+#include <math.h>
+
 #include "base/core.h"
 #include "common/check.h"
 #include "debug.h"
+#include "elements/stereo/layout.h"
 
 #define GST_CAT_DEFAULT gcv_calibration_debug
+
+/* Focal lengths that differ by less are those of square pixels. */
+#define SQUARE_TOLERANCE 0.01
 
 void
 gcv_stereo_rig_install_properties (gpointer klass, gsize offset)
@@ -27,7 +33,7 @@ gcv_stereo_rig_install_properties (gpointer klass, gsize offset)
       "From 0, no empty border, to 1, no pixel lost (-1: the file's own rectification, else 0)", -1,
       1, -1);
   INSTALL (focal_length, double, "focal-length", "Focal length",
-      "In pixels, for rectified input without a file (0: unknown)", 0, 1e9, 0);
+      "In pixel widths, for rectified input without a file (0: unknown)", 0, 1e9, 0);
   INSTALL (baseline, double, "baseline", "Baseline",
       "In metres, for rectified input without a file (0: unknown)", 0, 1e9, 0);
   INSTALL (disparity_offset, double, "disparity-offset", "Disparity offset",
@@ -37,7 +43,7 @@ gcv_stereo_rig_install_properties (gpointer klass, gsize offset)
 }
 
 static gboolean
-describe_by_properties (GcvStereoRig *self, GError **error)
+describe_by_properties (GcvStereoRig *self, GstElement *element, GError **error)
 {
   const GcvRigSettings *settings = &self->settings;
 
@@ -48,9 +54,15 @@ describe_by_properties (GcvStereoRig *self, GError **error)
     return gcv_fail (error, GCV_ERROR_SETTINGS,
         "Depth needs both focal-length and baseline. Set %s too",
         settings->baseline > 0 ? "focal-length" : "baseline");
-  self->camera
-      = (GcvCamera){ settings->focal_length, settings->focal_length, (self->width - 1) / 2.0,
-          (self->height - 1) / 2.0, settings->baseline, settings->disparity_offset };
+  if (self->pixel_aspects[0] != self->pixel_aspects[1])
+    GST_ELEMENT_WARNING (element, STREAM, FORMAT,
+        ("The views have pixel aspect ratios of %.4g and %.4g, so they are not a rectified pair. "
+         "Scale both alike, or set calibration",
+            self->pixel_aspects[0], self->pixel_aspects[1]),
+        (NULL));
+  self->camera = (GcvCamera){ settings->focal_length,
+    settings->focal_length * self->pixel_aspects[0], (self->width - 1) / 2.0,
+    (self->height - 1) / 2.0, settings->baseline, settings->disparity_offset };
   return TRUE;
 }
 
@@ -95,16 +107,21 @@ same_settings (const GcvRigSettings *a, const GcvRigSettings *b)
 }
 
 static gboolean
-describe (GcvStereoRig *self, GstElement *element, const GcvRigSettings *settings, gint width,
-    gint height, GError **error)
+describe (GcvStereoRig *self, GstElement *element, const GcvRigSettings *settings,
+    const GcvFrame views[2], GError **error)
 {
-  if (self->width == width && self->height == height && same_settings (&self->settings, settings))
+  const gint width = views->region.w, height = views->region.h;
+  const gdouble left = gcv_layout_get_pixel_aspect (&views[0]);
+  const gdouble right = gcv_layout_get_pixel_aspect (&views[1]);
+
+  if (self->width == width && self->height == height && self->pixel_aspects[0] == left
+      && self->pixel_aspects[1] == right && same_settings (&self->settings, settings))
     return TRUE;
 
   gcv_calibration_unref (self->calibration);
-  *self = (GcvStereoRig){ *settings, width, height, .rectifier = self->rectifier };
+  *self = (GcvStereoRig){ *settings, width, height, { left, right }, .rectifier = self->rectifier };
   if (settings->calibration.path ? describe_by_files (self, element, error)
-                                 : describe_by_properties (self, error))
+                                 : describe_by_properties (self, element, error))
     return TRUE;
   self->width = 0;
   return FALSE;
@@ -116,7 +133,7 @@ gcv_stereo_rig_update (GcvStereoRig *self, GstElement *element, const GcvRigSett
 {
   const GcvRectifierParams params = GCV_RECTIFIER_PARAMS_INIT;
 
-  if (!describe (self, element, settings, views->region.w, views->region.h, error))
+  if (!describe (self, element, settings, views, error))
     return FALSE;
   if (!self->calibration || gcv_calibration_is_rectified (self->calibration)) {
     g_clear_pointer (&self->rectifier, gcv_rectifier_free);
@@ -127,6 +144,13 @@ gcv_stereo_rig_update (GcvStereoRig *self, GstElement *element, const GcvRigSett
   views[0].map = gcv_rectifier_get_map (self->rectifier, GCV_SIDE_LEFT);
   views[1].map = gcv_rectifier_get_map (self->rectifier, GCV_SIDE_RIGHT);
   return TRUE;
+}
+
+void
+gcv_stereo_rig_describe_view (const GcvStereoRig *self, GstStructure *caps)
+{
+  if (self->rectifier && fabs (self->camera.focal_y / self->camera.focal_x - 1) < SQUARE_TOLERANCE)
+    gst_structure_set (caps, "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, NULL);
 }
 
 void

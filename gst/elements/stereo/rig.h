@@ -14,6 +14,7 @@ typedef struct {
   /* What the rest was made for; a width of 0 for nothing. */
   GcvRigSettings settings;
   gint width, height;
+  gdouble pixel_aspects[2];
 
   /* A baseline of 0 if unknown. */
   GcvCamera camera;
@@ -30,6 +31,9 @@ void gcv_stereo_rig_install_properties (gpointer klass, gsize offset);
  * Gives @views the maps that rectify them. */
 gboolean gcv_stereo_rig_update (GcvStereoRig *self, GstElement *element,
     const GcvRigSettings *settings, GcvBackend backend, GcvFrame views[2], GError **error);
+
+/* Makes the caps of a raw view those of the rectified one. */
+void gcv_stereo_rig_describe_view (const GcvStereoRig *self, GstStructure *caps);
 
 /* Forgets the files, so that they are read again. */
 void gcv_stereo_rig_clear (GcvStereoRig *self);
