@@ -89,6 +89,30 @@ test_level_labels (const Variant *variant)
   g_assert_cmpstr (actual, ==, expected);
 }
 
+/* Memory may run out long before a backlog is warned of for its length. */
+static void
+test_shortage_from_backlog (GcvBackend backend)
+{
+  const Variant *variant = &variants[backend == GCV_BACKEND_CUDA];
+  const Subject corners = { "", "cudafast BACKEND name=e", .packed = FALSE };
+  const Trial trial = { &corners, variant };
+  g_autoptr (Session) session = session_new (&trial);
+  g_auto (Frames) frames = session_usual_frames (session);
+  g_autoptr (GPtrArray) held = g_ptr_array_new_with_free_func ((GDestroyNotify) gst_sample_unref);
+
+  while (held->len < 20) {
+    session_push_raw (session, &frames);
+    g_ptr_array_add (held, rig_pull (session->rig, "out"));
+  }
+  g_assert_cmpint (rig_count_warnings (session->rig, ""), ==, 0);
+
+  allocations_fail_after (0, FALSE);
+  session_push_raw (session, &frames);
+  rig_expect_eos (session->rig, "out");
+  g_assert_cmpint (allocations_recover (), ==, OURS_FAILED);
+  g_assert_cmpint (rig_count_warnings (session->rig, "keep-metas=false"), ==, 1);
+}
+
 static void
 test_missing_device (const Trial *trial)
 {
@@ -122,5 +146,6 @@ add_fault_tests (void)
 {
   add_trials ("failed-allocations", test_allocations, NULL);
   add_variants ("/failed-allocations/level-labels", test_level_labels);
+  add_for_backends ("/failed-allocations/backlog", test_shortage_from_backlog);
   add_trials ("missing-device", test_missing_device, has_backend);
 }

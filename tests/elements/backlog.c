@@ -79,6 +79,24 @@ test_warning (const Variant *variant)
   g_assert_cmpint (warnings_when_holding (variant, "! queue", 60), ==, 0);
 }
 
+static void
+test_warning_of_large_frames (void)
+{
+  if (!require_gpu ())
+    return;
+
+  g_autoptr (GRand) random = case_random (0);
+  g_autoptr (GstSample) frame = sample_new_noise (random, "GRAY8", 1024, 1024, 0);
+  g_autoptr (Rig) rig
+      = rig_new (SOURCE ("in") "! cudasegtree backend=cuda output=view !" SINK ("out"));
+  g_autoptr (GPtrArray) held = g_ptr_array_new_with_free_func ((GDestroyNotify) gst_sample_unref);
+
+  while (held->len < 130) {
+    g_ptr_array_add (held, rig_process (rig, frame));
+    g_assert_cmpint (rig_count_warnings (rig, "keep-metas=false"), ==, held->len == 129);
+  }
+}
+
 /* The largest size of a memory is what it takes on the device, and in pinned memory once mapped. */
 static void
 assert_costs_what_it_holds (GstMemory *list, gsize size)
@@ -127,5 +145,6 @@ add_backlog_tests (void)
 {
   add_variants ("/backlog/keep-metas", test_keep_metas);
   add_variants ("/backlog/warning", test_warning);
+  g_test_add_func ("/backlog/warning-of-large-frames", test_warning_of_large_frames);
   add_variants ("/backlog/lists", test_lists);
 }
