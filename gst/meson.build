@@ -16,12 +16,15 @@ pairing_sources = files('pairing/judge.c', 'pairing/pairer.c', 'pairing/rules.c'
   'pairing/timeline.c')
 
 library_sources = calibration_sources + pairing_sources + files(
+  'base/backlog.c',
   'base/caps.c',
   'base/core.c',
   'base/encoder.c',
   'base/error.c',
   'base/fields.c',
   'base/filter.c',
+  'base/flips.c',
+  'base/input_watch.c',
   'base/negotiate.c',
   'base/pair.c',
   'base/pair/flush.c',

@@ -15,6 +15,8 @@ typedef struct {
   gint bit_depth;
   /* The buffer that will leave, for results to be attached to. */
   GstBuffer *output;
+  /* The factory that makes the first meta with planes that the job has required, or NULL. */
+  const gchar *meta_source;
   /* Memories that had to be copied to the device. */
   guint uploads;
   GArray *mappings;
@@ -34,6 +36,9 @@ GstBuffer *gcv_job_open (GcvJob *job, GstBuffer *buffer, const GcvMemoryKind *ki
     const GstVideoInfo *info, GError **error);
 gpointer gcv_job_read (GcvJob *job, GstMemory *memory, GError **error);
 gpointer gcv_job_write (GcvJob *job, GstMemory *memory, GError **error);
+
+/* Queues a copy between two of the job's pointers. */
+gboolean gcv_job_copy (GcvJob *job, gpointer to, gconstpointer from, gsize size, GError **error);
 
 /* Host memory that kernels can write, to be read after gcv_job_wait(). */
 gpointer gcv_job_new_readback (GcvJob *job, gsize size, GError **error);
