@@ -12,19 +12,24 @@ calibration_sources = files(
   'calibration/zed.c',
 )
 
-pairing_sources = files('pairing/pairer.c', 'pairing/rules.c')
+pairing_sources = files('pairing/judge.c', 'pairing/pairer.c', 'pairing/rules.c',
+  'pairing/timeline.c')
 
 library_sources = calibration_sources + pairing_sources + files(
+  'base/backlog.c',
   'base/caps.c',
   'base/core.c',
   'base/encoder.c',
   'base/error.c',
   'base/fields.c',
   'base/filter.c',
+  'base/flips.c',
+  'base/input_watch.c',
   'base/negotiate.c',
   'base/pair.c',
   'base/pair/flush.c',
   'base/pair/input.c',
+  'base/pair/notices.c',
   'base/pair/output.c',
   'base/pair/pad.c',
   'base/pair/properties.c',

@@ -38,6 +38,8 @@ get_property (GObject *object, guint offset, GValue *value, GParamSpec *spec)
       "backend", G_TYPE_STRING, backends[stats.backend].value_nick,
       "frames", G_TYPE_UINT64, stats.frames,
       "dropped", G_TYPE_UINT64, stats.dropped,
+      "received", G_TYPE_UINT64, stats.received,
+      "dropped-frames", G_TYPE_UINT64, stats.dropped_frames,
       "uploads", G_TYPE_UINT64, stats.uploads,
       "processing-time", G_TYPE_UINT64, stats.processing_time, NULL));
   /* clang-format on */
@@ -77,6 +79,10 @@ gcv_core_class_init (GcvCoreClass *self, GstElementClass *klass, gsize core_offs
           "The GPU to use (-1: the pipeline's, else the first)", -1, G_MAXINT, -1,
           GCV_FIELD_READY));
   gcv_install_bit_depth (klass, core_offset + offsetof (GcvCore, settings.bit_depth));
+  gcv_install_field (klass, core_offset + offsetof (GcvCore, settings.keep_metas),
+      g_param_spec_boolean ("keep-metas", "Keep metas",
+          "Send the results on with the picture; turn it off before a video encoder", TRUE,
+          GCV_FIELD_PLAYING));
   gcv_install_field (klass, core_offset + offsetof (GcvCore, stats),
       g_param_spec_boxed ("stats", "Statistics",
           "The backend, frames, drops, uploads and processing time of this run", GST_TYPE_STRUCTURE,
@@ -125,6 +131,7 @@ gcv_core_init (GcvCore *self, const GcvCoreClass *klass, GstElement *element, Gs
   self->klass = klass;
   self->element = element;
   self->srcpad = srcpad;
+  gcv_input_watch_init (&self->watch, element, srcpad);
   GCV_SETTINGS_ADD (&self->all_settings, self);
   g_object_set_qdata (G_OBJECT (element), core_quark (), self);
 }
@@ -138,7 +145,7 @@ gcv_core_start (GcvCore *self)
   gcv_settings_activate (&self->all_settings, self->element);
   GCV_ASSIGN_LOCKED (self->element, self->output, gcv_core_find_output (self, self->active.output));
   self->frames_deferred = 0;
-  self->warned_of_rendering = FALSE;
+  gcv_input_watch_reset (&self->watch);
   if (!gcv_device_open (
           &self->device, self->element, self->active.backend, self->active.device_id, &error)) {
     gcv_post_error (self->element, error);
@@ -169,13 +176,16 @@ gcv_core_stop (GcvCore *self)
         (gdouble) self->stats.fastest_time / GST_MSECOND);
   gcv_core_release_engines (self);
   gcv_output_pool_set_caps (&self->pool, NULL);
+  gcv_backlog_clear (&self->backlog);
   gcv_device_close (&self->device, self->element);
 }
 
 void
-gcv_core_count_drop (GcvCore *self)
+gcv_core_count (GcvCore *self, GcvStats more)
 {
   GST_OBJECT_LOCK (self->element);
-  self->stats.dropped++;
+  self->stats.received += more.received;
+  self->stats.dropped += more.dropped;
+  self->stats.dropped_frames += more.dropped_frames;
   GST_OBJECT_UNLOCK (self->element);
 }

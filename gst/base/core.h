@@ -2,7 +2,9 @@
  * statistics. GcvFilter and GcvPair each embed one. */
 #pragma once
 
+#include "base/backlog.h"
 #include "base/fields.h"
+#include "base/input_watch.h"
 #include "base/settings.h"
 #include "memory/pool.h"
 #include "outputs/output.h"
@@ -17,6 +19,8 @@ typedef struct {
   void (*release) (GstElement *element);
   /* May put a row of its own, with the same caps, in the place of @output for the next frame. */
   const GcvOutput *(*select_output) (GstElement *element, const GcvOutput *output);
+  /* Whether the analysis is the same at any `bit-depth`. */
+  gboolean ignores_bit_depth;
 
   /* The rows that the `output` property offers, by value. */
   GPtrArray *outputs;
@@ -26,12 +30,15 @@ typedef struct {
 typedef struct {
   GcvBackend backend;
   gint device_id, bit_depth, output;
+  gboolean keep_metas;
 } GcvCoreSettings;
 
 typedef struct {
   /* Of the last run. */
   GcvBackend backend;
   guint64 frames, dropped, uploads;
+  /* Of the input, singly and for any cause. */
+  guint64 received, dropped_frames;
   GstClockTime processing_time, fastest_time;
 } GcvStats;
 
@@ -49,11 +56,13 @@ typedef struct {
 
   GcvDevice device;
   GcvOutputPool pool;
+  GcvInputWatch watch;
+  GcvBacklog backlog;
   /* Those that have left with the old output since a new one was set. */
   gint frames_deferred;
   /* Whether the last frame left in the buffer that it came in. */
   gboolean passed_input;
-  gboolean needs_reset, warned_of_rendering;
+  gboolean needs_reset;
 } GcvCore;
 
 /* Reconfigures the @engine of gcv_NAME_new(), and gives FALSE with @error set if that cannot be
@@ -78,4 +87,5 @@ void gcv_core_stop (GcvCore *self);
 void gcv_core_release_engines (GcvCore *self);
 
 const GcvOutput *gcv_core_find_output (const GcvCore *self, gint value);
-void gcv_core_count_drop (GcvCore *self);
+/* Adds to the counts of frames received and dropped. */
+void gcv_core_count (GcvCore *self, GcvStats more);

@@ -10,12 +10,14 @@ main (int argc, char **argv)
   gst_init (&argc, &argv);
   g_assert_true (gcv_register_elements (NULL));
   add_backend_tests ();
+  add_backlog_tests ();
   add_buffer_tests ();
   add_cudafast_tests ();
   add_cudaframecompare_tests ();
   add_cudapermuto_tests ();
   add_cudasegtree_tests ();
   add_cudasgm_tests ();
+  add_input_watch_tests ();
   add_live_tests ();
   add_meta_tests ();
   add_pad_tests ();
