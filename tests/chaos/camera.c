@@ -8,8 +8,8 @@ struct _ChaosCamera {
   gint side;
   /* The streaming thread's own. */
   gint tick, width;
-  /* When the frame that is being pushed was triggered. */
-  GstClockTime trigger, worst_delay;
+  gboolean is_pushing;
+  GstClockTime delays[MAX_TICKS];
 
   /* Under the object's lock. */
   GCond changed;
@@ -33,8 +33,8 @@ chaos_camera_load (ChaosCamera *self, const Take *take, gint side)
   self->take = take;
   self->side = side;
   self->tick = 0;
-  self->trigger = GST_CLOCK_TIME_NONE;
-  self->worst_delay = 0;
+  self->is_pushing = FALSE;
+  memset (self->delays, 0, sizeof self->delays);
   self->width = take->footage[side].frames[0].width;
   set_flag (self, &self->calm, !ends_in_calm (take));
   set_flag (self, &self->finished, FALSE);
@@ -56,9 +56,13 @@ chaos_camera_has_finished (ChaosCamera *self)
 }
 
 GstClockTime
-chaos_camera_get_worst_delay (ChaosCamera *self)
+chaos_camera_get_worst_delay (ChaosCamera *self, gint first, gint last)
 {
-  return self->worst_delay;
+  GstClockTime worst = 0;
+
+  for (gint tick = first; tick <= last; tick++)
+    worst = MAX (worst, self->delays[tick]);
+  return worst;
 }
 
 /* Under the object's lock. 0 while it stands still. */
@@ -91,9 +95,10 @@ note_delay (ChaosCamera *self)
 {
   const GstClockTime now = gst_element_get_current_running_time (GST_ELEMENT (self));
 
-  if (now > self->trigger && GST_CLOCK_TIME_IS_VALID (now))
-    self->worst_delay = MAX (self->worst_delay, now - self->trigger);
-  self->trigger = GST_CLOCK_TIME_NONE;
+  if (self->is_pushing && GST_CLOCK_TIME_IS_VALID (now))
+    self->delays[self->tick - 1]
+        = MAX (GST_CLOCK_DIFF (time_of_tick (self->take, self->tick - 1), now), 0);
+  self->is_pushing = FALSE;
 }
 
 static GstBuffer *
@@ -137,7 +142,8 @@ create (GstPushSrc *source, GstBuffer **buffer)
     gst_base_src_negotiate (GST_BASE_SRC (self));
   }
   *buffer = expose (self, frame);
-  self->trigger = time_of_tick (self->take, self->tick++);
+  self->tick++;
+  self->is_pushing = TRUE;
   return GST_FLOW_OK;
 }
 

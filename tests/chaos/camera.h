@@ -21,6 +21,6 @@ void chaos_camera_load (ChaosCamera *self, const Take *take, gint side);
 void chaos_camera_begin_calm (ChaosCamera *self);
 /* Whether the push of its last frame has returned, and no frame was refused. */
 gboolean chaos_camera_has_finished (ChaosCamera *self);
-/* In READY: the most by which a frame can have been late, from its trigger to the end of its push.
- */
-GstClockTime chaos_camera_get_worst_delay (ChaosCamera *self);
+/* In READY: the most by which a frame from tick @first to @last can have been late, from its
+ * trigger to the end of its push. */
+GstClockTime chaos_camera_get_worst_delay (ChaosCamera *self, gint first, gint last);

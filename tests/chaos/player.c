@@ -160,6 +160,7 @@ recover (Player *self)
   referee_set_property (self->referee, "max-skew", -1);
   referee_set_property (self->referee, "right-offset", 0);
   referee_set_property (self->referee, "stall-timeout", 0);
+  referee_set_property (self->referee, "latency", 0);
   referee_set_property (self->referee, "qos", FALSE);
   chaos_camera_begin_calm (self->cameras[0]);
   chaos_camera_begin_calm (self->cameras[1]);
@@ -200,8 +201,11 @@ static void
 check_calm (Player *self, const Take *take)
 {
   const Tally tally = referee_get_tally (self->referee);
-  const GstClockTime delay = MAX (chaos_camera_get_worst_delay (self->cameras[0]),
-      chaos_camera_get_worst_delay (self->cameras[1]));
+  /* Later delays do not count: an element that fails to align causes them itself. */
+  const gint first = take->ending == ENDING_STEP ? take->n_ticks : 0;
+  const gint last = take->n_ticks + TICKS_BEFORE_LAST_STEP + 1;
+  const GstClockTime delay = MAX (chaos_camera_get_worst_delay (self->cameras[0], first, last),
+      chaos_camera_get_worst_delay (self->cameras[1], first, last));
   const gint alignments = take->realigned_from == MAX_TICKS ? 0
       : take->ending == ENDING_STEP                         ? 1
                                                             : 2;

@@ -190,12 +190,12 @@ add_calm (GRand *random, Take *take, GString *story)
   take->footage[0].sends_eos = take->footage[1].sends_eos = TRUE;
 }
 
-/* It comes after two calm frames, which show how the camera's times stood. */
 static void
 add_last_step (GRand *random, Take *take, GString *story)
 {
   const gint side = between (random, 0, 1);
-  const Fault fault = { g_rand_boolean (random) ? FAULT_STEP : FAULT_RESTART, take->n_ticks + 2,
+  const Fault fault = { g_rand_boolean (random) ? FAULT_STEP : FAULT_RESTART,
+    take->n_ticks + TICKS_BEFORE_LAST_STEP,
     .jump = take->start > 0 && g_rand_boolean (random) ? -HOUR : HOUR };
 
   g_string_append_printf (story, "  tick %d: %s, %s (%" G_GINT64_FORMAT " ms)\n", fault.tick,

@@ -9,6 +9,8 @@
 #define MAX_TICKS 90
 /* The faultless ticks that follow the others in a take that ends in calm. */
 #define CALM_TICKS 30
+/* Those of them that show how a camera's times stood before the step of ENDING_STEP. */
+#define TICKS_BEFORE_LAST_STEP 2
 #define MAX_ACTIONS 12
 #define MAX_TAKES 3
 
