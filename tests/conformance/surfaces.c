@@ -156,6 +156,7 @@ sample_peek_surface (GstSample *sample)
   GstMapInfo map;
 
   g_assert_true (gst_buffer_map (gst_sample_get_buffer (sample), &map, GST_MAP_READ));
+  GcvSurface *surface = (GcvSurface *) map.data;
   gst_buffer_unmap (gst_sample_get_buffer (sample), &map);
-  return (GcvSurface *) map.data;
+  return surface;
 }
