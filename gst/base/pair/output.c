@@ -155,6 +155,7 @@ drop_if_late (GcvPair *self, const GcvCandidate *frame)
   const GstClockTime time = gcv_candidate_running_time (frame),
                      pts = GST_BUFFER_PTS (frame->buffer);
   GstClockTime earliest = 0;
+  GcvStats stats;
 
   GCV_ASSIGN_LOCKED (self, earliest, self->qos ? self->earliest : 0);
   if (time >= earliest)
@@ -166,8 +167,8 @@ drop_if_late (GcvPair *self, const GcvCandidate *frame)
   GST_DEBUG_OBJECT (self, "dropping a pair that is %" G_GUINT64_FORMAT " ns late", earliest - time);
   gcv_core_count (&self->core, (GcvStats){ .dropped = 1 });
   gst_message_set_qos_values (message, GST_CLOCK_DIFF (time, earliest), 1, 1000000);
-  gst_message_set_qos_stats (
-      message, GST_FORMAT_BUFFERS, self->core.stats.frames, self->core.stats.dropped);
+  GCV_ASSIGN_LOCKED (self, stats, self->core.stats);
+  gst_message_set_qos_stats (message, GST_FORMAT_BUFFERS, stats.frames, stats.dropped);
   gst_element_post_message (GST_ELEMENT (self), message);
   return TRUE;
 }
