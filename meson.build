@@ -39,6 +39,10 @@ add_project_arguments(
   language: ['c', 'cpp'],
 )
 add_project_arguments('-Wmissing-prototypes', language: 'c')
+# GCC 11 takes an array of structs for the first member of one.
+if cc.get_id() == 'gcc' and cc.version().version_compare('< 12')
+  add_project_arguments('-Wno-stringop-overread', language: 'c')
+endif
 
 subdir('kernels')
 subdir('gst')

@@ -81,6 +81,12 @@ ask_to_reconfigure (GstElement *element, GstPad *sinkpad, gpointer unused)
   return TRUE;
 }
 
+void
+gcv_core_reconfigure_upstream (GcvCore *self)
+{
+  gst_element_foreach_sink_pad (self->element, ask_to_reconfigure, NULL);
+}
+
 gboolean
 gcv_core_update_output (GcvCore *self, GstCaps *input)
 {
@@ -94,7 +100,7 @@ gcv_core_update_output (GcvCore *self, GstCaps *input)
     if (!caps && self->frames_deferred < MAX_FRAMES_DEFERRED) {
       GST_DEBUG_OBJECT (self->element, "output=%s waits for upstream", self->output->name);
       if (self->frames_deferred++ == 0)
-        gst_element_foreach_sink_pad (self->element, ask_to_reconfigure, NULL);
+        gcv_core_reconfigure_upstream (self);
       GCV_ASSIGN_LOCKED (self->element, self->output, before);
       return FALSE;
     }

@@ -19,3 +19,6 @@ gboolean gcv_core_may_pass_input (GcvCore *self);
 /* How many of upstream's buffers can be out at once: those @queued, the one under analysis, and, if
  * it @passes them on, those held @downstream. */
 guint gcv_count_held_buffers (guint64 queued, gboolean passes, guint downstream);
+
+/* Has upstream negotiate caps and pools again. */
+void gcv_core_reconfigure_upstream (GcvCore *self);

@@ -1,5 +1,6 @@
 #include "base/process.h"
 
+#include "base/negotiate.h"
 #include "common/device.h"
 #include "common/trace.h"
 #include "debug.h"
@@ -37,7 +38,12 @@ gcv_core_follow_memory (GcvCore *self, const GcvFrame *view, GError **error)
     return TRUE;
   gcv_core_release_engines (self);
   gcv_output_pool_set_caps (&self->pool, self->pool.caps);
-  return gcv_device_move (&self->device, self->element, source, self->active.device_id, error);
+  if (!gcv_device_move (&self->device, self->element, source, self->active.device_id, error))
+    return FALSE;
+  /* The pinned pool that upstream took is in the old context. */
+  if (gcv_memory_kind_of_caps (view->caps, 0) == &gcv_system_memory)
+    gcv_core_reconfigure_upstream (self);
+  return TRUE;
 }
 
 static void

@@ -1,7 +1,5 @@
 #include "pairing/judge.h"
 
-#include "pairing/timeline.h"
-
 #define MISSES_BEFORE_NOTICE 100
 #define DOUBTS_BEFORE_NOTICE 10
 #define JUMPS_TO_CONFIRM 3
@@ -12,6 +10,22 @@ static guint64
 distance (gint64 a, gint64 b)
 {
   return a > b ? (guint64) a - b : (guint64) b - a;
+}
+
+/* Running times slip when a network holds frames up. Only a stream's own keys can show a jump. */
+static void
+watch_keys (GcvJudge *self, const GcvCandidate candidates[2], const GcvVerdict *verdict)
+{
+  const gint64 period = 2 * MIN (gcv_pairing_half_frame (candidates), (gint64) GST_SECOND / 2);
+
+  for (gint i = 0; i < 2; i++) {
+    const gint64 key = self->mode == GCV_PAIRING_OFFSET ? (guint32) verdict->keys[i] * period
+                                                        : verdict->keys[i] & G_MAXINT64 / 2;
+    gint64 time = 0;
+
+    gcv_candidate_signed_time (&candidates[i], &time);
+    self->keys_jumped |= !gcv_timeline_run_add (&self->keys[i], key, time);
+  }
 }
 
 /* Where numbers or reference times jump, running times tell which frames belong together, and so by
@@ -49,7 +63,7 @@ note_pair (GcvJudge *self, GcvVerdict verdict)
   self->has_paired = TRUE;
   self->last_pair = verdict;
   self->misses = self->jumps = 0;
-  self->noticed_misses = FALSE;
+  self->noticed_misses = self->keys_jumped = FALSE;
   self->doubts = self->mode == GCV_PAIRING_OFFSET && verdict.lead != 0 ? self->doubts + 1 : 0;
   return self->doubts == DOUBTS_BEFORE_NOTICE ? GCV_NOTICE_COUNTERS : GCV_NOTICE_NONE;
 }
@@ -92,13 +106,18 @@ gcv_judge_frames (GcvJudge *self, const GcvPairingRules *rules, const GcvCandida
   corrected.second_offset = (gint64) ((guint64) rules->second_offset + self->correction);
 
   GcvVerdict verdict = gcv_pairing_judge (&corrected, &self->history, candidates);
+  const gboolean can_follow
+      = is_live && self->mode != GCV_PAIRING_TIME && verdict.comparable && verdict.has_times;
+
+  if (can_follow)
+    watch_keys (self, candidates, &verdict);
   if (verdict.unpaired == GCV_PAIRED) {
     *notice = note_pair (self, verdict);
     return verdict;
   }
 
-  const gboolean has_jumped = is_live && self->has_paired && self->mode != GCV_PAIRING_TIME
-      && verdict.comparable && verdict.has_times && follow_jump (self, candidates, &verdict);
+  const gboolean has_jumped = can_follow && self->has_paired && self->keys_jumped
+      && follow_jump (self, candidates, &verdict);
   *notice = note_miss (self, rules, candidates, verdict, is_live);
   if (has_jumped && *notice == GCV_NOTICE_NONE)
     *notice = GCV_NOTICE_JUMP;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pairing/rules.h"
+#include "pairing/timeline.h"
 
 typedef enum {
   GCV_NOTICE_NONE,
@@ -36,6 +37,9 @@ typedef struct {
   GstClockTime first_miss;
   GcvVerdict last_miss;
   gboolean noticed_misses;
+  /* Each stream's numbers or reference times, and whether one's have jumped since the last pair. */
+  GcvTimelineRun keys[2];
+  gboolean keys_jumped;
   /* How often in a row frames of one time had numbers or reference times far apart, and by what. */
   guint jumps;
   gint64 jump, correction;

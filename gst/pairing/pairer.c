@@ -101,7 +101,7 @@ static void
 forget_stream (GcvPairer *self, gint index)
 {
   gcv_pairer_flush (self, index);
-  self->streams[index].has_had_frames = FALSE;
+  self->streams[index].has_had_frames = self->streams[index].is_recording = FALSE;
   clear_candidate (&self->streams[index].state);
   gst_video_info_init (&self->streams[index].state.info);
 }
@@ -132,6 +132,27 @@ gcv_pairer_set_n_streams (GcvPairer *self, gint n_streams)
   self->n_streams = n_streams;
 }
 
+static GstClockTime
+period_of (const GstVideoInfo *info)
+{
+  return info->fps_n > 0 ? GST_SECOND * info->fps_d / info->fps_n : NOMINAL_DURATION;
+}
+
+static GstClockTime
+duration_of (const GcvCandidate *frame)
+{
+  if (GST_BUFFER_DURATION_IS_VALID (frame->buffer) && GST_BUFFER_DURATION (frame->buffer) > 0)
+    return GST_BUFFER_DURATION (frame->buffer);
+  return period_of (&frame->info);
+}
+
+/* Whether the stream's frames come by the clock, and the clock runs. */
+static gboolean
+keeps_time (const GcvPairer *self, gint index, GstClockTime now)
+{
+  return is_live (self) && !self->streams[index].is_recording && GST_CLOCK_TIME_IS_VALID (now);
+}
+
 /* Downstream needs sound times too, so a correction goes into the frame's segment. */
 static void
 check_time (GcvPairer *self, gint index, GcvCandidate *frame, GstClockTime now)
@@ -139,8 +160,9 @@ check_time (GcvPairer *self, gint index, GcvCandidate *frame, GstClockTime now)
   GcvTimeline *timeline = &self->streams[index].timeline;
   gint64 time = 0;
 
-  if (is_live (self) && GST_CLOCK_TIME_IS_VALID (now) && gcv_candidate_signed_time (frame, &time))
-    frame->is_suspect = !gcv_timeline_add (timeline, &self->streams[!index].timeline, time, now);
+  if (keeps_time (self, index, now) && gcv_candidate_signed_time (frame, &time))
+    frame->is_suspect = !gcv_timeline_add (
+        timeline, &self->streams[!index].timeline, time, duration_of (frame), now);
   if (!frame->is_suspect && timeline->correction != 0 && frame->segment.format == GST_FORMAT_TIME)
     gst_segment_offset_running_time (&frame->segment, GST_FORMAT_TIME, timeline->correction);
 }
@@ -180,6 +202,19 @@ gap_to_buffer (GstEvent *event)
   return gap;
 }
 
+static void
+take_segment (GcvPairerStream *stream, GstEvent *event)
+{
+  const GstSegment before = stream->state.segment, *after = &stream->state.segment;
+
+  gst_event_copy_segment (event, &stream->state.segment);
+  stream->state.segment_seqnum = gst_event_get_seqnum (event);
+  /* Times that upstream moves on purpose, as with a pad's offset, have not jumped. */
+  if (stream->timeline.correction == 0
+      && (after->base != before.base || after->offset != before.offset))
+    stream->timeline = (GcvTimeline){ 0 };
+}
+
 gboolean
 gcv_pairer_push_event (GcvPairer *self, gint index, GstEvent *event, GstClockTime now)
 {
@@ -194,8 +229,7 @@ gcv_pairer_push_event (GcvPairer *self, gint index, GstEvent *event, GstClockTim
           &stream->state.caps, gst_video_info_from_caps (&stream->state.info, caps) ? caps : NULL);
       return stream->state.caps != NULL;
     case GST_EVENT_SEGMENT:
-      gst_event_copy_segment (event, &stream->state.segment);
-      stream->state.segment_seqnum = gst_event_get_seqnum (event);
+      take_segment (stream, event);
       return TRUE;
     case GST_EVENT_GAP:
       enqueue (self, index, gap_to_buffer (event), NULL, now);
@@ -204,20 +238,6 @@ gcv_pairer_push_event (GcvPairer *self, gint index, GstEvent *event, GstClockTim
       enqueue (self, index, NULL, g_steal_pointer (&held), now);
       return TRUE;
   }
-}
-
-static GstClockTime
-period_of (const GstVideoInfo *info)
-{
-  return info->fps_n > 0 ? GST_SECOND * info->fps_d / info->fps_n : NOMINAL_DURATION;
-}
-
-static GstClockTime
-duration_of (const GcvCandidate *frame)
-{
-  if (GST_BUFFER_DURATION_IS_VALID (frame->buffer) && GST_BUFFER_DURATION (frame->buffer) > 0)
-    return GST_BUFFER_DURATION (frame->buffer);
-  return period_of (&frame->info);
 }
 
 GcvQueueLevel
@@ -270,9 +290,9 @@ overflows (const GcvPairer *self, gint index)
 }
 
 gboolean
-gcv_pairer_can_stretch (const GcvPairer *self, gint index)
+gcv_pairer_can_stretch (const GcvPairer *self, gint index, GstClockTime now)
 {
-  return is_live (self) || !overflows (self, index);
+  return keeps_time (self, index, now) || !overflows (self, index);
 }
 
 gboolean

@@ -23,6 +23,8 @@ typedef struct {
   /* Whether it takes nothing more until it is flushed. */
   gboolean closed;
   gboolean segment_is_done, has_had_frames;
+  /* The owner sets this for a stream that is not live, beside one that is. */
+  gboolean is_recording;
   GcvTimeline timeline;
   /* The running time since which its oldest frame has seen the other stream's being dropped. */
   GstClockTime ahead_since;
@@ -113,7 +115,7 @@ gboolean gcv_pairer_is_full (const GcvPairer *self, gint index);
 /* The most frames of @info that can wait in a stream, were it live. */
 guint64 gcv_pairer_get_capacity (const GcvPairer *self, const GstVideoInfo *info);
 /* Whether a full stream can take a frame all the same. A live one drops its oldest if it must. */
-gboolean gcv_pairer_can_stretch (const GcvPairer *self, gint index);
+gboolean gcv_pairer_can_stretch (const GcvPairer *self, gint index, GstClockTime now);
 gboolean gcv_pairer_is_idle (const GcvPairer *self, gint index);
 /* The frame that comes next in a stream, if a frame does. */
 const GcvCandidate *gcv_pairer_peek_frame (const GcvPairer *self, gint index);

@@ -101,7 +101,7 @@ compare (const GcvPairingRules *self, const GcvCandidate candidates[2], const gi
   const gint64 lead = (gint64) ((guint64) keys[0] - keys[1] - self->second_offset);
 
   return (GcvVerdict){ lead >= -skew && lead <= skew ? GCV_PAIRED : lead > 0, TRUE,
-    .key_lead = lead, .lead = lead };
+    { keys[0], keys[1] }, .key_lead = lead, .lead = lead };
 }
 
 /* A wide skew would let the streams stay a frame out of step after a loss. So where two pairs in a

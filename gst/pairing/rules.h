@@ -39,7 +39,7 @@ typedef struct {
   /* Unless one has no time or number: by how much the first frame's is ahead, and by how much the
    * first stream's are for frames of the same running time. */
   gboolean comparable;
-  gint64 key_lead, lead;
+  gint64 keys[2], key_lead, lead;
   /* Unless one has no running time: by how much the first frame's is ahead. */
   gboolean has_times;
   gint64 time_lead;

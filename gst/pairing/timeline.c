@@ -8,11 +8,13 @@
 
 /* Frames are lost and delayed, so time may skip. It does not go back, or skip into the future. */
 static gboolean
-continues (const GcvTimelineRun *run, gint64 time, gint64 lead, gint64 lead_of_now)
+continues (
+    const GcvTimelineRun *run, gint64 time, gint64 lead, gint64 usual_step, gint64 lead_of_now)
 {
   const gint64 step = time - run->last;
 
-  return step >= -GCV_JUMP && (step <= GCV_JUMP || lead <= MAX (run->lead, lead_of_now) + GCV_JUMP);
+  return step >= -GCV_JUMP
+      && (step <= usual_step + GCV_JUMP || lead <= MAX (run->lead, lead_of_now) + GCV_JUMP);
 }
 
 static void
@@ -23,6 +25,17 @@ extend (GcvTimelineRun *run, gint64 time, gint64 lead)
   run->lead = run->frames == 0 ? lead : MAX (lead, run->lead - drift);
   run->last = time;
   run->frames += run->frames < G_MAXUINT;
+}
+
+gboolean
+gcv_timeline_run_add (GcvTimelineRun *run, gint64 time, gint64 arrival)
+{
+  const gboolean goes_on = run->frames == 0 || continues (run, time, time - arrival, 0, G_MININT64);
+
+  if (!goes_on)
+    run->frames = 0;
+  extend (run, time, time - arrival);
+  return goes_on;
 }
 
 static gint64
@@ -39,18 +52,20 @@ find_correction (const GcvTimeline *self, const GcvTimeline *other)
 }
 
 gboolean
-gcv_timeline_add (GcvTimeline *self, const GcvTimeline *other, gint64 time, GstClockTime arrival)
+gcv_timeline_add (GcvTimeline *self, const GcvTimeline *other, gint64 time, GstClockTime duration,
+    GstClockTime arrival)
 {
   const gint64 lead = time - (gint64) arrival;
+  const gint64 step = (gint64) MIN (duration, (GstClockTime) MAX_FIRST_LEAD);
 
   if (self->trusted.frames == 0 ? lead <= MAX_FIRST_LEAD
-                                : continues (&self->trusted, time, lead, -self->correction)) {
+                                : continues (&self->trusted, time, lead, step, -self->correction)) {
     extend (&self->trusted, time, lead);
     self->suspect.frames = 0;
     return TRUE;
   }
 
-  if (self->suspect.frames > 0 && !continues (&self->suspect, time, lead, G_MININT64))
+  if (self->suspect.frames > 0 && !continues (&self->suspect, time, lead, step, G_MININT64))
     self->suspect.frames = 0;
 
   /* While a backlog drains, frames come faster than they were taken and the lead still grows. */

@@ -15,6 +15,9 @@ typedef struct {
   gint64 lead;
 } GcvTimelineRun;
 
+/* Adds a frame, or starts again from it. Returns whether the run went on without a jump. */
+gboolean gcv_timeline_run_add (GcvTimelineRun *run, gint64 time, gint64 arrival);
+
 typedef struct {
   /* To be added to the stream's times. The runs have the times as they came. */
   gint64 correction;
@@ -24,5 +27,5 @@ typedef struct {
 
 /* Whether a frame of @time can be trusted. After a few that agree with each other, the jump is
  * taken for a step of the clock and corrected. @other is the timeline of the stream's partner. */
-gboolean gcv_timeline_add (
-    GcvTimeline *self, const GcvTimeline *other, gint64 time, GstClockTime arrival);
+gboolean gcv_timeline_add (GcvTimeline *self, const GcvTimeline *other, gint64 time,
+    GstClockTime duration, GstClockTime arrival);

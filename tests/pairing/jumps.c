@@ -124,6 +124,64 @@ test_backlog_is_no_jump (void)
   assert_decides (pairer, 5 * GST_SECOND, "0=-1 1=-1 2=-1");
 }
 
+/* The right stream is stamped as it arrives. A network holds it up, and it catches up slowly. */
+static void
+test_hiccup_is_no_jump (void)
+{
+  for (GcvPairingMode mode = GCV_PAIRING_OFFSET; mode <= GCV_PAIRING_REFERENCE_TIMESTAMP; mode++) {
+    g_autoptr (GcvPairer) pairer = pairer_new ();
+    g_autoptr (GString) words = g_string_new (NULL);
+
+    pairer->upstream_latency = 0;
+    pairer->settings.rules.mode = mode;
+    for (gint number = 0; number < FRAMES; number++)
+      for (gint i = 0; i < 2; i++) {
+        GstBuffer *buffer = capture (mode, number, 0);
+
+        GST_BUFFER_PTS (buffer) += i == 1 && number >= 30 ? MAX (90 - number, 0) * PERIOD / 2 : 0;
+        GST_BUFFER_OFFSET (buffer) = number;
+        if (i == 0 && number >= 30 && number < 45)
+          gst_buffer_unref (buffer);
+        else
+          gcv_pairer_push_buffer (pairer, i, buffer, GST_CLOCK_TIME_NONE);
+        drain (pairer, GST_CLOCK_TIME_NONE, words);
+      }
+    assert_says (words->str, "R44 45=45 46=46");
+    assert_says (words->str, "149=149");
+    g_assert_null (strstr (words->str, "!jump"));
+  }
+}
+
+/* A file beside a camera comes as fast as it is taken, and a pad's offset is meant. */
+static void
+test_what_is_no_jump (void)
+{
+  g_autoptr (GcvPairer) pairer = pairer_new ();
+
+  pairer->upstream_latency = 0;
+  pairer->streams[1].is_recording = TRUE;
+  for (gint frame = 0; frame < 3; frame++)
+    push_frame_at (pairer, 1, frame, frame * GST_SECOND, 0);
+  push_frame_at (pairer, 0, 0, 0, 0);
+  start_stream (pairer, 0, 0, GST_SECOND - PERIOD);
+  push_frame_at (pairer, 0, 1, PERIOD, PERIOD);
+  assert_decides (pairer, PERIOD, "0=0 1=1");
+}
+
+/* Nothing drops a frame while the clock stands still. */
+static void
+test_paused_queue_is_bounded (void)
+{
+  g_autoptr (GcvPairer) pairer = pairer_new ();
+  gint frames = 0;
+
+  pairer->upstream_latency = 0;
+  while (frames < 100 && gcv_pairer_can_stretch (pairer, 0, GST_CLOCK_TIME_NONE))
+    push_frame (pairer, 0, frames++, 0);
+  g_assert_cmpint (frames, ==, 20);
+  g_assert_true (gcv_pairer_can_stretch (pairer, 0, 0));
+}
+
 /* Even a frame that nothing marks as wild does not hold its stream up for long. */
 static void
 test_frame_far_ahead (void)
@@ -218,6 +276,9 @@ add_jump_tests (void)
   g_test_add_func ("/pairer/jumps", test_jumps);
   g_test_add_func ("/pairer/wild-first-frame", test_wild_first_frame);
   g_test_add_func ("/pairer/backlog-is-no-jump", test_backlog_is_no_jump);
+  g_test_add_func ("/pairer/hiccup-is-no-jump", test_hiccup_is_no_jump);
+  g_test_add_func ("/pairer/what-is-no-jump", test_what_is_no_jump);
+  g_test_add_func ("/pairer/paused-queue-is-bounded", test_paused_queue_is_bounded);
   g_test_add_func ("/pairer/frame-far-ahead", test_frame_far_ahead);
   g_test_add_func ("/pairer/end-behind-a-lone-frame", test_end_behind_a_lone_frame);
   g_test_add_func ("/pairer/counters-that-start-apart", test_counters_that_start_apart);

@@ -24,7 +24,8 @@ await_room (GcvPair *self, const GcvPairPad *pad)
 
     if (pairer->streams[pad->index].in_use)
       until = now + LONGEST_HOLD;
-    if (now >= until && !self->pushing && gcv_pairer_can_stretch (pairer, pad->index))
+    if (now >= until && !self->pushing
+        && gcv_pairer_can_stretch (pairer, pad->index, gcv_pair_get_time (self)))
       break;
     g_cond_wait_until (&self->changed, &self->lock, now < until ? until : now + LONGEST_HOLD);
   }

@@ -139,6 +139,20 @@ gcv_pair_sink_query (GstPad *pad, GstObject *parent, GstQuery *query)
 }
 
 static gboolean
+note_if_recording (GstElement *element, GstPad *pad, gpointer unused)
+{
+  g_autoptr (GstQuery) query = gst_query_new_latency ();
+  gboolean live = TRUE;
+
+  if (gst_pad_peer_query (pad, query))
+    gst_query_parse_latency (query, &live, NULL, NULL);
+
+  GCV_HOLD (&GCV_PAIR (element)->lock);
+  GCV_PAIR (element)->pairer.streams[GCV_PAIR_PAD (pad)->index].is_recording = !live;
+  return TRUE;
+}
+
+static gboolean
 answer_latency_query (GcvPair *self, GstQuery *query)
 {
   GstClockTime min = 0, max = 0;
@@ -147,6 +161,8 @@ answer_latency_query (GcvPair *self, GstQuery *query)
   if (!gst_pad_query_default (self->core.srcpad, GST_OBJECT (self), query))
     return FALSE;
   gst_query_parse_latency (query, &live, &min, &max);
+  if (live)
+    gst_element_foreach_sink_pad (GST_ELEMENT (self), note_if_recording, NULL);
 
   GCV_HOLD (&self->lock);
   const GcvPairerSettings *settings = &self->pairer.settings;
