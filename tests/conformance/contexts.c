@@ -93,7 +93,7 @@ late_copy (Session *session, GstSample *source, Ordering ordering, gpointer stre
   cudaStream_t handle = NULL;
   GstMapInfo in, out;
 
-  if (stream) {
+  if (new_stream) {
     gst_buffer_replace_all_memory (gst_sample_get_buffer (late),
         alloc_on_stream (NULL, GST_CUDA_MEMORY_CAST (from)->context, stream,
             &GST_CUDA_MEMORY_CAST (from)->info));

@@ -73,9 +73,9 @@ warnings_when_holding (const Variant *variant, const gchar *tail, guint held)
 static void
 test_warning (const Variant *variant)
 {
-  g_assert_cmpint (warnings_when_holding (variant, "! videoconvert ! jpegenc", 400), ==, 1);
+  g_assert_cmpint (warnings_when_holding (variant, "! videoconvert ! pngenc", 400), ==, 1);
   g_assert_cmpint (
-      warnings_when_holding (variant, "keep-metas=false ! videoconvert ! jpegenc", 400), ==, 0);
+      warnings_when_holding (variant, "keep-metas=false ! videoconvert ! pngenc", 400), ==, 0);
   g_assert_cmpint (warnings_when_holding (variant, "! queue", 60), ==, 0);
 }
 

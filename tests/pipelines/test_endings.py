@@ -20,7 +20,9 @@ def command(description):
 
 
 def run(description):
-    result = subprocess.run(command(description), capture_output=True, text=True, timeout=60, check=False)
+    result = subprocess.run(
+        command(description), capture_output=True, text=True, timeout=60, check=False
+    )
     return result.returncode, result.stdout + result.stderr
 
 
@@ -64,7 +66,9 @@ def test_recording_survives_a_fault(tmp_path, muxer):
     assert status == 1
     assert "odd width" in next(line for line in log.splitlines() if line.startswith("ERROR"))
 
-    status, _ = run(f"filesrc location={out} ! decodebin ! multifilesink location={tmp_path}/%d.frame")
+    status, _ = run(
+        f"filesrc location={out} ! decodebin ! multifilesink location={tmp_path}/%d.frame"
+    )
     assert status == 0
     assert len(list(tmp_path.glob("*.frame"))) >= 50
 
