@@ -75,7 +75,8 @@ def test_recording_survives_a_fault(tmp_path, muxer):
 
 def test_drift_is_reported():
     status, log = run(
-        f"{MATCHER} max-skew=1000000 ! fakesink {source(30)} ! s.sink_left {source(20, rate=20)} ! s.sink_right"
+        f"{MATCHER} max-skew=1000000 ! fakesink {source(30)} ! s.sink_left "
+        f"{source(20, rate=20)} ! s.sink_right"
     )
     assert status == 0
     assert log.count("are being dropped") == 1
