@@ -90,20 +90,18 @@ gcv_core_class_init (GcvCoreClass *self, GstElementClass *klass, gsize core_offs
 }
 
 void
-gcv_core_class_set_outputs (GcvCoreClass *self, gpointer klass, gint initial, ...)
+gcv_core_class_install_outputs (
+    GcvCoreClass *self, gpointer klass, gint initial, const GcvOutput *const *tables)
 {
   g_autofree gchar *name = g_strconcat (G_OBJECT_CLASS_NAME (klass), "Output", NULL);
   GArray *values = g_array_new (TRUE, TRUE, sizeof (GEnumValue));
-  va_list tables;
 
   self->outputs = g_ptr_array_new ();
-  va_start (tables, initial);
-  for (const GcvOutput *row = gcv_view_outputs; row; row = va_arg (tables, const GcvOutput *))
-    for (; row->name; row++) {
+  for (; *tables; tables++)
+    for (const GcvOutput *row = *tables; row->name; row++) {
       g_ptr_array_set_size (self->outputs, MAX ((gint) self->outputs->len, row->value + 1));
       self->outputs->pdata[row->value] = (gpointer) row;
     }
-  va_end (tables);
 
   for (guint i = 0; i < self->outputs->len; i++) {
     const GcvOutput *row = self->outputs->pdata[i];

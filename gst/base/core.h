@@ -74,9 +74,12 @@ typedef struct {
 
 /* @core_offset is that of the GcvCore in the instance. */
 void gcv_core_class_init (GcvCoreClass *self, GstElementClass *klass, gsize core_offset);
-/* Installs `output`, with the view and the rows of the tables that follow. */
-void gcv_core_class_set_outputs (
-    GcvCoreClass *self, gpointer klass, gint initial, ...) G_GNUC_NULL_TERMINATED;
+/* Installs `output`, with the view and the rows of the tables that follow. NULL ends those. */
+#define gcv_core_class_set_outputs(self, klass, initial, ...) \
+  gcv_core_class_install_outputs ( \
+      self, klass, initial, (const GcvOutput *const[]){ gcv_view_outputs, __VA_ARGS__ })
+void gcv_core_class_install_outputs (
+    GcvCoreClass *self, gpointer klass, gint initial, const GcvOutput *const *tables);
 void gcv_install_bit_depth (GstElementClass *klass, gsize offset);
 
 /* From constructed(), when the element's class is known. */

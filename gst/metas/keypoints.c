@@ -7,7 +7,7 @@ count_keypoints (gconstpointer meta)
 }
 
 static const GcvPlaneDescriptor planes[] = {
-  [GCV_PLANE_KEYPOINTS] = { sizeof (GcvKeypoint), count_keypoints },
+  [GCV_PLANE_KEYPOINTS] = { sizeof (GcvKeypoint), .count = count_keypoints },
   [GCV_PLANE_ANGLES] = { sizeof (gfloat), count_keypoints, .optional = TRUE },
   [GCV_PLANE_KEYPOINT_DISPARITIES] = { sizeof (gint16), count_keypoints, .optional = TRUE },
 };

@@ -37,8 +37,8 @@ count_regions (gconstpointer meta)
 static const GcvPlaneDescriptor planes[] = {
   [GCV_PLANE_LABELS] = { .item_size = sizeof (guint32) },
   [GCV_PLANE_BASE_LABELS] = { .item_size = sizeof (guint32) },
-  [GCV_PLANE_PARENTS] = { sizeof (guint32), count_parents },
-  [GCV_PLANE_REGIONS] = { sizeof (GcvRegion), count_regions },
+  [GCV_PLANE_PARENTS] = { sizeof (guint32), .count = count_parents },
+  [GCV_PLANE_REGIONS] = { sizeof (GcvRegion), .count = count_regions },
 };
 
 static gboolean

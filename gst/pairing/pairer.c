@@ -513,8 +513,7 @@ decide_frames (
     return;
 
   if (self->n_streams == 1) {
-    take (self, oldest, 0, gcv_buffer_is_gap (oldest->buffer) ? GCV_PAIRER_GAP : GCV_PAIRER_PAIR,
-        decision);
+    take (self, oldest, 0, is_frame (oldest) ? GCV_PAIRER_PAIR : GCV_PAIRER_GAP, decision);
   } else if (!oldest[0].buffer || !oldest[1].buffer) {
     await_partner (self, oldest, now, decision);
   } else if (gcv_buffer_is_gap (oldest[0].buffer) || gcv_buffer_is_gap (oldest[1].buffer)) {
