@@ -111,7 +111,7 @@ GCV_API gboolean gcv_fast_detect (GcvFast *fast, GcvPlane gray, GcvKeypoint *key
     gfloat *angles, GcvKeypointCounts *counts, GcvStream stream, GError **error);
 
 /**
- * gcv_fast_free: (skip)
+ * gcv_fast_free:
  * @fast: (nullable): the engine
  *
  * Frees it, on the same terms as gcv_sgm_free().

@@ -195,7 +195,7 @@ GCV_API gboolean gcv_segtree_segment_graph (GcvSegtree *tree, const GcvGraph *gr
     const GcvSegtreeResults *results, GcvStream stream, GError **error);
 
 /**
- * gcv_segtree_free: (skip)
+ * gcv_segtree_free:
  * @tree: (nullable): the engine
  *
  * Frees it, on the same terms as gcv_sgm_free().

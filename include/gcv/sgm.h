@@ -129,7 +129,7 @@ GCV_API gboolean gcv_sgm_match (GcvSgm *sgm, GcvPlane left, GcvPlane right, GcvP
     GcvPlane confidence, GcvStream stream, GError **error);
 
 /**
- * gcv_sgm_free: (skip)
+ * gcv_sgm_free:
  * @sgm: (nullable): the engine
  *
  * Frees the matcher and its scratch memory. With CUDA, its context must be current.
