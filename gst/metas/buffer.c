@@ -1,5 +1,7 @@
 /* All of a buffer's metas as bytes, with the header that gst_meta_serialize() has from 1.24 on. */
 #include <gcv/metas.h>
+/* Its inline functions read through misaligned pointers. */
+#define GST_BYTE_READER_DISABLE_INLINES
 #include <gst/base/gstbytereader.h>
 
 #include "common/check.h"
@@ -23,7 +25,7 @@ write_meta (const GcvMeta *meta, GByteArray *bytes)
       || !append (bytes, &(guint8){ GCV_META_VERSION }, 1)
       || !gcv_meta_write_payload (meta, append, bytes))
     return FALSE;
-  GST_WRITE_UINT32_LE (bytes->data + start, bytes->len - start);
+  memcpy (bytes->data + start, &(guint32){ bytes->len - start }, sizeof (guint32));
   return TRUE;
 }
 

@@ -1,6 +1,8 @@
 #include "metas/serial.h"
 
 #include <gcv/types.h>
+/* Its inline functions read through misaligned pointers. */
+#define GST_BYTE_READER_DISABLE_INLINES
 #include <gst/base/gstbytereader.h>
 
 #define ABSENT G_MAXUINT32

@@ -10,9 +10,10 @@
 /* CU_DEV_RESOURCE_TYPE_SM */
 #define MULTIPROCESSORS 1
 
-/* Waking from sleep takes up to 0.1 ms, which only a thread with short waits and no pauses between
- * them would miss. After a wait or a pause this long, it sleeps through some frames' waits. */
-#define LONG_TIME (5 * G_TIME_SPAN_MILLISECOND)
+/* Waking from sleep takes 0.1 to 0.5 ms, which only a thread with short waits and no pauses between
+ * them would miss. After a long pause or a long wait, it sleeps through some frames' waits. */
+#define LONG_PAUSE (5 * G_TIME_SPAN_MILLISECOND)
+#define LONG_WAIT (20 * G_TIME_SPAN_MILLISECOND)
 #define WAITS_ASLEEP 16
 
 static gboolean
@@ -188,13 +189,13 @@ gcv_stream_wait_at (GcvPlace place, GcvStream stream, GError **error)
   static _Thread_local gint waits_asleep;
   const gint64 start = g_get_monotonic_time ();
 
-  if (start - last_end > LONG_TIME)
+  if (start - last_end > LONG_PAUSE)
     waits_asleep = WAITS_ASLEEP;
 
   const cudaError_t status
       = waits_asleep > 0 ? sleep_until_done (stream) : cudaStreamSynchronize (stream);
   last_end = g_get_monotonic_time ();
-  waits_asleep = last_end - start > LONG_TIME ? WAITS_ASLEEP : MAX (waits_asleep - 1, 0);
+  waits_asleep = last_end - start > LONG_WAIT ? WAITS_ASLEEP : MAX (waits_asleep - 1, 0);
   return succeeded (place, status, "finish its work", error);
 }
 

@@ -59,6 +59,15 @@ test_survival (const Variant *variant)
   }
 }
 
+static guint32
+number_at (const guint8 *bytes)
+{
+  guint32 number = 0;
+
+  memcpy (&number, bytes, sizeof number);
+  return number;
+}
+
 static GByteArray *
 serialise (GstBuffer *buffer)
 {
@@ -175,9 +184,9 @@ test_damaged_bytes (void)
   gint refused = 0;
 
   for (gint start = 0, size = 0; start < (gint) all->len; start += size) {
-    const gint header = (gint) GST_READ_UINT32_LE (all->data + start + 4) + 10;
+    const gint header = (gint) number_at (all->data + start + 4) + 10;
 
-    size = (gint) GST_READ_UINT32_LE (all->data + start);
+    size = (gint) number_at (all->data + start);
     for (gint index = 0; index < 400; index++) {
       g_autoptr (GRand) random = case_random (index);
       g_autofree guint8 *bytes = g_memdup2 (all->data + start, size);
@@ -218,7 +227,7 @@ test_foreign_bytes (void)
   assert_same_digest (digest_metas, copy, gst_sample_get_buffer (sample));
 
   guint8 *ours = bytes->data + sizeof unknown - 1;
-  ours[9 + GST_READ_UINT32_LE (ours + 4)] = 2;
+  ours[9 + number_at (ours + 4)] = 2;
   assert_refused (bytes->data, bytes->len, "version 2, which needs a later release");
 }
 

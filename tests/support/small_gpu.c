@@ -10,10 +10,6 @@
   ((__typeof__ (name) *) dlsym (dlopen ("libcuda.so.1", RTLD_LAZY), G_STRINGIFY (name)))
 #define CHECK(name, ...) g_assert_cmpint (DRIVER (name) (__VA_ARGS__), ==, CUDA_SUCCESS)
 
-/* From each context to its green one. */
-G_LOCK_DEFINE_STATIC (greens);
-static GHashTable *greens;
-
 static CUresult
 create_context (CUcontext *context, guint flags, CUdevice device)
 {
@@ -29,19 +25,14 @@ create_context (CUcontext *context, guint flags, CUdevice device)
   CHECK (cuDevResourceGenerateDesc, &description, &part, 1);
   CHECK (cuGreenCtxCreate, &green, description, device, CU_GREEN_CTX_DEFAULT_STREAM);
   CHECK (cuCtxFromGreenCtx, context, green);
-  G_LOCK (greens);
-  g_hash_table_insert (greens, *context, green);
-  G_UNLOCK (greens);
   return DRIVER (cuCtxPushCurrent) (*context);
 }
 
+/* Destroying one makes the runtime refuse calls in the others, so they are kept to the end. */
 static CUresult
 destroy_context (CUcontext context)
 {
-  G_LOCK (greens);
-  CUgreenCtx green = g_hash_table_lookup (greens, context);
-  G_UNLOCK (greens);
-  return DRIVER (cuGreenCtxDestroy) (green);
+  return CUDA_SUCCESS;
 }
 
 /* GStreamer looks up the driver's functions with this. */
@@ -64,7 +55,6 @@ confine_main_thread (void)
 {
   CUcontext context = NULL;
 
-  greens = g_hash_table_new (NULL, NULL);
   if (g_str_has_prefix (program_invocation_short_name, "test-")
       || g_str_equal (program_invocation_short_name, "bench")) {
     CHECK (cuInit, 0);

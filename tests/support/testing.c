@@ -10,13 +10,23 @@ number_from_environment (const gchar *name, gint fallback)
   return text ? (gint) g_ascii_strtoll (text, NULL, 10) : fallback;
 }
 
+/* Elements without GStreamer's CUDA library would otherwise make it anew for each pipeline. */
+static void
+keep_primary_context (void)
+{
+  if (!GCV_HAVE_GST_CUDA)
+    gcv_device_free (NULL);
+}
+
 gboolean
 require_gpu (void)
 {
   g_autoptr (GError) error = NULL;
 
-  if (gcv_device_count (&error) > 0)
+  if (gcv_device_count (&error) > 0) {
+    keep_primary_context ();
     return TRUE;
+  }
   if (number_from_environment ("GCV_REQUIRE_GPU", 0))
     g_test_fail_printf ("GCV_REQUIRE_GPU is set: %s", error->message);
   else
