@@ -27,9 +27,15 @@ request_new_pad (
     GstElement *element, GstPadTemplate *template, const gchar *name, const GstCaps *caps)
 {
   GcvPair *self = GCV_PAIR (element);
+  gboolean is_started = FALSE;
 
+  GCV_ASSIGN_LOCKED (self, is_started,
+      GST_STATE (self) > GST_STATE_READY || GST_STATE_NEXT (self) == GST_STATE_PAUSED);
   g_mutex_lock (&self->lock);
   GcvPairPad *pad = self->pads[1] ? NULL : gcv_pair_new_sink_pad (self, 1);
+  /* GStreamer 1.20 would do this while adding it, with our object lock held. */
+  if (pad && is_started)
+    gst_pad_set_active (GST_PAD (pad), TRUE);
   if (pad)
     set_second_pad (self, pad);
   g_mutex_unlock (&self->lock);

@@ -152,6 +152,10 @@ activate_mode (GstPad *sinkpad, GstObject *parent, GstPadMode mode, gboolean act
 {
   GcvPairPad *pad = GCV_PAIR_PAD (sinkpad);
 
+  /* A new pad is activated before it is added, and is ready as it is. */
+  if (!parent)
+    return mode == GST_PAD_MODE_PUSH;
+
   GCV_HOLD (&GCV_PAIR (parent)->lock);
   pad->flushing = !active;
   pad->awaits_flush = FALSE;
