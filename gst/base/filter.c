@@ -66,6 +66,26 @@ propose_allocation (GcvCore *core, GstQuery *query)
       core->device.allocator, gcv_count_held_buffers (0, passes, downstream), query);
 }
 
+/* Upstream hears of a new output at once. The base class would carry the query's filter downstream
+ * under the old one, and the answer back under the new one, so it is asked without the filter. */
+static gboolean
+answer_caps_query (GstBaseTransform *transform, GstQuery *query)
+{
+  g_autoptr (GstQuery) unfiltered = gst_query_new_caps (NULL);
+  GstCaps *filter = NULL, *all = NULL;
+
+  if (!PARENT_CLASS->query (transform, GST_PAD_SINK, unfiltered))
+    return FALSE;
+  gst_query_parse_caps (query, &filter);
+  gst_query_parse_caps_result (unfiltered, &all);
+
+  g_autoptr (GstCaps) result = filter
+      ? gst_caps_intersect_full (filter, all, GST_CAPS_INTERSECT_FIRST)
+      : gst_caps_ref (all);
+  gst_query_set_caps_result (query, result);
+  return TRUE;
+}
+
 static gboolean
 query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
 {
@@ -73,6 +93,8 @@ query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
 
   if (direction == GST_PAD_SINK && GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
     return propose_allocation (&self->core, query);
+  if (direction == GST_PAD_SINK && GST_QUERY_TYPE (query) == GST_QUERY_CAPS)
+    return answer_caps_query (transform, query);
   return gcv_device_answer_query (&self->core.device, GST_ELEMENT (self), query)
       || PARENT_CLASS->query (transform, direction, query);
 }

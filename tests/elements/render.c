@@ -273,9 +273,24 @@ test_warns_of_rendered_input (void)
   g_assert_cmpint (rig_count_warnings (rig, "output=view"), ==, 1);
 }
 
+/* No frame has taken up the new output yet, and upstream asks whether its own caps will do. */
+static void
+test_query_after_a_change_of_output (void)
+{
+  g_autoptr (Rig) rig = rig_new (SOURCE ("in") "! visionrender name=e backend=cpu !" SINK ("out"));
+  g_autoptr (GstCaps) gray = gst_caps_from_string ("video/x-raw,format=GRAY16_LE");
+  GstElement *element = rig_element (rig, "e");
+
+  gst_util_set_object_arg (G_OBJECT (element), "output", "view");
+  g_autoptr (GstCaps) answer = gst_pad_query_caps (element->sinkpads->data, gray);
+  g_assert_false (gst_caps_is_empty (answer));
+  g_assert_true (gst_caps_is_subset (answer, gray));
+}
+
 void
 add_render_tests (void)
 {
+  g_test_add_func ("/render/query-after-a-change-of-output", test_query_after_a_change_of_output);
   add_variants ("/render/values", test_values);
   add_variants ("/render/heatmap", test_heatmap);
   add_variants ("/render/heatmap-colorimetry", test_heatmap_colorimetry);
