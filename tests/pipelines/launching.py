@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 HOLE = -32768
@@ -72,3 +73,9 @@ def run_rig(left, right, folder, properties, env=None):
         folder=folder,
     )
     return read_png(folder / "out.png"), read_lines(folder / "out.json")[0]
+
+
+def needs_element(name, version="1.0"):
+    query = ["gst-inspect-1.0", "--exists", f"--atleast-version={version}", name]
+    if subprocess.run(query).returncode:
+        pytest.skip(f"there is no {name} of GStreamer {version} or later")

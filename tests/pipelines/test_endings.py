@@ -6,6 +6,7 @@ import subprocess
 import time
 
 import pytest
+from launching import needs_element
 
 MATCHER = "cudasgm name=s backend=cpu num-disparities=4"
 
@@ -56,8 +57,7 @@ def test_interrupt_while_a_pad_is_held_back(live):
 
 @pytest.mark.parametrize("muxer", ["matroskamux", "qtmux fragment-duration=100"])
 def test_recording_survives_a_fault(tmp_path, muxer):
-    if subprocess.run(["gst-inspect-1.0", "--exists", "jpegenc"], check=False).returncode:
-        pytest.skip("there is no jpegenc")
+    needs_element("jpegenc")
     out = tmp_path / "recording"
     status, log = run(
         f"-e concat name=c ! {MATCHER} layout=side-by-side ! videoconvert ! jpegenc ! {muxer} "

@@ -7,7 +7,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from launching import ROOT, SAMPLES, launch, read_png, write_png
+from launching import ROOT, SAMPLES, launch, needs_element, read_png, write_png
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 STAND_INS = {
@@ -59,6 +59,8 @@ ELEMENTS = {
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_pipeline_runs(tmp_path, command):
+    if "jpegenc" in command:
+        needs_element("jpegenc")
     for view in ("left", "right"):
         launch(
             f"stereotestsrc num-buffers=1 layout={view} ! video/x-raw,width=168,height=94 ! "

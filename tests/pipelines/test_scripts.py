@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from launching import ROOT, SAMPLES, launch, match_files, read_png, write_png
+from launching import ROOT, SAMPLES, launch, match_files, needs_element, read_png, write_png
 
 AWKWARD_NAMES = ['a "b" ! c.png', "it's, $(x); y=\\z é", '"a\\" b"']
 
@@ -24,12 +24,6 @@ def run_script(name, *arguments, sink="visionjsonenc ! fdsink", env=None):
         text=True,
         timeout=120,
     )
-
-
-def needs_element(name, version="1.0"):
-    query = ["gst-inspect-1.0", "--exists", f"--atleast-version={version}", name]
-    if subprocess.run(query).returncode:
-        pytest.skip(f"there is no {name} of GStreamer {version} or later")
 
 
 def lines_of(run):
