@@ -41,16 +41,20 @@ def test_the_longer_stream_is_recorded_whole(tmp_path):
 def test_interrupt_while_a_pad_is_held_back(live):
     held = f"{source(extra=f'is-live={live}')} ! s.sink_left"
     description = f"-e {MATCHER} stall-timeout=0 ! fakesink async=false"
-    silent = f"appsrc format=time is-live={live} ! s.sink_right"
+    silent = "fdsrc ! s.sink_right"
     # EOS goes to the last source first.
     with subprocess.Popen(
-        command(f"{description} {silent} {held}"), stdout=subprocess.PIPE, text=True
+        command(f"{description} {silent} {held}"),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
     ) as process:
         try:
             assert any("New clock" in line for line in process.stdout)
             time.sleep(0.5)
             process.send_signal(signal.SIGINT)
-            assert "EOS received" in process.communicate(timeout=30)[0]
+            process.wait(timeout=30)
+            assert "EOS received" in process.stdout.read()
         finally:
             process.kill()
 
