@@ -42,8 +42,11 @@ executable('test-calibration',
   dependencies: [gst_tag, yaml, cudart, libm],
 )
 
+chaos_support = files('chaos/journal.c', 'chaos/referee.c', 'chaos/schedule.c')
+
 executable('test-pairing',
-  'pairing/jumps.c', 'pairing/main.c', 'pairing/schedule.c', 'support/testing.c', pairing_sources, device_sources,
+  'pairing/jumps.c', 'pairing/main.c', 'pairing/schedule.c', 'pairing/simulation.c',
+  'support/testing.c', chaos_support, pairing_sources, device_sources,
   include_directories: [test_includes, include_directories('../gst')],
   dependencies: [gst_video, cudart, libm],
 )
@@ -77,8 +80,8 @@ executable('test-elements',
 )
 
 executable('test-chaos',
-  'chaos/camera.c', 'chaos/clock.c', 'chaos/main.c', 'chaos/player.c', 'chaos/referee.c',
-  'chaos/schedule.c', 'chaos/watchdog.c', image_support, pipeline_support, device_sources,
+  'chaos/camera.c', 'chaos/clock.c', 'chaos/main.c', 'chaos/player.c', 'chaos/probes.c',
+  'chaos/watchdog.c', chaos_support, image_support, pipeline_support, device_sources,
   include_directories: test_includes,
   dependencies: [gcv, gst_allocators, gst_app, cudart, libm],
 )

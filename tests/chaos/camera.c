@@ -55,14 +55,10 @@ chaos_camera_has_finished (ChaosCamera *self)
   return finished;
 }
 
-GstClockTime
-chaos_camera_get_worst_delay (ChaosCamera *self, gint first, gint last)
+const GstClockTime *
+chaos_camera_get_delays (ChaosCamera *self)
 {
-  GstClockTime worst = 0;
-
-  for (gint tick = first; tick <= last; tick++)
-    worst = MAX (worst, self->delays[tick]);
-  return worst;
+  return self->delays;
 }
 
 /* Under the object's lock. 0 while it stands still. */
@@ -101,22 +97,6 @@ note_delay (ChaosCamera *self)
   self->is_pushing = FALSE;
 }
 
-static GstBuffer *
-expose (const ChaosCamera *self, const Frame *frame)
-{
-  const gsize size = (gsize) frame->width * FRAME_HEIGHT;
-  GstBuffer *buffer = gst_buffer_new_allocate (NULL, size, NULL);
-  g_autoptr (GstCaps) reference = gst_caps_new_empty_simple ("timestamp/x-ntp");
-
-  gst_buffer_memset (buffer, 0, frame_identity (self->side, self->tick), size);
-  GST_BUFFER_PTS (buffer) = frame->pts;
-  GST_BUFFER_DURATION (buffer) = self->take->has_frame_rate ? TICK : GST_CLOCK_TIME_NONE;
-  GST_BUFFER_OFFSET (buffer) = frame->number;
-  gst_buffer_add_reference_timestamp_meta (
-      buffer, reference, frame->reference_time, GST_CLOCK_TIME_NONE);
-  return buffer;
-}
-
 static GstFlowReturn
 create (GstPushSrc *source, GstBuffer **buffer)
 {
@@ -141,7 +121,7 @@ create (GstPushSrc *source, GstBuffer **buffer)
     /* If this fails, the base class tries again and tells a flush from a refusal. */
     gst_base_src_negotiate (GST_BASE_SRC (self));
   }
-  *buffer = expose (self, frame);
+  *buffer = expose_frame (self->take, self->side, self->tick);
   self->tick++;
   self->is_pushing = TRUE;
   return GST_FLOW_OK;

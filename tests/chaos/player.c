@@ -2,11 +2,10 @@
 
 #include "chaos/camera.h"
 #include "chaos/clock.h"
+#include "chaos/journal.h"
+#include "chaos/probes.h"
 #include "chaos/watchdog.h"
 #include "support/rig.h"
-
-/* What pairs cost to resume, after a jump too small to be known for one, and what the end costs. */
-#define MAX_CALM_TICKS_LOST 12
 
 typedef struct {
   Rig *rig;
@@ -93,12 +92,24 @@ static void
 set_state (Player *self, GstState state)
 {
   watchdog_expect (gst_element_state_get_name (state));
+  journal_note (GST_CLOCK_TIME_NONE, "to %s", gst_element_state_get_name (state));
   if (gst_element_set_state (self->rig, state) != GST_STATE_CHANGE_FAILURE)
     return;
   while (handle_message (self, 0))
     ;
   if (!self->has_failed)
     fail_schedule ("the change to %s failed", gst_element_state_get_name (state));
+}
+
+static void
+set_property (Player *self, const gchar *name, gint64 value)
+{
+  g_autofree gchar *text = g_strdup_printf ("%" G_GINT64_FORMAT, value);
+
+  referee_expect_property (
+      self->referee, name, value, gst_element_get_current_running_time (self->element));
+  gst_util_set_object_arg (G_OBJECT (self->element), name, text);
+  referee_note_property (self->referee);
 }
 
 static void
@@ -109,7 +120,7 @@ act (Player *self, const Action *action)
   watchdog_expect ("an action");
   switch (action->kind) {
     case ACTION_SET_PROPERTY:
-      referee_set_property (self->referee, action->property, action->value);
+      set_property (self, action->property, action->value);
       break;
     case ACTION_PAUSE:
       set_state (self, GST_STATE_PAUSED);
@@ -152,16 +163,11 @@ holds_no_frame (Player *self)
   return tally.frames == 2 * tally.pairs + statistic (self, "dropped-frames");
 }
 
-/* With no timeout and no QoS, which frames pair does not depend on the machine's speed. */
 static void
 recover (Player *self)
 {
-  referee_set_property (self->referee, "pairing", 0);
-  referee_set_property (self->referee, "max-skew", -1);
-  referee_set_property (self->referee, "right-offset", 0);
-  referee_set_property (self->referee, "stall-timeout", 0);
-  referee_set_property (self->referee, "latency", 0);
-  referee_set_property (self->referee, "qos", FALSE);
+  for (const Action *action = calm_settings; action->property; action++)
+    set_property (self, action->property, action->value);
   chaos_camera_begin_calm (self->cameras[0]);
   chaos_camera_begin_calm (self->cameras[1]);
   await (self, has_ended, "EOS after the calm");
@@ -179,7 +185,7 @@ end_take (Player *self, Ending ending)
       await (self, has_ended, "EOS after an interrupt");
       return;
     case ENDING_SILENCE:
-      referee_set_property (self->referee, "stall-timeout", 2 * TICK);
+      set_property (self, "stall-timeout", 2 * TICK);
       await (self, cameras_have_finished, "the pads to take every frame");
       break;
     case ENDING_RECOVERY:
@@ -189,37 +195,10 @@ end_take (Player *self, Ending ending)
     default:
       /* With no timeout, a camera that is held back takes seconds over each frame. */
       if (!cameras_have_finished (self))
-        referee_set_property (self->referee, "stall-timeout", 10 * TICK);
+        set_property (self, "stall-timeout", 10 * TICK);
       await (self, has_ended, "EOS after a camera's");
   }
   await (self, holds_no_frame, "every frame to leave or be counted");
-}
-
-/* In READY. Each time that streams are aligned by arrival, they can be off by as much as their
- * frames were late. */
-static void
-check_calm (Player *self, const Take *take)
-{
-  const Tally tally = referee_get_tally (self->referee);
-  /* Later delays do not count: an element that fails to align causes them itself. */
-  const gint first = take->ending == ENDING_STEP ? take->n_ticks : 0;
-  const gint last = take->n_ticks + TICKS_BEFORE_LAST_STEP + 1;
-  const GstClockTime delay = MAX (chaos_camera_get_worst_delay (self->cameras[0], first, last),
-      chaos_camera_get_worst_delay (self->cameras[1], first, last));
-  const gint alignments = take->realigned_from == MAX_TICKS ? 0
-      : take->ending == ENDING_STEP                         ? 1
-                                                            : 2;
-  const gint slack = (gint) ((alignments * delay + TICK / 2) / TICK);
-
-  /* One break can hide another, or undo it in steps too small to notice, so nothing is promised. */
-  if (alignments == 2 && take->n_breaks > 1)
-    return;
-  if (tally.calm_misalignment > slack)
-    fail_schedule ("calm frames %d ticks apart were paired, where delays explain %d",
-        tally.calm_misalignment, slack);
-  if (tally.calm_pairs < CALM_TICKS - MAX_CALM_TICKS_LOST - 2 * slack)
-    fail_schedule ("only %d of %d calm ticks gave a pair, where delays explain %d",
-        tally.calm_pairs, CALM_TICKS, slack);
 }
 
 /* In READY. */
@@ -269,7 +248,9 @@ play_take (Player *self, const Take *take)
     ;
   check_statistics (self, take);
   if (ends_in_calm (take) && !self->has_failed)
-    check_calm (self, take);
+    referee_judge_calm (self->referee,
+        (const GstClockTime *[]){ chaos_camera_get_delays (self->cameras[0]),
+            chaos_camera_get_delays (self->cameras[1]) });
 }
 
 void
@@ -286,13 +267,14 @@ play_schedule (const Schedule *schedule, Tally *total)
   self.element = rig_element (self.rig, "sgm");
   self.cameras[0] = CHAOS_CAMERA (rig_element (self.rig, "left"));
   self.cameras[1] = CHAOS_CAMERA (rig_element (self.rig, "right"));
-  self.referee = referee_new (self.element);
+  self.referee = referee_new ();
+  add_probes (self.element, self.referee);
   gst_pad_add_probe (
       self.element->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER, block_downstream, &self, NULL);
   gst_pipeline_use_clock (GST_PIPELINE (self.rig), clock);
 
   for (gint i = 0; i < schedule->n_takes; i++) {
-    watchdog_set_take (i);
+    journal_begin_take (i);
     play_take (&self, &schedule->takes[i]);
 
     const Tally tally = referee_get_tally (self.referee);

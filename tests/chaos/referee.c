@@ -1,10 +1,9 @@
 #include "chaos/referee.h"
 
-#include <gcv/metas.h>
-#include <gst/video/video.h>
+#include "chaos/journal.h"
 
-#include "chaos/camera.h"
-#include "chaos/watchdog.h"
+/* What pairs cost to resume, after a jump too small to be known for one, and what the end costs. */
+#define MAX_CALM_TICKS_LOST 12
 
 #define HOLD(self) \
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(self)->lock)
@@ -17,7 +16,6 @@ typedef struct {
 } Rule;
 
 struct Referee {
-  GstElement *element;
   GMutex lock;
   /* Every rule so far. The last may be in force from just before the element is told. */
   GArray *rules;
@@ -26,8 +24,8 @@ struct Referee {
 
   const Take *take;
   Tally tally;
-  /* By a frame's identity: the oldest rule when it arrived, or -1. */
-  gint rule_on_arrival[2 * MAX_TICKS];
+  /* By side and tick: the oldest rule when the frame arrived, or -1. */
+  gint rule_on_arrival[2][MAX_TICKS];
   gint last_paired[2];
 };
 
@@ -55,8 +53,7 @@ static gboolean
 any_rule_allows (const Referee *self, const gint ticks[2])
 {
   const Footage *footage = self->take->footage;
-  const guint first = MAX (self->rule_on_arrival[frame_identity (0, ticks[0])],
-      self->rule_on_arrival[frame_identity (1, ticks[1])]);
+  const guint first = MAX (self->rule_on_arrival[0][ticks[0]], self->rule_on_arrival[1][ticks[1]]);
 
   for (guint i = first; i < self->rules->len; i++)
     if (allows (&g_array_index (self->rules, Rule, i), self->take, &footage[0].frames[ticks[0]],
@@ -65,41 +62,19 @@ any_rule_allows (const Referee *self, const gint ticks[2])
   return FALSE;
 }
 
-/* The tick of the frame that fills one half of @picture, which is RGBA. */
-static gint
-identify (const Referee *self, const GstVideoFrame *picture, gint side)
+void
+referee_judge_pair (Referee *self, const gint ticks[2], GstClockTime now)
 {
-  const gint width = GST_VIDEO_FRAME_WIDTH (picture) / 2;
-  const guint8 *view
-      = (const guint8 *) GST_VIDEO_FRAME_PLANE_DATA (picture, 0) + (gsize) side * width * 4;
-  const gint tick = *view - frame_identity (side, 0);
+  journal_note (now, "L%d and R%d leave as a pair", ticks[0], ticks[1]);
 
-  if (tick < 0 || tick >= MAX_TICKS || self->rule_on_arrival[*view] < 0)
-    fail_schedule ("view %d shows %d, which its pad was not given", side, *view);
-  if (width != self->take->footage[side].frames[tick].width)
-    fail_schedule ("view %d of tick %d left with a width of %d", side, tick, width);
-  for (gint y = 0; y < FRAME_HEIGHT; y++)
-    for (gint x = 0; x < width; x++)
-      if (view[y * GST_VIDEO_FRAME_PLANE_STRIDE (picture, 0) + x * 4] != *view)
-        fail_schedule ("view %d of tick %d has a pixel of another frame", side, tick);
-  return tick;
-}
-
-static void
-judge_pair (Referee *self, GstBuffer *buffer, const gint ticks[2])
-{
-  GstClockTime pts[2] = { GST_CLOCK_TIME_NONE, GST_CLOCK_TIME_NONE };
-  const Frame *left = &self->take->footage[0].frames[ticks[0]];
-  const Frame *right = &self->take->footage[1].frames[ticks[1]];
-
-  if (ticks[0] <= self->last_paired[0] || ticks[1] <= self->last_paired[1])
+  HOLD (self);
+  if (self->rule_on_arrival[0][ticks[0]] < 0 || self->rule_on_arrival[1][ticks[1]] < 0)
+    fail_schedule ("the pads were not given both of ticks %d and %d", ticks[0], ticks[1]);
+  else if (ticks[0] <= self->last_paired[0] || ticks[1] <= self->last_paired[1])
     fail_schedule ("ticks %d and %d left after %d and %d", ticks[0], ticks[1], self->last_paired[0],
         self->last_paired[1]);
-  if (MAX (ticks[0], ticks[1]) < self->take->realigned_from && !any_rule_allows (self, ticks))
+  else if (MAX (ticks[0], ticks[1]) < self->take->realigned_from && !any_rule_allows (self, ticks))
     fail_schedule ("ticks %d and %d are a wrong pair", ticks[0], ticks[1]);
-  gcv_disparity_meta_get_timestamps (gcv_buffer_get_disparity_meta (buffer), &pts[0], &pts[1]);
-  if (GST_BUFFER_PTS (buffer) != left->pts || pts[0] != left->pts || pts[1] != right->pts)
-    fail_schedule ("ticks %d and %d left with the times of others", ticks[0], ticks[1]);
 
   self->last_paired[0] = ticks[0];
   self->last_paired[1] = ticks[1];
@@ -110,57 +85,61 @@ judge_pair (Referee *self, GstBuffer *buffer, const gint ticks[2])
   }
 }
 
-static GstPadProbeReturn
-on_output (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+/* Each time that streams are aligned by arrival, they can be off by as much as their frames were
+ * late. */
+void
+referee_judge_calm (Referee *self, const GstClockTime *const delays[2])
 {
-  Referee *self = data;
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
-  GstVideoInfo video;
-  GstVideoFrame picture;
+  const Take *take = self->take;
+  const Tally tally = referee_get_tally (self);
+  /* Later delays do not count: an element that fails to align causes them itself. */
+  const gint first = take->ending == ENDING_STEP ? take->n_ticks : 0;
+  const gint last = take->n_ticks + TICKS_BEFORE_LAST_STEP + 1;
+  GstClockTime delay = 0;
 
-  /* A pad loses its caps only once its streaming has stopped. */
-  g_assert_true (gst_video_info_from_caps (&video, caps));
-  g_assert_true (gst_video_frame_map (&picture, &video, info->data, GST_MAP_READ));
+  for (gint tick = first; tick <= last; tick++)
+    delay = MAX (delay, MAX (delays[0][tick], delays[1][tick]));
 
-  HOLD (self);
-  const gint ticks[2] = { identify (self, &picture, 0), identify (self, &picture, 1) };
-  gst_video_frame_unmap (&picture);
-  judge_pair (self, info->data, ticks);
-  return GST_PAD_PROBE_OK;
+  const gint alignments = take->realigned_from == MAX_TICKS ? 0
+      : take->ending == ENDING_STEP                         ? 1
+                                                            : 2;
+  const gint slack = (gint) ((alignments * delay + TICK / 2) / TICK);
+
+  /* One break can hide another, or undo it in steps too small to notice, so nothing is promised. */
+  if (alignments == 2 && take->n_breaks > 1)
+    return;
+  if (tally.calm_misalignment > slack)
+    fail_schedule ("calm frames %d ticks apart were paired, where delays explain %d",
+        tally.calm_misalignment, slack);
+  if (tally.calm_pairs < CALM_TICKS - MAX_CALM_TICKS_LOST - 2 * slack)
+    fail_schedule ("only %d of %d calm ticks gave a pair, where delays explain %d",
+        tally.calm_pairs, CALM_TICKS, slack);
 }
 
-static GstPadProbeReturn
-on_input (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+void
+referee_note_arrival (Referee *self, gint side, gint tick, GstClockTime now)
 {
-  Referee *self = data;
-  guint8 identity = 0;
-
-  gst_buffer_extract (info->data, 0, &identity, 1);
   HOLD (self);
-  self->rule_on_arrival[identity] = (gint) self->oldest_rule;
+  const Frame *frame = &self->take->footage[side].frames[tick];
+
+  journal_note (now, "%c%d arrives: time %d, reference time %d, number %d", "LR"[side], tick,
+      (gint) GST_TIME_AS_MSECONDS (GST_CLOCK_DIFF (self->take->start, frame->pts)),
+      (gint) GST_TIME_AS_MSECONDS (
+          GST_CLOCK_DIFF (REFERENCE_EPOCH + self->take->start, frame->reference_time)),
+      (gint) frame->number);
+  self->rule_on_arrival[side][tick] = (gint) self->oldest_rule;
   self->tally.frames++;
-  return GST_PAD_PROBE_OK;
-}
-
-static gboolean
-watch_pad (GstElement *element, GstPad *pad, gpointer self)
-{
-  gst_pad_add_probe (
-      pad, GST_PAD_PROBE_TYPE_BUFFER, GST_PAD_IS_SRC (pad) ? on_output : on_input, self, NULL);
-  return TRUE;
 }
 
 Referee *
-referee_new (GstElement *element)
+referee_new (void)
 {
   const Rule initial = { BY_TIME, -1, 0 };
   Referee *self = g_new0 (Referee, 1);
 
-  self->element = element;
   g_mutex_init (&self->lock);
   self->rules = g_array_new (FALSE, FALSE, sizeof (Rule));
   g_array_append_val (self->rules, initial);
-  gst_element_foreach_pad (element, watch_pad, self);
   return self;
 }
 
@@ -179,13 +158,15 @@ referee_begin_take (Referee *self, const Take *take)
   self->take = take;
   self->tally = (Tally){ 0 };
   self->last_paired[0] = self->last_paired[1] = -1;
-  for (gsize i = 0; i < G_N_ELEMENTS (self->rule_on_arrival); i++)
-    self->rule_on_arrival[i] = -1;
+  for (gint tick = 0; tick < MAX_TICKS; tick++)
+    self->rule_on_arrival[0][tick] = self->rule_on_arrival[1][tick] = -1;
 }
 
-static void
-add_rule (Referee *self, const gchar *name, gint64 value)
+void
+referee_expect_property (Referee *self, const gchar *name, gint64 value, GstClockTime now)
 {
+  journal_note (now, "%s=%" G_GINT64_FORMAT, name, value);
+
   HOLD (self);
   Rule rule = g_array_index (self->rules, Rule, self->oldest_rule);
 
@@ -199,12 +180,8 @@ add_rule (Referee *self, const gchar *name, gint64 value)
 }
 
 void
-referee_set_property (Referee *self, const gchar *name, gint64 value)
+referee_note_property (Referee *self)
 {
-  g_autofree gchar *text = g_strdup_printf ("%" G_GINT64_FORMAT, value);
-
-  add_rule (self, name, value);
-  gst_util_set_object_arg (G_OBJECT (self->element), name, text);
   HOLD (self);
   self->oldest_rule++;
 }
@@ -214,4 +191,11 @@ referee_get_tally (Referee *self)
 {
   HOLD (self);
   return self->tally;
+}
+
+const Take *
+referee_get_take (Referee *self)
+{
+  HOLD (self);
+  return self->take;
 }

@@ -1,5 +1,5 @@
-/* Watches the pads of a cudasgm with output=rectified, and holds each pair to the manual's rule.
- * It shares no code with the element. */
+/* Hears what goes into a pairing element and what comes out, and holds each pair to the manual's
+ * rule. It shares no code with the element. Any thread may tell it things. */
 #pragma once
 
 #include "chaos/schedule.h"
@@ -13,12 +13,18 @@ typedef struct {
   gint calm_pairs, calm_misalignment;
 } Tally;
 
-/* It must outlive the element's streaming. */
-Referee *referee_new (GstElement *element);
+Referee *referee_new (void);
 void referee_free (Referee *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Referee, referee_free)
 
-/* In READY. */
 void referee_begin_take (Referee *self, const Take *take);
-/* Sets a property of the element, and notes what that does to the rule. */
-void referee_set_property (Referee *self, const gchar *name, gint64 value);
+/* These two go before and after the setting of a property. Each @now is for the journal. */
+void referee_expect_property (Referee *self, const gchar *name, gint64 value, GstClockTime now);
+void referee_note_property (Referee *self);
+void referee_note_arrival (Referee *self, gint side, gint tick, GstClockTime now);
+void referee_judge_pair (Referee *self, const gint ticks[2], GstClockTime now);
+/* After a take that ends in calm. @delays has, for each side and tick, the most by which the frame
+ * can have arrived after its trigger. */
+void referee_judge_calm (Referee *self, const GstClockTime *const delays[2]);
 Tally referee_get_tally (Referee *self);
+const Take *referee_get_take (Referee *self);

@@ -3,8 +3,6 @@
 #include "support/testing.h"
 
 #define MILLISECOND ((gint64) GST_MSECOND)
-#define HOUR (3600 * (gint64) GST_SECOND)
-#define REFERENCE_EPOCH (1000 * HOUR)
 #define FIRST_WIDTH 16
 /* Two cameras' times and numbers can be this far off, each way, and no difference among them
  * amounts to a jump. */
@@ -33,6 +31,11 @@ typedef struct {
 static const gchar *const fault_names[N_FAULTS] = { "loss", "stall", "resize", "jitter", "outlier",
   "step", "step of the reference clock", "restart from zero" };
 static const gchar *const camera_names[] = { "left", "right", "both" };
+
+/* With no timeout and no QoS, which frames pair does not depend on the machine's speed. */
+const Action calm_settings[] = { { .property = "pairing" }, { .property = "max-skew", .value = -1 },
+  { .property = "right-offset" }, { .property = "stall-timeout" }, { .property = "latency" },
+  { .property = "qos" }, { 0 } };
 
 static GstClockTime
 shifted (GstClockTime time, gint64 by)
@@ -274,6 +277,24 @@ draw_take (GRand *random, Take *take, GString *story)
   add_actions (random, take, story);
   add_ending (random, take, story);
   take->realigned_from = find_realignment (take);
+}
+
+GstBuffer *
+expose_frame (const Take *take, gint side, gint tick)
+{
+  static GstStaticCaps clock = GST_STATIC_CAPS ("timestamp/x-ntp");
+  const Frame *frame = &take->footage[side].frames[tick];
+  const gsize size = (gsize) frame->width * FRAME_HEIGHT;
+  GstBuffer *buffer = gst_buffer_new_allocate (NULL, size, NULL);
+  g_autoptr (GstCaps) reference = gst_static_caps_get (&clock);
+
+  gst_buffer_memset (buffer, 0, frame_identity (side, tick), size);
+  GST_BUFFER_PTS (buffer) = frame->pts;
+  GST_BUFFER_DURATION (buffer) = take->has_frame_rate ? TICK : GST_CLOCK_TIME_NONE;
+  GST_BUFFER_OFFSET (buffer) = frame->number;
+  gst_buffer_add_reference_timestamp_meta (
+      buffer, reference, frame->reference_time, GST_CLOCK_TIME_NONE);
+  return buffer;
 }
 
 Schedule *

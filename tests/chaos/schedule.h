@@ -13,6 +13,9 @@
 #define TICKS_BEFORE_LAST_STEP 2
 #define MAX_ACTIONS 12
 #define MAX_TAKES 3
+#define FRAME_HEIGHT 8
+#define HOUR (3600 * (gint64) GST_SECOND)
+#define REFERENCE_EPOCH (1000 * HOUR)
 
 typedef struct {
   gboolean lost;
@@ -44,6 +47,9 @@ typedef struct {
   const gchar *property;
   gint64 value;
 } Action;
+
+/* What is set before the calm, up to an action with no property. */
+extern const Action calm_settings[];
 
 typedef enum {
   /* The pipeline goes to READY in mid-stream. */
@@ -93,6 +99,15 @@ time_of_tick (const Take *take, gint tick)
 {
   return take->start + tick * TICK;
 }
+
+/* Every pixel of a frame says which it is. */
+static inline guint8
+frame_identity (gint side, gint tick)
+{
+  return side * MAX_TICKS + tick;
+}
+
+GstBuffer *expose_frame (const Take *take, gint side, gint tick);
 
 typedef struct {
   Take takes[MAX_TAKES];

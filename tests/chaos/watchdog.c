@@ -1,6 +1,6 @@
 #include "chaos/watchdog.h"
 
-#include "support/testing.h"
+#include "chaos/journal.h"
 
 /* Each step takes milliseconds, so no load explains this. */
 #define PATIENCE (60 * G_TIME_SPAN_SECOND)
@@ -9,38 +9,24 @@ static struct {
   GMutex lock;
   GCond stopped;
   GThread *thread;
-  const Schedule *schedule;
-  gint index, take;
+  /* NULL once it is stopped. */
   const gchar *expected;
   gint64 deadline;
 } watchdog;
-
-void
-fail_schedule (const gchar *format, ...)
-{
-  va_list args;
-
-  va_start (args, format);
-  const gchar *reason = g_strdup_vprintf (format, args);
-  va_end (args);
-
-  g_mutex_lock (&watchdog.lock);
-  g_printerr ("%s", watchdog.schedule->story->str);
-  g_error ("Take %d of `GCV_TEST_SEED=%d test-chaos 1 %d`: %s", watchdog.take, test_seed (),
-      watchdog.index, reason);
-}
 
 static gpointer
 watch (gpointer data)
 {
   g_mutex_lock (&watchdog.lock);
-  while (watchdog.schedule && g_get_monotonic_time () < watchdog.deadline)
+  while (watchdog.expected && g_get_monotonic_time () < watchdog.deadline)
     g_cond_wait_until (&watchdog.stopped, &watchdog.lock, watchdog.deadline);
-  const gchar *overdue = watchdog.schedule ? watchdog.expected : NULL;
+  const gchar *overdue = watchdog.expected;
   g_mutex_unlock (&watchdog.lock);
 
-  if (overdue)
+  if (overdue) {
     fail_schedule ("a hang while waiting for %s", overdue);
+    g_error ("A pipeline hangs, so no further schedule can be played");
+  }
   return NULL;
 }
 
@@ -54,18 +40,8 @@ watchdog_expect (const gchar *what)
 }
 
 void
-watchdog_set_take (gint take)
+watchdog_start (void)
 {
-  g_mutex_lock (&watchdog.lock);
-  watchdog.take = take;
-  g_mutex_unlock (&watchdog.lock);
-}
-
-void
-watchdog_start (const Schedule *schedule, gint index)
-{
-  watchdog.schedule = schedule;
-  watchdog.index = index;
   watchdog_expect ("a pipeline");
   watchdog.thread = g_thread_new ("watchdog", watch, NULL);
 }
@@ -73,9 +49,7 @@ watchdog_start (const Schedule *schedule, gint index)
 void
 watchdog_stop (void)
 {
-  g_mutex_lock (&watchdog.lock);
-  watchdog.schedule = NULL;
+  watchdog_expect (NULL);
   g_cond_signal (&watchdog.stopped);
-  g_mutex_unlock (&watchdog.lock);
   g_thread_join (watchdog.thread);
 }

@@ -1,7 +1,10 @@
-/* The pairer by itself: no pads, threads or clock. */
+/* The pairer by itself: no pads, threads or clock. `test-pairing [COUNT [FIRST]]` chooses the
+ * chaos test's schedules to simulate. */
 #include "pairing/schedule.h"
+#include "pairing/simulation.h"
 
 #define ENOUGH_STEPS (100 * MAX_FRAMES)
+#define USUAL_SCHEDULES 2000
 #define NEVER GST_CLOCK_TIME_NONE
 
 static Faults
@@ -281,6 +284,8 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_setenv ("GST_REGISTRY_DISABLE", "yes", TRUE);
   gst_init (NULL, NULL);
+  const Range range = parse_range (argc, argv, USUAL_SCHEDULES);
+
   g_test_add_func ("/pairer/any-order-of-arrival", test_any_order_of_arrival);
   g_test_add_func ("/pairer/loss-and-jitter", test_loss_and_jitter);
   g_test_add_func ("/pairer/flushes", test_flushes);
@@ -292,5 +297,6 @@ main (int argc, char **argv)
   g_test_add_func ("/pairer/frames-keep-their-caps", test_frames_keep_their_caps);
   g_test_add_func ("/pairer/room", test_room);
   add_jump_tests ();
+  g_test_add_data_func ("/pairer/chaos", &range, test_chaos);
   return g_test_run ();
 }
