@@ -153,18 +153,23 @@ keeps_time (const GcvPairer *self, gint index, GstClockTime now)
   return is_live (self) && !self->streams[index].is_recording && GST_CLOCK_TIME_IS_VALID (now);
 }
 
-/* Downstream needs sound times too, so a correction goes into the frame's segment. */
+/* A frame that comes while the clock stands still counts as arriving when it runs again. */
 static void
-check_time (GcvPairer *self, gint index, GcvCandidate *frame, GstClockTime now)
+check_times (GcvPairer *self, gint index, GstClockTime now)
 {
-  GcvTimeline *timeline = &self->streams[index].timeline;
-  gint64 time = 0;
+  GcvPairerStream *stream = &self->streams[index];
 
-  if (keeps_time (self, index, now) && gcv_candidate_signed_time (frame, &time))
-    frame->is_suspect = !gcv_timeline_add (
-        timeline, &self->streams[!index].timeline, time, duration_of (frame), now);
-  if (!frame->is_suspect && timeline->correction != 0 && frame->segment.format == GST_FORMAT_TIME)
-    gst_segment_offset_running_time (&frame->segment, GST_FORMAT_TIME, timeline->correction);
+  stream->unchecked = MIN (stream->unchecked, stream->queue.length);
+  for (; stream->unchecked > 0 && keeps_time (self, index, now); stream->unchecked--) {
+    GcvCandidate *frame
+        = g_queue_peek_nth (&stream->queue, stream->queue.length - stream->unchecked);
+    gint64 time = 0;
+
+    if (frame->buffer && gcv_candidate_signed_time (frame, &time))
+      frame->is_suspect = !gcv_timeline_add (
+          &stream->timeline, &self->streams[!index].timeline, time, duration_of (frame), now);
+    frame->correction = stream->timeline.correction;
+  }
 }
 
 static void
@@ -178,12 +183,14 @@ enqueue (GcvPairer *self, gint index, GstBuffer *buffer, GstEvent *event, GstClo
   if (candidate->caps)
     gst_caps_ref (candidate->caps);
   stream->has_had_frames |= is_frame (candidate);
-  if (buffer)
-    check_time (self, index, candidate, now);
-  if (stream->closed)
+  candidate->correction = stream->timeline.correction;
+  if (stream->closed) {
     discard (candidate, self);
-  else
-    g_queue_push_tail (&stream->queue, candidate);
+    return;
+  }
+  g_queue_push_tail (&stream->queue, candidate);
+  stream->unchecked++;
+  check_times (self, index, now);
 }
 
 void
@@ -211,8 +218,10 @@ take_segment (GcvPairerStream *stream, GstEvent *event)
   stream->state.segment_seqnum = gst_event_get_seqnum (event);
   /* Times that upstream moves on purpose, as with a pad's offset, have not jumped. */
   if (stream->timeline.correction == 0
-      && (after->base != before.base || after->offset != before.offset))
+      && (after->base != before.base || after->offset != before.offset)) {
     stream->timeline = (GcvTimeline){ 0 };
+    stream->unchecked = 0;
+  }
 }
 
 gboolean
@@ -309,6 +318,9 @@ peek_oldest (const GcvPairer *self, GcvCandidate oldest[2])
     const GcvPairerStream *stream = &self->streams[i];
 
     oldest[i] = stream->queue.head ? *(GcvCandidate *) stream->queue.head->data : stream->state;
+    /* Downstream needs sound times too, so a correction goes into the frame's segment. */
+    if (oldest[i].correction != 0 && oldest[i].segment.format == GST_FORMAT_TIME)
+      gst_segment_offset_running_time (&oldest[i].segment, GST_FORMAT_TIME, oldest[i].correction);
   }
   if (self->has_looped)
     oldest[1].segment.base = oldest[0].segment.base + self->base_lead;
@@ -566,6 +578,8 @@ gcv_pairer_next (GcvPairer *self, GstClockTime now)
     .rules = self->settings.rules,
     .is_live = is_live (self) };
 
+  for (gint i = 0; i < self->n_streams; i++)
+    check_times (self, i, now);
   while (!self->ended && decide (self, now, &decision))
     ;
   decision.misses = self->judge.misses;

@@ -26,6 +26,8 @@ typedef struct {
   /* The owner sets this for a stream that is not live, beside one that is. */
   gboolean is_recording;
   GcvTimeline timeline;
+  /* How many of the newest in the queue the timeline has yet to see. */
+  guint unchecked;
   /* The running time since which its oldest frame has seen the other stream's being dropped. */
   GstClockTime ahead_since;
 } GcvPairerStream;

@@ -27,8 +27,9 @@ typedef struct {
   GstVideoInfo info;
   GstSegment segment;
   guint32 segment_seqnum;
-  /* Whether its time has jumped, and cannot be trusted. */
+  /* Whether its time has jumped and cannot be trusted, and what makes up for earlier jumps. */
   gboolean is_suspect;
+  gint64 correction;
 } GcvCandidate;
 
 #define GCV_PAIRED (-1)

@@ -1,20 +1,22 @@
 #include "pairing/timeline.h"
 
-#define FRAMES_TO_CONFIRM 3
 /* A first frame may come from a source that works ahead of the clock. */
 #define MAX_FIRST_LEAD (10 * (gint64) GST_SECOND)
 /* The part of the time that passes by which a camera's clock may fall behind ours. */
 #define MAX_DRIFT 0.001
 
-/* Frames are lost and delayed, so time may skip. It does not go back, or skip into the future. */
+/* Frames are lost and delayed, so time may skip. It does not skip into the future. */
 static gboolean
-continues (
-    const GcvTimelineRun *run, gint64 time, gint64 lead, gint64 usual_step, gint64 lead_of_now)
+leaps (const GcvTimelineRun *run, gint64 time, gint64 lead, gint64 usual_step, gint64 lead_of_now)
 {
-  const gint64 step = time - run->last;
+  return time - run->last > usual_step + GCV_JUMP
+      && lead > MAX (run->lead, lead_of_now) + GCV_JUMP / 2;
+}
 
-  return step >= -GCV_JUMP
-      && (step <= usual_step + GCV_JUMP || lead <= MAX (run->lead, lead_of_now) + GCV_JUMP);
+static gboolean
+continues (const GcvTimelineRun *run, gint64 time, gint64 lead, gint64 usual_step)
+{
+  return time - run->last >= -GCV_JUMP && !leaps (run, time, lead, usual_step, G_MININT64);
 }
 
 static void
@@ -30,7 +32,7 @@ extend (GcvTimelineRun *run, gint64 time, gint64 lead)
 gboolean
 gcv_timeline_run_add (GcvTimelineRun *run, gint64 time, gint64 arrival)
 {
-  const gboolean goes_on = run->frames == 0 || continues (run, time, time - arrival, 0, G_MININT64);
+  const gboolean goes_on = run->frames == 0 || continues (run, time, time - arrival, 0);
 
   if (!goes_on)
     run->frames = 0;
@@ -38,17 +40,47 @@ gcv_timeline_run_add (GcvTimelineRun *run, gint64 time, gint64 arrival)
   return goes_on;
 }
 
+/* A frame that goes on from an earlier one shows that those in between were outliers. */
+static gboolean
+goes_back (const GcvTimeline *self, gint64 time, gint64 usual_step)
+{
+  for (guint i = 1; i < MIN (self->trusted.frames, GCV_FRAMES_TO_CONFIRM); i++)
+    if (self->expected[i] - time < MIN (usual_step, GCV_JUMP))
+      return FALSE;
+  return self->expected[0] - time > GCV_JUMP;
+}
+
 static gint64
 find_correction (const GcvTimeline *self, const GcvTimeline *other)
 {
   const gint64 usual_lead = self->trusted.lead + self->correction;
-  const gint64 correction = usual_lead - self->suspect.lead;
 
-  /* Times that suit the clock as well as the old ones did need none. */
-  if (self->trusted.frames == 0 || ABS (self->suspect.lead) < ABS (usual_lead) + GCV_JUMP / 2)
+  /* Times that were in the future, and now suit the clock better, need none. */
+  if (self->trusted.frames == 0 || ABS (self->suspect.lead) < usual_lead)
+    return 0;
+
+  /* However late the earlier frames came, these were taken after them. */
+  const gint64 correction = MAX (
+      usual_lead - self->suspect.lead, self->correction + self->expected[0] - self->last);
+
+  if (ABS (correction) < GCV_JUMP / 2)
     return 0;
   /* Cameras that share a clock step together, and must stay exactly in step. */
   return ABS (correction - other->correction) < GCV_JUMP / 2 ? other->correction : correction;
+}
+
+/* Returns whether the suspect frames now show where the clock has gone. */
+static gboolean
+add_suspect (GcvTimelineRun *suspect, gint64 time, gint64 lead, gint64 usual_step)
+{
+  if (suspect->frames > 0 && !continues (suspect, time, lead, usual_step))
+    suspect->frames = 0;
+
+  /* While a backlog drains, frames come faster than they were taken and the lead still grows. */
+  const gboolean is_settled = suspect->frames + 1 >= GCV_FRAMES_TO_CONFIRM
+      && lead - suspect->lead <= (time - suspect->last) / 2;
+  extend (suspect, time, lead);
+  return is_settled || suspect->frames >= 10 * GCV_FRAMES_TO_CONFIRM;
 }
 
 gboolean
@@ -56,27 +88,34 @@ gcv_timeline_add (GcvTimeline *self, const GcvTimeline *other, gint64 time, GstC
     GstClockTime arrival)
 {
   const gint64 lead = time - (gint64) arrival;
-  const gint64 step = (gint64) MIN (duration, (GstClockTime) MAX_FIRST_LEAD);
+  const gint64 usual_step = (gint64) MIN (duration, (GstClockTime) MAX_FIRST_LEAD);
+  const gint64 step = time - self->last;
+  const gboolean stands_still = step == 0 && self->trusted.frames > 0;
 
-  if (self->trusted.frames == 0 ? lead <= MAX_FIRST_LEAD
-                                : continues (&self->trusted, time, lead, step, -self->correction)) {
-    extend (&self->trusted, time, lead);
-    self->suspect.frames = 0;
-    return TRUE;
+  self->last = time;
+  for (gint i = 0; i < GCV_FRAMES_TO_CONFIRM; i++)
+    self->expected[i] += stands_still ? usual_step : CLAMP (step, 0, usual_step);
+
+  /* Where such a clock has gone shows only when it runs again. */
+  if (stands_still) {
+    self->suspect = (GcvTimelineRun){ MIN (self->suspect.frames, 1), time, lead };
+    return self->suspect.frames == 0;
   }
 
-  if (self->suspect.frames > 0 && !continues (&self->suspect, time, lead, step, G_MININT64))
-    self->suspect.frames = 0;
-
-  /* While a backlog drains, frames come faster than they were taken and the lead still grows. */
-  const gboolean is_settled = self->suspect.frames + 1 >= FRAMES_TO_CONFIRM
-      && lead - self->suspect.lead <= (time - self->suspect.last) / 2;
-  extend (&self->suspect, time, lead);
-  if (!is_settled && self->suspect.frames < 10 * FRAMES_TO_CONFIRM)
+  if (self->trusted.frames == 0 ? lead <= MAX_FIRST_LEAD
+                                : !goes_back (self, time, usual_step)
+              && !leaps (&self->trusted, time, lead, usual_step, -self->correction)) {
+    memmove (self->expected + 1, self->expected, sizeof self->expected - sizeof *self->expected);
+    self->expected[0] = time;
+    extend (&self->trusted, time, lead);
+  } else if (add_suspect (&self->suspect, time, lead, usual_step)) {
+    self->correction = find_correction (self, other);
+    self->trusted = self->suspect;
+    for (gint i = 0; i < GCV_FRAMES_TO_CONFIRM; i++)
+      self->expected[i] = time;
+  } else {
     return FALSE;
-
-  self->correction = find_correction (self, other);
-  self->trusted = self->suspect;
+  }
   self->suspect.frames = 0;
   return TRUE;
 }

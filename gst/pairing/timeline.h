@@ -6,6 +6,8 @@
 
 /* A smaller jump cannot be told from jitter and lost frames. */
 #define GCV_JUMP (250 * (gint64) GST_MSECOND)
+/* Fewer frames than this may be outliers. */
+#define GCV_FRAMES_TO_CONFIRM 3
 
 typedef struct {
   /* How many frames there have been, and the last one's time. */
@@ -23,6 +25,9 @@ typedef struct {
   gint64 correction;
   /* The frames that are trusted, and those since a jump. */
   GcvTimelineRun trusted, suspect;
+  /* The last frame's time, and what it should have been at least, going by each of the last few
+   * trusted frames, the newest first. */
+  gint64 last, expected[GCV_FRAMES_TO_CONFIRM];
 } GcvTimeline;
 
 /* Whether a frame of @time can be trusted. After a few that agree with each other, the jump is

@@ -4,6 +4,7 @@
 
 /* What pairs cost to resume, after a jump too small to be known for one, and what the end costs. */
 #define MAX_CALM_TICKS_LOST 12
+#define EARLINESS_UNNOTICED (125 * (gint64) GST_MSECOND)
 
 #define HOLD(self) \
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(self)->lock)
@@ -85,6 +86,25 @@ referee_judge_pair (Referee *self, const gint ticks[2], GstClockTime now)
   }
 }
 
+/* A frame that is stamped ahead, and held up until that time, looks like the first after a loss.
+ * Returns for how many calm ticks the other camera's frames then seem to have no partner. */
+static gint
+count_calm_ticks_skipped (const Take *take, const GstClockTime *const delays[2])
+{
+  gint skipped = 0;
+
+  for (gint side = 0; side < 2; side++)
+    for (gint tick = 0; tick < take->n_ticks; tick++) {
+      const Frame *frames = take->footage[side].frames;
+      const gint64 ahead = GST_CLOCK_DIFF (time_of_tick (take, tick), frames[tick].pts);
+
+      if (ahead <= (gint64) delays[side][tick] + EARLINESS_UNNOTICED)
+        skipped = MAX (
+            skipped, (gint) (GST_CLOCK_DIFF (frames[take->n_ticks].pts, frames[tick].pts) / TICK));
+    }
+  return skipped;
+}
+
 /* Each time that streams are aligned by arrival, they can be off by as much as their frames were
  * late. */
 void
@@ -104,6 +124,7 @@ referee_judge_calm (Referee *self, const GstClockTime *const delays[2])
       : take->ending == ENDING_STEP                         ? 1
                                                             : 2;
   const gint slack = (gint) ((alignments * delay + TICK / 2) / TICK);
+  const gint skipped = alignments == 0 ? count_calm_ticks_skipped (take, delays) : 0;
 
   /* One break can hide another, or undo it in steps too small to notice, so nothing is promised. */
   if (alignments == 2 && take->n_breaks > 1)
@@ -111,7 +132,7 @@ referee_judge_calm (Referee *self, const GstClockTime *const delays[2])
   if (tally.calm_misalignment > slack)
     fail_schedule ("calm frames %d ticks apart were paired, where delays explain %d",
         tally.calm_misalignment, slack);
-  if (tally.calm_pairs < CALM_TICKS - MAX_CALM_TICKS_LOST - 2 * slack)
+  if (tally.calm_pairs < CALM_TICKS - MAX_CALM_TICKS_LOST - 2 * slack - skipped)
     fail_schedule ("only %d of %d calm ticks gave a pair, where delays explain %d",
         tally.calm_pairs, CALM_TICKS, slack);
 }

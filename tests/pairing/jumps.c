@@ -189,6 +189,7 @@ test_frame_far_ahead (void)
   g_autoptr (GcvPairer) pairer = pairer_new ();
 
   pairer->upstream_latency = 0;
+  pairer->streams[0].is_recording = TRUE;
   push_frame (pairer, 0, 9, HOUR);
   push_frame (pairer, 1, 0, 0);
   assert_decides (pairer, 0, "R0");

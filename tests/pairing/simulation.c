@@ -88,7 +88,8 @@ run_camera (Simulation *self, gint side)
     push_event (self->pairer, side, gst_event_new_eos ());
     return;
   }
-  self->delays[side][tick] = self->now - time_of_tick (self->take, tick);
+  self->delays[side][tick]
+      = (self->is_pausing ? self->wakes[APPLICATION] : self->now) - time_of_tick (self->take, tick);
   referee_note_arrival (self->referee, side, tick, now);
   gcv_pairer_push_buffer (self->pairer, side, expose_frame (self->take, side, tick), now);
   if (gcv_pairer_is_full (self->pairer, side)) {
