@@ -67,13 +67,20 @@ discard_all (GcvPairer *self, gint index)
   g_queue_clear (&self->streams[index].queue);
 }
 
+static void
+forget_times (GcvPairerStream *stream)
+{
+  stream->timeline = (GcvTimeline){ 0 };
+  stream->n_unchecked = stream->n_missed = 0;
+}
+
 void
 gcv_pairer_flush (GcvPairer *self, gint index)
 {
   GcvPairerStream *stream = &self->streams[index];
 
   discard_all (self, index);
-  stream->timeline = (GcvTimeline){ 0 };
+  forget_times (stream);
   gst_segment_init (&stream->state.segment, GST_FORMAT_UNDEFINED);
   stream->closed = stream->segment_is_done = self->has_looped = FALSE;
   self->alone_since = stream->ahead_since = GST_CLOCK_TIME_NONE;
@@ -146,11 +153,29 @@ duration_of (const GcvCandidate *frame)
   return period_of (&frame->info);
 }
 
+static gboolean
+is_camera (const GcvPairer *self, gint index)
+{
+  return is_live (self) && !self->streams[index].is_recording;
+}
+
 /* Whether the stream's frames come by the clock, and the clock runs. */
 static gboolean
 keeps_time (const GcvPairer *self, gint index, GstClockTime now)
 {
-  return is_live (self) && !self->streams[index].is_recording && GST_CLOCK_TIME_IS_VALID (now);
+  return is_camera (self, index) && GST_CLOCK_TIME_IS_VALID (now);
+}
+
+/* An outlier that was held up until its time had come shows only by the sound frame after it. */
+static void
+suspect_later_frames (const GList *link, gint64 sound_time)
+{
+  for (gint64 time = 0; link; link = link->prev) {
+    GcvCandidate *frame = link->data;
+
+    if (frame->buffer && gcv_candidate_signed_time (frame, &time))
+      frame->is_suspect |= time + frame->correction > sound_time + GCV_JUMP;
+  }
 }
 
 /* A frame that comes while the clock stands still counts as arriving when it runs again. */
@@ -158,18 +183,28 @@ static void
 check_times (GcvPairer *self, gint index, GstClockTime now)
 {
   GcvPairerStream *stream = &self->streams[index];
+  GcvTimeline *timeline = &stream->timeline, *other = &self->streams[!index].timeline;
 
-  stream->unchecked = MIN (stream->unchecked, stream->queue.length);
-  for (; stream->unchecked > 0 && keeps_time (self, index, now); stream->unchecked--) {
-    GcvCandidate *frame
-        = g_queue_peek_nth (&stream->queue, stream->queue.length - stream->unchecked);
+  stream->n_unchecked = MIN (stream->n_unchecked, stream->queue.length);
+  if (!keeps_time (self, index, now))
+    return;
+  for (guint i = 0; i < stream->n_missed; i++)
+    gcv_timeline_add (timeline, other, stream->missed[i].time, stream->missed[i].duration, now);
+
+  for (GList *link
+       = g_queue_peek_nth_link (&stream->queue, stream->queue.length - stream->n_unchecked);
+       link; link = link->next) {
+    GcvCandidate *frame = link->data;
     gint64 time = 0;
 
-    if (frame->buffer && gcv_candidate_signed_time (frame, &time))
-      frame->is_suspect = !gcv_timeline_add (
-          &stream->timeline, &self->streams[!index].timeline, time, duration_of (frame), now);
-    frame->correction = stream->timeline.correction;
+    if (!frame->buffer || !gcv_candidate_signed_time (frame, &time))
+      continue;
+    frame->is_suspect = !gcv_timeline_add (timeline, other, time, duration_of (frame), now);
+    frame->correction = timeline->correction;
+    if (!frame->is_suspect)
+      suspect_later_frames (link->prev, time + frame->correction);
   }
+  stream->n_unchecked = stream->n_missed = 0;
 }
 
 static void
@@ -189,7 +224,7 @@ enqueue (GcvPairer *self, gint index, GstBuffer *buffer, GstEvent *event, GstClo
     return;
   }
   g_queue_push_tail (&stream->queue, candidate);
-  stream->unchecked++;
+  stream->n_unchecked = is_camera (self, index) ? stream->n_unchecked + 1 : 0;
   check_times (self, index, now);
 }
 
@@ -218,10 +253,8 @@ take_segment (GcvPairerStream *stream, GstEvent *event)
   stream->state.segment_seqnum = gst_event_get_seqnum (event);
   /* Times that upstream moves on purpose, as with a pad's offset, have not jumped. */
   if (stream->timeline.correction == 0
-      && (after->base != before.base || after->offset != before.offset)) {
-    stream->timeline = (GcvTimeline){ 0 };
-    stream->unchecked = 0;
-  }
+      && (after->base != before.base || after->offset != before.offset))
+    forget_times (stream);
 }
 
 gboolean
@@ -349,9 +382,14 @@ static void
 take (GcvPairer *self, const GcvCandidate oldest[2], gint index, GcvPairerAction action,
     GcvDecision *decision)
 {
-  g_free (g_queue_pop_head (&self->streams[index].queue));
-  self->streams[index].in_use = TRUE;
-  self->alone_since = self->streams[index].ahead_since = GST_CLOCK_TIME_NONE;
+  GcvPairerStream *stream = &self->streams[index];
+  g_autofree GcvCandidate *taken = g_queue_pop_head (&stream->queue);
+
+  if (stream->n_unchecked > stream->queue.length && stream->n_missed < G_N_ELEMENTS (stream->missed)
+      && taken->buffer && gcv_candidate_signed_time (taken, &stream->missed[stream->n_missed].time))
+    stream->missed[stream->n_missed++].duration = duration_of (taken);
+  stream->in_use = TRUE;
+  self->alone_since = stream->ahead_since = GST_CLOCK_TIME_NONE;
   decision->action = action;
   decision->index = index;
   decision->taken[index] = oldest[index];

@@ -26,8 +26,13 @@ typedef struct {
   /* The owner sets this for a stream that is not live, beside one that is. */
   gboolean is_recording;
   GcvTimeline timeline;
-  /* How many of the newest in the queue the timeline has yet to see. */
-  guint unchecked;
+  /* What came while the clock stood still: how many of the newest in the queue, and the first few
+   * frames that have left it. */
+  guint n_unchecked, n_missed;
+  struct {
+    gint64 time;
+    GstClockTime duration;
+  } missed[8];
   /* The running time since which its oldest frame has seen the other stream's being dropped. */
   GstClockTime ahead_since;
 } GcvPairerStream;

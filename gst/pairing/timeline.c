@@ -51,17 +51,33 @@ goes_back (const GcvTimeline *self, gint64 time, gint64 usual_step)
 }
 
 static gint64
+usual_lead (const GcvTimeline *self)
+{
+  return self->trusted.lead + self->correction;
+}
+
+/* Whether it has jumped to the times of a partner that were off, as no delay explains. */
+static gboolean
+joins (const GcvTimeline *self, const GcvTimeline *other)
+{
+  const gint64 lead = usual_lead (other);
+
+  return (lead > GCV_JUMP / 2 || lead < -MAX_FIRST_LEAD)
+      && ABS (self->suspect.lead - other->trusted.lead) < ABS (usual_lead (self) - lead) / 2;
+}
+
+static gint64
 find_correction (const GcvTimeline *self, const GcvTimeline *other)
 {
-  const gint64 usual_lead = self->trusted.lead + self->correction;
-
   /* Times that were in the future, and now suit the clock better, need none. */
-  if (self->trusted.frames == 0 || ABS (self->suspect.lead) < usual_lead)
+  if (self->trusted.frames == 0 || ABS (self->suspect.lead) < usual_lead (self))
     return 0;
+  if (joins (self, other))
+    return other->correction;
 
   /* However late the earlier frames came, these were taken after them. */
   const gint64 correction = MAX (
-      usual_lead - self->suspect.lead, self->correction + self->expected[0] - self->last);
+      usual_lead (self) - self->suspect.lead, self->correction + self->expected[0] - self->last);
 
   if (ABS (correction) < GCV_JUMP / 2)
     return 0;
@@ -98,6 +114,7 @@ gcv_timeline_add (GcvTimeline *self, const GcvTimeline *other, gint64 time, GstC
 
   /* Where such a clock has gone shows only when it runs again. */
   if (stands_still) {
+    self->expected[0] = MAX (self->expected[0], self->expected[self->trusted.frames > 1]);
     self->suspect = (GcvTimelineRun){ MIN (self->suspect.frames, 1), time, lead };
     return self->suspect.frames == 0;
   }
