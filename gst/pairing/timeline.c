@@ -99,29 +99,45 @@ add_suspect (GcvTimelineRun *suspect, gint64 time, gint64 lead, gint64 usual_ste
   return is_settled || suspect->frames >= 10 * GCV_FRAMES_TO_CONFIRM;
 }
 
+/* Each frame takes up its duration, but none is expected to be stamped later than it arrives. */
+static void
+advance (GcvTimeline *self, gint64 step, gint64 usual_step, gint64 arrival)
+{
+  const gint64 latest = arrival + MAX (self->trusted.lead, -self->correction);
+
+  /* A clock that stands still may have gone back as far as it could. */
+  if (step == 0 && self->trusted.frames > 1)
+    self->expected[0] = MAX (self->expected[0], self->expected[1]);
+  for (gint i = 0; i < GCV_FRAMES_TO_CONFIRM; i++)
+    self->expected[i]
+        = MIN (self->expected[i] + (step == 0 ? usual_step : CLAMP (step, 0, usual_step)), latest);
+}
+
+static gboolean
+is_sound (const GcvTimeline *self, gint64 time, gint64 lead, gint64 usual_step)
+{
+  if (self->trusted.frames == 0)
+    return lead <= MAX_FIRST_LEAD;
+  return !goes_back (self, time, usual_step)
+      && !leaps (&self->trusted, time, lead, usual_step, -self->correction);
+}
+
 gboolean
 gcv_timeline_add (GcvTimeline *self, const GcvTimeline *other, gint64 time, GstClockTime duration,
     GstClockTime arrival)
 {
-  const gint64 lead = time - (gint64) arrival;
+  const gint64 lead = time - (gint64) arrival, step = time - self->last;
   const gint64 usual_step = (gint64) MIN (duration, (GstClockTime) MAX_FIRST_LEAD);
-  const gint64 step = time - self->last;
-  const gboolean stands_still = step == 0 && self->trusted.frames > 0;
 
+  advance (self, step, usual_step, (gint64) arrival);
   self->last = time;
-  for (gint i = 0; i < GCV_FRAMES_TO_CONFIRM; i++)
-    self->expected[i] += stands_still ? usual_step : CLAMP (step, 0, usual_step);
-
-  /* Where such a clock has gone shows only when it runs again. */
-  if (stands_still) {
-    self->expected[0] = MAX (self->expected[0], self->expected[self->trusted.frames > 1]);
+  /* Where a clock that stands still has gone shows only when it runs again. */
+  if (step == 0 && self->trusted.frames > 0) {
     self->suspect = (GcvTimelineRun){ MIN (self->suspect.frames, 1), time, lead };
     return self->suspect.frames == 0;
   }
 
-  if (self->trusted.frames == 0 ? lead <= MAX_FIRST_LEAD
-                                : !goes_back (self, time, usual_step)
-              && !leaps (&self->trusted, time, lead, usual_step, -self->correction)) {
+  if (is_sound (self, time, lead, usual_step)) {
     memmove (self->expected + 1, self->expected, sizeof self->expected - sizeof *self->expected);
     self->expected[0] = time;
     extend (&self->trusted, time, lead);

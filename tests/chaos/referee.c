@@ -4,6 +4,7 @@
 
 /* What pairs cost to resume, after a jump too small to be known for one, and what the end costs. */
 #define MAX_CALM_TICKS_LOST 12
+#define LONGEST_LATENCY (10 * (gint64) GST_SECOND)
 #define EARLINESS_UNNOTICED (125 * (gint64) GST_MSECOND)
 
 #define HOLD(self) \
@@ -105,6 +106,20 @@ count_calm_ticks_skipped (const Take *take, const GstClockTime *const delays[2])
   return skipped;
 }
 
+/* A camera whose times are behind from its first frame on looks like one with that much latency. */
+static GstClockTime
+find_seeming_latency (const Take *take, gint side)
+{
+  const Frame *frames = take->footage[side].frames;
+  gint tick = 0;
+
+  while (frames[tick].lost)
+    tick++;
+
+  const gint64 lag = GST_CLOCK_DIFF (frames[tick].pts, time_of_tick (take, tick));
+  return lag > 0 && lag <= LONGEST_LATENCY ? lag : 0;
+}
+
 /* Each time that streams are aligned by arrival, they can be off by as much as their frames were
  * late. */
 void
@@ -123,7 +138,9 @@ referee_judge_calm (Referee *self, const GstClockTime *const delays[2])
   const gint alignments = take->realigned_from == MAX_TICKS ? 0
       : take->ending == ENDING_STEP                         ? 1
                                                             : 2;
-  const gint slack = (gint) ((alignments * delay + TICK / 2) / TICK);
+  const GstClockTime latency = MAX (find_seeming_latency (take, 0), find_seeming_latency (take, 1));
+  const gint slack
+      = alignments == 0 ? 0 : (gint) ((alignments * delay + latency + TICK / 2) / TICK);
   const gint skipped = alignments == 0 ? count_calm_ticks_skipped (take, delays) : 0;
 
   /* One break can hide another, or undo it in steps too small to notice, so nothing is promised. */
@@ -147,7 +164,7 @@ referee_note_arrival (Referee *self, gint side, gint tick, GstClockTime now)
       (gint) GST_TIME_AS_MSECONDS (GST_CLOCK_DIFF (self->take->start, frame->pts)),
       (gint) GST_TIME_AS_MSECONDS (
           GST_CLOCK_DIFF (REFERENCE_EPOCH + self->take->start, frame->reference_time)),
-      (gint) frame->number);
+      (gint) frame -> number);
   self->rule_on_arrival[side][tick] = (gint) self->oldest_rule;
   self->tally.frames++;
 }

@@ -110,6 +110,88 @@ test_wild_first_frame (void)
   g_assert_cmpint (outcome.notices, ==, 1);
 }
 
+/* A camera's times and arrivals in milliseconds, and the correction that they must lead to. */
+static void
+assert_corrects (const gchar *frames, gint correction)
+{
+  g_auto (GStrv) words = g_strsplit (frames, " ", -1);
+  GcvTimeline timeline = { 0 }, other = { 0 };
+  gboolean is_trusted = FALSE;
+
+  for (gchar **word = words; *word; word++) {
+    gchar *at = NULL;
+    const gint64 time = g_ascii_strtoll (*word, &at, 10);
+
+    is_trusted = gcv_timeline_add (&timeline, &other, time * (gint64) GST_MSECOND, PERIOD,
+        g_ascii_strtoull (at + 1, NULL, 10) * GST_MSECOND);
+  }
+  g_assert_true (is_trusted);
+  g_assert_cmpint (timeline.correction / (gint64) GST_MSECOND, ==, correction);
+}
+
+static void
+test_corrections (void)
+{
+  /* A restart after frames that all came late. It is at least as far as the times went back. */
+  assert_corrects ("360@800 400@800 440@800 0@800 40@840 80@880", 440);
+  /* A step so small that the next frames are near the old times. */
+  assert_corrects ("200@200 240@240 280@280 0@320 40@360 80@400", 320);
+  /* A restart just after a loss. */
+  assert_corrects ("0@0 600@600 640@640 0@680 40@720 80@760", 680);
+  /* An outlier that is held up until its time has come. */
+  assert_corrects ("0@0 40@40 1080@1080 120@1120 160@1160 200@1200", 0);
+  /* A step to before zero, where the times stay for a while. */
+  assert_corrects ("360@360 400@400 0@440 0@480 0@520 0@560 40@600 80@640", 560);
+  /* A burst with one time, from a camera that is faster than its caps say. */
+  assert_corrects ("0@0 0@5 0@10 0@15 0@20 0@25 0@30 0@35 0@40 45@45 50@50 55@55", 0);
+}
+
+/* The right camera's times are wrong from the start, and then the left one's become the same. */
+static void
+test_joining_a_wrong_clock (void)
+{
+  for (gint64 error = -HOUR; error <= HOUR; error += 2 * HOUR) {
+    g_autoptr (GcvPairer) pairer = pairer_new ();
+    g_autoptr (GString) words = g_string_new (NULL);
+
+    pairer->upstream_latency = 0;
+    for (gint number = 0; number < 60; number++) {
+      const GstClockTime now = START + number * PERIOD;
+
+      push_frame_at (pairer, 0, number, now + (number < 10 ? 0 : error), now);
+      push_frame_at (pairer, 1, number, now + error, now);
+      drain (pairer, now, words);
+    }
+    assert_says (words->str, "59=59");
+  }
+}
+
+static void
+test_outlier_during_a_pause (void)
+{
+  g_autoptr (GcvPairer) pairer = pairer_new ();
+
+  pairer->upstream_latency = 0;
+  push_frame (pairer, 0, 0, 0);
+  push_frame (pairer, 1, 0, 0);
+  assert_decides (pairer, GST_CLOCK_TIME_NONE, "0=0");
+  push_frame (pairer, 0, 1, GST_SECOND);
+  assert_decides (pairer, PERIOD, "L1!jump");
+}
+
+static void
+test_outlier_in_a_backlog (void)
+{
+  g_autoptr (GcvPairer) pairer = pairer_new ();
+
+  pairer->upstream_latency = 0;
+  for (gint frame = 0; frame < 3; frame++) {
+    push_frame_at (pairer, 0, frame, frame == 1 ? GST_SECOND : frame * PERIOD, GST_SECOND);
+    push_frame_at (pairer, 1, frame, frame * PERIOD, GST_SECOND);
+  }
+  assert_decides (pairer, GST_SECOND, "0=0 L1!jump R1 2=2");
+}
+
 /* The frames that downstream held up are old, and the next ones skip to the present. */
 static void
 test_backlog_is_no_jump (void)
@@ -276,6 +358,10 @@ add_jump_tests (void)
 {
   g_test_add_func ("/pairer/jumps", test_jumps);
   g_test_add_func ("/pairer/wild-first-frame", test_wild_first_frame);
+  g_test_add_func ("/pairer/corrections", test_corrections);
+  g_test_add_func ("/pairer/joining-a-wrong-clock", test_joining_a_wrong_clock);
+  g_test_add_func ("/pairer/outlier-during-a-pause", test_outlier_during_a_pause);
+  g_test_add_func ("/pairer/outlier-in-a-backlog", test_outlier_in_a_backlog);
   g_test_add_func ("/pairer/backlog-is-no-jump", test_backlog_is_no_jump);
   g_test_add_func ("/pairer/hiccup-is-no-jump", test_hiccup_is_no_jump);
   g_test_add_func ("/pairer/what-is-no-jump", test_what_is_no_jump);

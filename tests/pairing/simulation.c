@@ -35,7 +35,8 @@ static void
 wake_at (Simulation *self, gint thread, GstClockTime time)
 {
   const gboolean is_busy = between (self->random, 1, 100) <= self->busy_percent[thread];
-  const GstClockTime wait = between (self->random, 0, is_busy ? self->longest_wait_ms * 1000 : 2000);
+  const GstClockTime wait
+      = between (self->random, 0, is_busy ? self->longest_wait_ms * 1000 : 2000);
 
   if (GST_CLOCK_TIME_IS_VALID (time))
     self->wakes[thread] = MIN (self->wakes[thread], MAX (time, self->now) + wait * GST_USECOND);
@@ -280,7 +281,8 @@ judge_take (Simulation *self)
   if (tally.frames != 2 * tally.pairs + self->dropped + self->pairer->discarded)
     fail_schedule ("a frame neither left nor was counted");
   if (ends_in_calm (take))
-    referee_judge_calm (self->referee, (const GstClockTime *[]){ self->delays[0], self->delays[1] });
+    referee_judge_calm (
+        self->referee, (const GstClockTime *[]){ self->delays[0], self->delays[1] });
 }
 
 static void
