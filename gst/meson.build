@@ -38,6 +38,7 @@ library_sources = calibration_sources + pairing_sources + files(
   'base/pair/task.c',
   'base/process.c',
   'base/settings.c',
+  'base/upstream.c',
   'debug.c',
   'elements/analytics.c',
   'elements/cudafast.c',

@@ -2,8 +2,7 @@
 
 #include <gst/video/video.h>
 
-/* A pipeline may have a loop. */
-#define MAX_LINKS 256
+#include "base/upstream.h"
 
 /* Of the input of @element. The stream's tag wins over a global one. */
 static GstVideoOrientationMethod
@@ -46,35 +45,16 @@ is_from_factory (GstElement *element, const gchar *name)
   return factory && g_str_equal (GST_OBJECT_NAME (factory), name);
 }
 
-/* The source pad that feeds the first input behind @srcpad, or NULL. */
-static GstPad *
-step_upstream (GstPad *srcpad)
+static GcvUpstreamStep
+look_for_flip (GstElement *element, gconstpointer origin)
 {
-  g_autoptr (GstIterator) links = gst_pad_iterate_internal_links (srcpad);
-  g_auto (GValue) sinkpad = G_VALUE_INIT;
-
-  if (!links || gst_iterator_next (links, &sinkpad) != GST_ITERATOR_OK)
-    return NULL;
-  return gst_pad_get_peer (g_value_get_object (&sinkpad));
+  if (is_from_factory (element, origin))
+    return GCV_UPSTREAM_NO_INPUT;
+  return is_flipping (element) ? GCV_UPSTREAM_FOUND : GCV_UPSTREAM_FIRST_INPUT;
 }
 
 GstElement *
 gcv_find_flip (GstPad *srcpad, const gchar *origin)
 {
-  g_autoptr (GstPad) pad = gst_object_ref (srcpad);
-
-  for (gint i = 0; pad && i < MAX_LINKS; i++) {
-    /* The inner side of a ghost pad has none. */
-    g_autoptr (GstElement) element = gst_pad_get_parent_element (pad);
-
-    if (element && is_from_factory (element, origin))
-      return NULL;
-    if (element && is_flipping (element))
-      return g_steal_pointer (&element);
-
-    GstPad *next = step_upstream (pad);
-    gst_object_unref (pad);
-    pad = next;
-  }
-  return NULL;
+  return gcv_find_upstream (srcpad, look_for_flip, origin);
 }

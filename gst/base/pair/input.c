@@ -3,6 +3,7 @@
 #include "base/pair/flush.h"
 #include "base/pair/queries.h"
 #include "base/pair/task.h"
+#include "base/upstream.h"
 
 #define LONGEST_HOLD (2 * G_TIME_SPAN_SECOND)
 #define FLOW_ENDED GST_FLOW_CUSTOM_SUCCESS
@@ -32,28 +33,21 @@ await_room (GcvPair *self, const GcvPairPad *pad)
   return pad->flushing ? GST_FLOW_FLUSHING : GST_FLOW_OK;
 }
 
-/* Whether the stream on @sinkpad branches upstream. Takes a reference. */
-static gboolean
-feeds_others (GstPad *sinkpad) /* NOLINT(misc-no-recursion): pipelines have no loops */
+static GcvUpstreamStep
+look_for_branch (GstElement *element, gconstpointer unused)
 {
-  g_autoptr (GstPad) held = sinkpad;
-  g_autoptr (GstPad) peer = gst_pad_get_peer (held);
-  g_autoptr (GstElement) upstream = peer ? gst_pad_get_parent_element (peer) : NULL;
   guint branches = 0;
 
-  if (upstream && !GST_IS_BIN (upstream))
-    GCV_ASSIGN_LOCKED (upstream, branches, upstream->numsrcpads);
-  if (!peer || branches > 1)
-    return branches > 1;
+  GCV_ASSIGN_LOCKED (element, branches, element->numsrcpads);
+  return branches > 1 && !GST_IS_BIN (element) ? GCV_UPSTREAM_FOUND : GCV_UPSTREAM_ALL_INPUTS;
+}
 
-  g_autoptr (GstIterator) links = gst_pad_iterate_internal_links (peer);
-  g_auto (GValue) link = G_VALUE_INIT;
-  while (links && gst_iterator_next (links, &link) == GST_ITERATOR_OK) {
-    if (feeds_others (g_value_dup_object (&link)))
-      return TRUE;
-    g_value_reset (&link);
-  }
-  return FALSE;
+static gboolean
+feeds_others (GstPad *sinkpad)
+{
+  g_autoptr (GstElement) branch = gcv_find_upstream (sinkpad, look_for_branch, NULL);
+
+  return branch != NULL;
 }
 
 /* Under the lock. Takes @buffer. */
@@ -94,7 +88,7 @@ chain (GstPad *sinkpad, GstObject *parent, GstBuffer *buffer)
 
   /* A tee would hand EOS on to the source, and so end its other branches too. */
   if (flow == FLOW_ENDED)
-    return feeds_others (gst_object_ref (sinkpad)) ? GST_FLOW_OK : GST_FLOW_EOS;
+    return feeds_others (sinkpad) ? GST_FLOW_OK : GST_FLOW_EOS;
   return flow;
 }
 
