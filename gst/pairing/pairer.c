@@ -334,7 +334,7 @@ overflows (const GcvPairer *self, gint index)
 gboolean
 gcv_pairer_can_stretch (const GcvPairer *self, gint index, GstClockTime now)
 {
-  return keeps_time (self, index, now) || !overflows (self, index);
+  return keeps_time (self, index, now);
 }
 
 gboolean

@@ -121,7 +121,7 @@ GcvQueueLevel gcv_pairer_get_level (const GcvPairer *self, gint index);
 gboolean gcv_pairer_is_full (const GcvPairer *self, gint index);
 /* The most frames of @info that can wait in a stream, were it live. */
 guint64 gcv_pairer_get_capacity (const GcvPairer *self, const GstVideoInfo *info);
-/* Whether a full stream can take a frame all the same. A live one drops its oldest if it must. */
+/* Whether a full stream can take a frame all the same, and drop its oldest if it must. */
 gboolean gcv_pairer_can_stretch (const GcvPairer *self, gint index, GstClockTime now);
 gboolean gcv_pairer_is_idle (const GcvPairer *self, gint index);
 /* The frame that comes next in a stream, if a frame does. */

@@ -250,17 +250,15 @@ test_what_is_no_jump (void)
   assert_decides (pairer, PERIOD, "0=0 1=1");
 }
 
-/* Nothing drops a frame while the clock stands still. */
+/* Nothing drops a recording's frame, or any while the clock stands still. */
 static void
 test_paused_queue_is_bounded (void)
 {
   g_autoptr (GcvPairer) pairer = pairer_new ();
-  gint frames = 0;
 
+  g_assert_false (gcv_pairer_can_stretch (pairer, 0, 0));
   pairer->upstream_latency = 0;
-  while (frames < 100 && gcv_pairer_can_stretch (pairer, 0, GST_CLOCK_TIME_NONE))
-    push_frame (pairer, 0, frames++, 0);
-  g_assert_cmpint (frames, ==, 20);
+  g_assert_false (gcv_pairer_can_stretch (pairer, 0, GST_CLOCK_TIME_NONE));
   g_assert_true (gcv_pairer_can_stretch (pairer, 0, 0));
 }
 

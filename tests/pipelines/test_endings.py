@@ -37,9 +37,9 @@ def test_the_longer_stream_is_recorded_whole(tmp_path):
     assert out.stat().st_size == 400 * 32 * 16
 
 
-@pytest.mark.parametrize("live", ["true", "false"])
-def test_interrupt_while_a_pad_is_held_back(live):
-    held = f"{source(extra=f'is-live={live}')} ! s.sink_left"
+@pytest.mark.parametrize(("live", "link"), [("true", "!"), ("false", "!"), ("false", "! queue !")])
+def test_interrupt_while_a_pad_is_held_back(live, link):
+    held = f"{source(extra=f'is-live={live}')} {link} s.sink_left"
     description = f"-e {MATCHER} stall-timeout=0 ! fakesink async=false"
     silent = "fdsrc ! s.sink_right"
     # EOS goes to the last source first.

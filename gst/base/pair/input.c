@@ -8,11 +8,35 @@
 #define LONGEST_HOLD (2 * G_TIME_SPAN_SECOND)
 #define FLOW_ENDED GST_FLOW_CUSTOM_SUCCESS
 
+/* gst_element_send_event() holds the element's state lock. */
+static GcvUpstreamStep
+look_for_sender (GstElement *element, gconstpointer unused)
+{
+  if (!GST_STATE_TRYLOCK (element))
+    return GCV_UPSTREAM_FOUND;
+  GST_STATE_UNLOCK (element);
+  return GCV_UPSTREAM_ALL_INPUTS;
+}
+
+/* Whether someone may be waiting to send EOS to the source of @pad. Lets go of the lock. */
+static gboolean
+holds_up_sender (GcvPair *self, const GcvPairPad *pad)
+{
+  g_mutex_unlock (&self->lock);
+  GstElement *element = gcv_find_upstream (GST_PAD (pad), look_for_sender, NULL);
+  const gboolean is_found = element != NULL;
+
+  gst_clear_object (&element);
+  g_mutex_lock (&self->lock);
+  return is_found;
+}
+
 /* Under the lock. The frame in use takes up room too, so a source goes on when its analysis is
  * over.
  *
  * A source cannot be sent EOS while it waits here, and whoever sends it waits as well, before the
- * other source has had its own. So one that waits for a partner is let go now and then. */
+ * other source has had its own. So a camera that waits for a partner is let go now and then. Any
+ * other source must lose no frame, and is let go only for such a sender. */
 static GstFlowReturn
 await_room (GcvPair *self, const GcvPairPad *pad)
 {
@@ -25,10 +49,13 @@ await_room (GcvPair *self, const GcvPairPad *pad)
 
     if (pairer->streams[pad->index].in_use)
       until = now + LONGEST_HOLD;
-    if (now >= until && !self->pushing
-        && gcv_pairer_can_stretch (pairer, pad->index, gcv_pair_get_time (self)))
+    if (now < until || self->pushing)
+      g_cond_wait_until (&self->changed, &self->lock, now < until ? until : now + LONGEST_HOLD);
+    else if (gcv_pairer_can_stretch (pairer, pad->index, gcv_pair_get_time (self))
+        || holds_up_sender (self, pad))
       break;
-    g_cond_wait_until (&self->changed, &self->lock, now < until ? until : now + LONGEST_HOLD);
+    else
+      until = now + LONGEST_HOLD;
   }
   return pad->flushing ? GST_FLOW_FLUSHING : GST_FLOW_OK;
 }
