@@ -41,6 +41,7 @@ library_sources = calibration_sources + pairing_sources + files(
   'base/upstream.c',
   'debug.c',
   'elements/analytics.c',
+  'elements/cudadepthfilter.c',
   'elements/cudafast.c',
   'elements/cudaframecompare.c',
   'elements/cudapermuto.c',

@@ -4,6 +4,7 @@
 #include <gst/gst.h>
 
 #define GCV_FOR_EACH_ELEMENT(X) \
+  X (cudadepthfilter) \
   X (cudafast) \
   X (cudaframecompare) \
   X (cudapermuto) \

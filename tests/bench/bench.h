@@ -43,6 +43,7 @@ Image *bench_load_rgba (const gchar *path, BenchSize size);
 gdouble bench_sgm_defaults (gint width, gint height);
 
 void bench_compare (void);
+void bench_depth_filter (void);
 void bench_fast (void);
 void bench_lattice (void);
 void bench_pipelines (void);

@@ -102,6 +102,7 @@ main (int argc, char **argv)
     return EXIT_FAILURE;
   }
   bench_sgm ();
+  bench_depth_filter ();
   bench_fast ();
   bench_lattice ();
   bench_segtree ();

@@ -17,6 +17,11 @@ const Subject subjects[] = {
           "calibration-extra=DATA/opencv-extrinsics.yml calibration-unit=cm "
           "calibration-size=672x376 keep-metas=false" } },
   { "cudasgm-packed", MATCHER "name=e layout=top-bottom output=view", .packed = TRUE },
+  { "cudadepthfilter",
+      MATCHER "layout=top-bottom output=view ! cudadepthfilter BACKEND name=e temporal=true",
+      .remembers = TRUE, .packed = TRUE,
+      .settings = { "output=depth edges=true min-confidence=9 min-distance=1.5 max-distance=7",
+          "temporal=false bit-depth=12 keep-metas=false" } },
   { "cudafast", "cudafast BACKEND name=e",
       .settings
       = { "output=corners bit-depth=12 threshold=9 arc-length=11 nonmax=false max-corners=30 "

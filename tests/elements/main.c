@@ -12,6 +12,7 @@ main (int argc, char **argv)
   add_backend_tests ();
   add_backlog_tests ();
   add_buffer_tests ();
+  add_cudadepthfilter_tests ();
   add_cudafast_tests ();
   add_cudaframecompare_tests ();
   add_cudapermuto_tests ();

@@ -16,6 +16,7 @@ main (int argc, char **argv)
   add_lattice_tests ();
   add_rectifier_tests ();
   add_refiner_tests ();
+  add_depth_filter_tests ();
   add_segtree_tests ();
   add_sgm_tests ();
   add_sgm_stage_tests ();

@@ -14,6 +14,7 @@ void add_guided_tests (void);
 void add_lattice_tests (void);
 void add_rectifier_tests (void);
 void add_refiner_tests (void);
+void add_depth_filter_tests (void);
 void add_segtree_tests (void);
 void add_sgm_tests (void);
 void add_sgm_stage_tests (void);

@@ -45,6 +45,7 @@ COMMON = {"elements": None}
 PAIRING = {"rigs": {"pairing", "max-skew", "stall-timeout", "qos"}}
 # The pages that an element's properties are on besides its own; None for all of a page's.
 ELEMENTS = {
+    "cudadepthfilter": COMMON,
     "cudafast": COMMON,
     "cudaframecompare": COMMON,
     "cudapermuto": COMMON | PAIRING,

@@ -1,0 +1,1 @@
+#include "depth/filter_pixel.h"
