@@ -27,4 +27,4 @@ def filter_frames(views, disparities, confidences, min_confidence):
         step = 16 * d - mean
         mean = np.select([age > 0, abs(step) <= 256], [mean, mean + np.fix(2 * step / 5)], 16 * d)
         result = np.fix(mean / 16 + np.copysign(0.5, mean))
-        yield result, np.select([np.isnan(result), age > 0], [0, 1], confidence)
+        yield result, np.where(np.isnan(result), 0, np.where(age > 0, 1, confidence))
