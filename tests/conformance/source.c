@@ -78,25 +78,28 @@ test_seeks (void)
   }
 }
 
-/* The base class drops a live frame that a pause finds waiting for its time. */
+static GstPadProbeReturn
+count_frame (GstPad *pad, GstPadProbeInfo *info, gpointer pushed)
+{
+  g_atomic_int_inc ((gint *) pushed);
+  return GST_PAD_PROBE_OK;
+}
+
+/* Each pause finds the source held back by the sink. If it found a live one waiting for the clock,
+ * GstBaseSrc would drop that frame, and could miss a restart that follows at once. */
 static void
 test_pause (void)
 {
   for (gint live = 0; live < 2; live++) {
+    gint pushed = 0;
     g_autoptr (Rig) rig = usual_source_stopped (live ? "is-live=true" : "");
-    guint next = 0;
 
-    for (guint pauses = 0; pauses < 3; pauses++) {
-      rig_play (rig);
-      for (guint count = pauses * FRAMES; count < (pauses + 1) * FRAMES; count++) {
-        g_autoptr (GstSample) sample = rig_pull (rig, "out");
-        const guint index = GST_BUFFER_OFFSET (gst_sample_get_buffer (sample));
-
-        g_assert_cmpuint (index, >=, next);
-        g_assert_cmpuint (index, <=, count + live * pauses);
-        assert_is_frame (sample, index);
-        next = index + 1;
-      }
+    gst_pad_add_probe (GST_BASE_SRC_PAD (rig_element (rig, "e")), GST_PAD_PROBE_TYPE_BUFFER,
+        count_frame, &pushed, NULL);
+    for (gint first = 0; first < 3 * FRAMES; first += FRAMES) {
+      expect_frames (rig_play (rig), first, FRAMES);
+      for (gint ms = 0; g_atomic_int_get (&pushed) < first + FRAMES + 2; g_usleep (1000))
+        g_assert_cmpint (ms++, <, 60000);
       gst_element_set_state (rig, GST_STATE_PAUSED);
       g_assert_cmpint (
           gst_element_get_state (rig, NULL, NULL, 60 * GST_SECOND), !=, GST_STATE_CHANGE_ASYNC);
