@@ -9,7 +9,7 @@ G_BEGIN_DECLS
  * GcvCalibrationParams:
  * @struct_size: set by %GCV_CALIBRATION_PARAMS_INIT, so that fields can be appended
  * @swap: the file's second camera is the left one
- * @path: a file from OpenCV, ROS, Kalibr, EuRoC, KITTI, Middlebury or ZED
+ * @path: the file that a calibration tool wrote. `calibration.md` in the manual lists the tools.
  * @extra_path: (nullable): the right camera's file, or OpenCV's extrinsics
  * @unit: (nullable): the length unit of OpenCV's files: "m", "cm", "mm", "in", or a length such as
  *   "24.5mm". The default is metres.
@@ -18,10 +18,12 @@ G_BEGIN_DECLS
  * @cameras: (nullable): the left and the right camera of a Kalibr or KITTI file, such as "2,3"
  * @alpha: from 0, which leaves no empty border, to 1, which loses no pixel. -1 takes the file's own
  *   rectification if it has one, and else 0.
+ * @keys: (nullable): which keys hold what, for a file whose own names leave that open, such as
+ *   "K1=front/matrix,K2=back/matrix"
  *
  * Messages name these fields by the properties of `cudasgm`: `swap-views`, `calibration`,
- * `calibration-extra`, `calibration-unit`, `calibration-size`, `calibration-cameras` and
- * `rectify-alpha`.
+ * `calibration-extra`, `calibration-unit`, `calibration-size`, `calibration-cameras`,
+ * `rectify-alpha` and `calibration-keys`.
  */
 typedef struct {
   guint struct_size;
@@ -32,6 +34,7 @@ typedef struct {
   const gchar *size;
   const gchar *cameras;
   gdouble alpha;
+  const gchar *keys;
 } GcvCalibrationParams;
 
 /**
@@ -41,7 +44,7 @@ typedef struct {
  */
 #define GCV_CALIBRATION_PARAMS_INIT \
   { \
-    sizeof (GcvCalibrationParams), FALSE, NULL, NULL, NULL, NULL, NULL, -1 \
+    sizeof (GcvCalibrationParams), FALSE, NULL, NULL, NULL, NULL, NULL, -1, NULL \
   }
 
 /**
@@ -77,6 +80,13 @@ GCV_API void gcv_calibration_get_size (
  * Returns: (transfer none): the rectified left camera, which turns disparities into metres
  */
 GCV_API const GcvCamera *gcv_calibration_get_camera (const GcvCalibration *calibration);
+
+/**
+ * gcv_calibration_get_rotation: (skip)
+ * @rotation: (out) (array fixed-size=9): by rows, the rotation that takes a point from the raw left
+ *   camera's frame into the rectified one's. It is the identity if the views are rectified already.
+ */
+GCV_API void gcv_calibration_get_rotation (const GcvCalibration *calibration, gdouble rotation[9]);
 
 /**
  * gcv_calibration_is_rectified: (skip)

@@ -44,6 +44,19 @@ gcv_calibration_get_camera (const GcvCalibration *calibration)
   return &calibration->rectification.camera;
 }
 
+void
+gcv_calibration_get_rotation (const GcvCalibration *calibration, gdouble rotation[9])
+{
+  g_return_if_fail (calibration && rotation);
+  for (gint i = 0; i < 3; i++) {
+    const GcvVector row = calibration->rectification.warps[0].to_rectified.rows[i];
+
+    *rotation++ = row.x;
+    *rotation++ = row.y;
+    *rotation++ = row.z;
+  }
+}
+
 gboolean
 gcv_calibration_is_rectified (const GcvCalibration *calibration)
 {

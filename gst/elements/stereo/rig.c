@@ -19,16 +19,20 @@ gcv_stereo_rig_install_properties (gpointer klass, gsize offset)
   gcv_install_field (klass, offset + offsetof (GcvRigSettings, field), \
       g_param_spec_##kind (__VA_ARGS__, GCV_FIELD_PLAYING))
   INSTALL (calibration.path, string, "calibration", "Calibration",
-      "The rig's file from OpenCV, ROS, Kalibr, EuRoC, KITTI, Middlebury or ZED", NULL);
+      "The rig's file, as OpenCV, NumPy, ROS, Kalibr, a SLAM system or the camera's maker wrote it",
+      NULL);
   INSTALL (calibration.extra_path, string, "calibration-extra", "Second calibration file",
       "The right camera's file, or OpenCV's extrinsics", NULL);
   INSTALL (calibration.unit, string, "calibration-unit", "Calibration unit",
-      "The length unit of OpenCV's files: m, cm, mm, in, or a length such as 24.5mm (unset: m)",
-      NULL);
+      "For a file that states no unit: m, cm, mm, in, or a length such as 24.5mm (unset: m)", NULL);
   INSTALL (calibration.size, string, "calibration-size", "Calibration size",
-      "The size of one view, as WIDTHxHEIGHT, for a file that states none or several", NULL);
+      "The size of one view, as WIDTHxHEIGHT, if the file states none, several or a wrong one",
+      NULL);
   INSTALL (calibration.cameras, string, "calibration-cameras", "Calibration cameras",
-      "The left and the right camera of a Kalibr or KITTI file, such as 2,3 (unset: 0,1)", NULL);
+      "The numbers of the left and the right camera, for a file with several, such as 2,3", NULL);
+  INSTALL (calibration.keys, string, "calibration-keys", "Calibration keys",
+      "Which keys hold what, if their names leave it open, such as K1=front/matrix,K2=back/matrix",
+      NULL);
   INSTALL (calibration.alpha, double, "rectify-alpha", "Rectification alpha",
       "From 0, no empty border, to 1, no pixel lost (-1: the file's own rectification, else 0)", -1,
       1, -1);
@@ -101,9 +105,9 @@ same_settings (const GcvRigSettings *a, const GcvRigSettings *b)
   const GcvCalibrationParams *c = &a->calibration, *d = &b->calibration;
 
   return c->path == d->path && c->extra_path == d->extra_path && c->unit == d->unit
-      && c->size == d->size && c->cameras == d->cameras && c->alpha == d->alpha
-      && c->swap == d->swap && a->focal_length == b->focal_length && a->baseline == b->baseline
-      && a->disparity_offset == b->disparity_offset;
+      && c->size == d->size && c->cameras == d->cameras && c->keys == d->keys
+      && c->alpha == d->alpha && c->swap == d->swap && a->focal_length == b->focal_length
+      && a->baseline == b->baseline && a->disparity_offset == b->disparity_offset;
 }
 
 static gboolean
