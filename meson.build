@@ -16,6 +16,7 @@ gst_allocators = dependency('gstreamer-allocators-1.0', version: gst_version, in
 gst_tag = dependency('gstreamer-tag-1.0', version: gst_version, include_type: 'system')
 json = dependency('json-glib-1.0', include_type: 'system')
 yaml = dependency('yaml-0.1', include_type: 'system')
+zip = dependency('libzip', include_type: 'system')
 libm = cc.find_library('m')
 libdl = cc.find_library('dl')
 public_includes = include_directories('include')

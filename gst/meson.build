@@ -1,14 +1,30 @@
 calibration_sources = files(
+  'calibration/basalt.c',
   'calibration/calibration.c',
+  'calibration/checks.c',
+  'calibration/choices.c',
+  'calibration/depthai.c',
   'calibration/document.c',
+  'calibration/entries.c',
   'calibration/file.c',
   'calibration/formats.c',
   'calibration/kalibr.c',
   'calibration/kitti.c',
+  'calibration/lenses.c',
+  'calibration/matlab.c',
   'calibration/middlebury.c',
+  'calibration/numpy.c',
   'calibration/opencv.c',
+  'calibration/orbslam.c',
+  'calibration/recognise.c',
+  'calibration/remarks.c',
+  'calibration/roles.c',
   'calibration/ros.c',
+  'calibration/sizes.c',
   'calibration/syntax.c',
+  'calibration/vins.c',
+  'calibration/words.c',
+  'calibration/yaml.c',
   'calibration/zed.c',
 )
 
@@ -88,7 +104,7 @@ if have_gst_cuda
 endif
 
 library_dependencies = [engines, gst_base, gst_video, gst_allocators, gst_tag, gst_cuda,
-  gst_analytics, json, yaml, libdl]
+  gst_analytics, json, yaml, zip, libdl]
 libgcv = shared_library('gcv', library_sources,
   dependencies: library_dependencies,
   gnu_symbol_visibility: 'hidden',

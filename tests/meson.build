@@ -30,7 +30,7 @@ foreach variant, variant_engines : engine_variants
     'kernels/bilateral.c', 'kernels/rectifier.c', 'kernels/refiner.c', 'kernels/sgm_model.c',
     'conformance/allocations.c', calibration_sources, image_support,
     include_directories: [test_includes, include_directories('../gst')],
-    dependencies: [variant_engines, gst_tag, yaml],
+    dependencies: [variant_engines, gst_tag, yaml, zip],
     link_args: wrapped,
     build_by_default: variant == 'default',
   )
@@ -40,7 +40,7 @@ executable('test-calibration',
   'calibration/damage.c', 'calibration/formats.c', 'calibration/main.c', 'calibration/samples.c',
   'support/testing.c', calibration_sources, rig_sources, device_sources,
   include_directories: [test_includes, include_directories('../gst')],
-  dependencies: [gst_tag, yaml, cudart, libm],
+  dependencies: [gst_tag, yaml, zip, cudart, libm],
 )
 
 chaos_support = files('chaos/journal.c', 'chaos/referee.c', 'chaos/schedule.c')

@@ -4,45 +4,74 @@
 #include <gst/tag/tag.h>
 #include <stdio.h>
 
+#include "calibration/matlab.h"
+#include "calibration/numpy.h"
 #include "calibration/syntax.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-static gchar *
-read_text (const GcvNode *root, GError **error)
+/* Up to one byte over the limit, and a zero. */
+static gboolean
+read_bytes (const GcvDocument *document, gchar *bytes, gsize *size, GError **error)
 {
-  g_autofree gchar *bytes = g_malloc (GCV_MAX_FILE_SIZE + 1);
-  FILE *file = fopen (root->document->path, "rbe");
-  const gsize size = file ? fread (bytes, 1, GCV_MAX_FILE_SIZE + 1, file) : 0;
-  const gint failure = !file || ferror (file) ? errno : 0;
+  FILE *file = fopen (document->path, "rbe");
 
+  *size = file ? fread (bytes, 1, GCV_MAX_FILE_SIZE + 1, file) : 0;
+  bytes[*size] = '\0';
+
+  const gint failure = !file || ferror (file) ? errno : 0;
   if (file)
     (void) fclose (file);
-  if (failure) {
-    gcv_node_fail (root, error, "cannot be read: %s. Check the path", g_strerror (failure));
-    return NULL;
-  }
-  if (size > GCV_MAX_FILE_SIZE) {
-    gcv_node_fail (root, error,
+  return !failure
+      || gcv_node_fail (
+          document->root, error, "cannot be read: %s. Check the path", g_strerror (failure));
+}
+
+static gboolean
+parse_text (GcvDocument *document, gchar *bytes, gsize size, GError **error)
+{
+  if (size > GCV_MAX_FILE_SIZE)
+    return gcv_node_fail (document->root, error,
         "is over 1 MiB, the limit. Save the cameras' parameters without maps or image points");
-    return NULL;
-  }
+  document->ends_in_line = size > 0 && !strchr ("\r\n]}>", bytes[size - 1]);
 
   /* The decoder trims zeros, and the last byte of UTF-16 can be one. */
   bytes[size] = '\n';
-  gchar *text = gst_tag_freeform_string_to_utf8 (bytes, (gint) size + 1, NULL);
-  return text ? text : g_strdup ("");
+  g_autofree gchar *decoded = gst_tag_freeform_string_to_utf8 (bytes, (gint) size + 1, NULL);
+  const gchar *text = decoded ? decoded : "";
+
+  text += g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0;
+  if (*text || size > 16)
+    return gcv_parse_text (document, text, error);
+  return gcv_node_fail (document->root, error, "is empty. Save or copy it again");
+}
+
+static gboolean
+parse (GcvDocument *document, gchar *bytes, gsize size, GError **error)
+{
+  if (g_str_has_prefix (bytes, "PK\3\4") || g_str_has_prefix (bytes, "PK\5\6"))
+    return gcv_parse_npz (document, error);
+  if (g_str_has_prefix (bytes, "MATLAB ") && strstr (bytes, "MAT-file"))
+    return gcv_fail_for_matlab (document->root, error);
+  if (g_str_has_prefix (bytes, GCV_NPY_MAGIC))
+    return gcv_node_fail (document->root, error,
+        "is a .npy file, which holds one array or a pickle. Save all the matrices with "
+        "numpy.savez()");
+  if (bytes[0] == '\x80' && bytes[1] >= 2 && bytes[1] <= 5)
+    return gcv_fail_for_pickle (document->root, error);
+  if (g_str_has_prefix (bytes, "\x1f\x8b"))
+    return gcv_node_fail (document->root, error, "is compressed with gzip. Unpack it");
+  return parse_text (document, bytes, size, error);
 }
 
 GcvDocument *
 gcv_document_load (const gchar *path, GError **error)
 {
   g_autoptr (GcvDocument) document = gcv_document_new (path);
-  g_autofree gchar *text = read_text (document->root, error);
+  g_autofree gchar *bytes = g_malloc (GCV_MAX_FILE_SIZE + 2);
+  gsize size = 0;
 
-  if (!text
-      || !gcv_parse_text (document->root,
-          text + (g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0), error))
+  if (!read_bytes (document, bytes, &size, error) || !parse (document, bytes, size, error))
     return NULL;
   return g_steal_pointer (&document);
 }

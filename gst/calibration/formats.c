@@ -2,6 +2,11 @@
 
 #include <math.h>
 
+/* In pixels. Less is a placeholder, or in millimetres or picture widths. */
+#define MIN_FOCAL_LENGTH 10
+/* As a share: more than rounding, or a baseline that is given as its x alone. */
+#define BASELINE_TOLERANCE 0.02
+
 gboolean
 gcv_same_aspect (gint width, gint height, gint other_width, gint other_height)
 {
@@ -11,50 +16,73 @@ gcv_same_aspect (gint width, gint height, gint other_width, gint other_height)
 }
 
 gboolean
-gcv_read_size (const GcvNode *parent, const gchar *keys, const gchar *height_keys,
-    GcvRigCamera *camera, GError **error)
+gcv_set_size (const GcvNode *node, const gdouble size[2], GcvRigCamera *camera, GError **error)
 {
-  gdouble size[2];
-
-  if (!gcv_node_read (parent, keys, size, height_keys ? 1 : 2, error)
-      || (height_keys && !gcv_node_read (parent, height_keys, &size[1], 1, error)))
-    return FALSE;
   for (gint i = 0; i < 2; i++)
-    if (size[i] < 1 || size[i] > G_MAXUINT16 || size[i] != floor (size[i]))
-      return gcv_node_fail (
-          parent, error, "gives %g x %g as the picture's size. Correct it", size[0], size[1]);
+    if (!(size[i] >= 1 && size[i] <= G_MAXUINT16 && size[i] == floor (size[i])))
+      return gcv_node_fail (node, error,
+          "gives %g x %g as the picture's size. Correct it, or set calibration-size", size[0],
+          size[1]);
   camera->width = (gint) size[0];
   camera->height = (gint) size[1];
   return TRUE;
 }
 
 gboolean
+gcv_read_size (const GcvReading *reading, const GcvNode *parent, const gchar *keys,
+    const gchar *height_keys, GcvRigCamera *camera, GError **error)
+{
+  gdouble size[2];
+
+  if (reading->size_given)
+    error = NULL;
+  return (gcv_node_read (parent, keys, size, height_keys ? 1 : 2, error)
+             && (!height_keys || gcv_node_read (parent, height_keys, &size[1], 1, error))
+             && gcv_set_size (parent, size, camera, error))
+      || reading->size_given;
+}
+
+gboolean
 gcv_check_pinhole (const GcvNode *node, const GcvPinhole *pinhole, GError **error)
 {
-  if (pinhole->focal_x >= 1 && pinhole->focal_y >= 1)
+  if (pinhole->focal_x >= MIN_FOCAL_LENGTH && pinhole->focal_y >= MIN_FOCAL_LENGTH)
     return TRUE;
+  if (pinhole->focal_x == 1 && pinhole->focal_y == 1)
+    return gcv_node_fail (node, error,
+        "gives the identity as a camera matrix, so the camera is not calibrated. Calibrate it");
   return gcv_node_fail (node, error,
       "gives a focal length of %g pixels, so the camera is not calibrated. Calibrate it",
       MIN (pinhole->focal_x, pinhole->focal_y));
 }
 
+gboolean
+gcv_read_pinhole (const GcvNode *parent, const gchar *prefix, const gchar *names,
+    GcvPinhole *pinhole, GError **error)
+{
+  gdouble values[4] = { 0 };
+
+  if (!gcv_node_read_scalars (parent, prefix, names, 4, values, error))
+    return FALSE;
+  *pinhole = (GcvPinhole){ values[0], values[1], values[2], values[3] };
+  return gcv_check_pinhole (parent, pinhole, error);
+}
+
 static gboolean
-read_pinhole (const GcvNode *parent, const gchar *keys, gdouble *values, gint columns,
+read_pinhole_matrix (const GcvNode *parent, const gchar *keys, gdouble *values, gint columns,
     GcvPinhole *pinhole, GError **error)
 {
   if (!gcv_node_read (parent, keys, values, 3 * columns, error))
     return FALSE;
 
-  const GcvNode *node = gcv_node_find (parent, keys);
   const GcvMatrix matrix = gcv_matrix_from_rows (values, columns);
   const GcvVector *rows = matrix.rows;
 
   *pinhole = (GcvPinhole){ rows[0].x, rows[1].y, rows[0].z, rows[1].z };
-  if (!gcv_check_pinhole (node, pinhole, error))
-    return FALSE;
-  return (rows[2].x == 0 && rows[2].y == 0 && rows[2].z == 1)
-      || gcv_node_fail (node, error,
-          "is no camera matrix: its last row is not 0 0 1. If it is from MATLAB, transpose it");
+  /* KITTI-360 leaves out the 1. */
+  return (rows[2].x == 0 && rows[2].y == 0 && (rows[2].z == 1 || rows[2].z == 0))
+      || gcv_node_fail (gcv_node_find (parent, keys), error,
+          "is no camera matrix: its last row is not 0 0 1. If it is from MATLAB, transpose it, and "
+          "the rotation too");
 }
 
 gboolean
@@ -63,7 +91,8 @@ gcv_read_camera_matrix (
 {
   gdouble values[9];
 
-  return read_pinhole (parent, keys, values, 3, pinhole, error);
+  return read_pinhole_matrix (parent, keys, values, 3, pinhole, error)
+      && gcv_check_pinhole (gcv_node_find (parent, keys), pinhole, error);
 }
 
 gboolean
@@ -72,47 +101,21 @@ gcv_read_projection (
 {
   gdouble values[12];
 
-  if (!read_pinhole (parent, keys, values, 4, pinhole, error))
+  if (!read_pinhole_matrix (parent, keys, values, 4, pinhole, error)
+      || !gcv_check_pinhole (gcv_node_find (parent, keys),
+          &(GcvPinhole){ fabs (pinhole->focal_x), .focal_y = fabs (pinhole->focal_y) }, error))
     return FALSE;
   *shift = (GcvVector){ values[3] / pinhole->focal_x, values[7] / pinhole->focal_y, 0 };
   return TRUE;
 }
 
 gboolean
-gcv_read_lens_model (const GcvNode *parent, GcvLens *lens, GError **error)
+gcv_read_rectified_camera (
+    const GcvNode *parent, const gchar *keys, GcvRigCamera *camera, GError **error)
 {
-  static const gchar *const pinholes[]
-      = { "", "none", "plumb_bob", "radial-tangential", "radtan", "rational_polynomial", NULL };
-  static const gchar *const fisheyes[] = { "equi", "equidistant", "fisheye", NULL };
-  const GcvNode *node = gcv_node_find (parent, "distortion_model");
-  g_autofree gchar *name = g_strstrip (g_strdup (node ? node->text->str : ""));
-
-  if (g_strv_contains (fisheyes, name))
-    lens->model = GCV_LENS_FISHEYE;
-  else if (node && !g_strv_contains (pinholes, name))
-    return gcv_node_fail (node, error,
-        "is \"%.40s\", which is not supported. Calibrate with a radial-tangential or an "
-        "equidistant model",
-        name);
-  return TRUE;
-}
-
-gboolean
-gcv_read_distortion (const GcvNode *parent, const gchar *keys, GcvLens *lens, GError **error)
-{
-  const gboolean fisheye = lens->model == GCV_LENS_FISHEYE;
-  const GcvNode *model = gcv_node_find (parent, "distortion_model");
-
-  if (model && g_str_equal (model->text->str, "none"))
-    return TRUE;
-  if (!gcv_node_read_list (parent, keys, lens->distortion, 4, GCV_MAX_DISTORTION_TERMS, error))
-    return FALSE;
-  /* Some drivers pad a fisheye's terms with zeros. */
-  for (gint i = 4; fisheye && i < GCV_MAX_DISTORTION_TERMS; i++)
-    if (lens->distortion[i] != 0)
-      return gcv_node_fail (gcv_node_find (parent, keys), error,
-          "has more than the 4 terms of a fisheye. Correct distortion_model");
-  return TRUE;
+  camera->pose.rotation = GCV_IDENTITY;
+  return gcv_read_projection (parent, keys, &camera->lens.pinhole, &camera->pose.translation, error)
+      && gcv_check_pinhole (gcv_node_find (parent, keys), &camera->lens.pinhole, error);
 }
 
 static gboolean
@@ -139,9 +142,12 @@ gcv_read_rotation (const GcvNode *parent, const gchar *keys, GcvMatrix *rotation
 gboolean
 gcv_read_vector (const GcvNode *parent, const gchar *keys, GcvVector *vector, GError **error)
 {
-  gdouble values[3];
+  const GcvNode *node = gcv_node_require (parent, keys, error);
+  gdouble values[3] = { 0 };
 
-  if (!gcv_node_read (parent, keys, values, 3, error))
+  if (!node
+      || !(gcv_node_find (node, "x") ? gcv_node_read_scalars (node, "", "x y z", 3, values, error)
+                                     : gcv_node_read (node, NULL, values, 3, error)))
     return FALSE;
   *vector = (GcvVector){ values[0], values[1], values[2] };
   return TRUE;
@@ -150,10 +156,14 @@ gcv_read_vector (const GcvNode *parent, const gchar *keys, GcvVector *vector, GE
 gboolean
 gcv_read_pose (const GcvNode *parent, const gchar *keys, GcvPose *pose, GError **error)
 {
-  gdouble values[16];
+  gdouble values[16] = { 0 };
 
-  if (!gcv_node_read (parent, keys, values, 16, error))
+  if (!gcv_node_read (parent, keys, values, 12, NULL)
+      && !gcv_node_read (parent, keys, values, 16, error))
     return FALSE;
+  if (values[12] != 0 || values[13] != 0 || values[14] != 0)
+    return gcv_node_fail (gcv_node_find (parent, keys), error,
+        "is no pose: its last row is not 0 0 0 1. If it is stored by columns, transpose it");
   *pose = (GcvPose){ gcv_matrix_from_rows (values, 4), { values[3], values[7], values[11] } };
   return check_rotation (gcv_node_find (parent, keys), pose->rotation, error);
 }
@@ -163,4 +173,86 @@ gcv_place_by_rectification (GcvRigCamera *camera, GcvVector shift)
 {
   camera->pose = gcv_pose_chain ((GcvPose){ GCV_IDENTITY, shift },
       (GcvPose){ .rotation = gcv_matrix_transpose (camera->to_rectified) });
+}
+
+void
+gcv_place_twin (GcvReading *reading, const GcvNode *node, gdouble baseline)
+{
+  reading->cameras[0].pose = (GcvPose){ .rotation = GCV_IDENTITY };
+  reading->cameras[1] = reading->cameras[0];
+  reading->cameras[1].pose.translation.x = -baseline;
+  reading->signed_baseline = node;
+}
+
+gboolean
+gcv_fail_for_one_camera (const GcvNode *file, GError **error)
+{
+  return gcv_node_fail (
+      file, error, "describes one camera. Give the right camera's file as calibration-extra");
+}
+
+void
+gcv_warn_of_broken_rectification (GcvReading *reading, const GcvNode *node)
+{
+  gcv_warn (reading, node->document->root,
+      "has a broken rectification, as with a negative focal length, so a new one is computed. "
+      "Check "
+      "the result with output=rectified");
+}
+
+gdouble
+gcv_get_baseline (const GcvRigCamera cameras[2])
+{
+  return gcv_vector_length (gcv_rig_relative_pose (cameras).translation);
+}
+
+gboolean
+gcv_compare_baseline (GcvReading *reading, const GcvNode *node, gdouble baseline)
+{
+  const gdouble used = gcv_get_baseline (reading->cameras);
+
+  if (fabs (fabs (baseline) - used) <= BASELINE_TOLERANCE * used)
+    return TRUE;
+  gcv_warn (reading, node,
+      "gives a baseline of %.5g, but the translation between the cameras gives %.5g, which is "
+      "used. Check the baseline with a ruler",
+      fabs (baseline), used);
+  return FALSE;
+}
+
+gboolean
+gcv_compare_order (GcvReading *reading, const GcvNode *placer, const GcvNode *witness,
+    gdouble shift_x, GError **error)
+{
+  const GcvVector shift = gcv_rig_relative_pose (reading->cameras).translation;
+  g_autofree gchar *other = gcv_node_get_path (witness);
+
+  reading->confirmed_order = shift.x * shift_x > 0;
+  if (shift.x * shift_x >= 0 || fabs (shift.x) < hypot (shift.y, shift.z))
+    return TRUE;
+  if (shift.x > 0)
+    return gcv_node_fail (placer, error,
+        "has the wrong sign of Tx: it puts the second camera on the left, but %s puts it on the "
+        "right. Correct it; Tx is negative for a camera on the right",
+        other);
+  gcv_warn (reading, placer,
+      "puts the second camera on the right, which is used, but Tx has the other sign in %s. "
+      "Correct the wrong one",
+      other);
+  return TRUE;
+}
+
+gdouble
+gcv_unit_from_name (const gchar *name)
+{
+  static const struct {
+    const gchar *symbol, *stem;
+    gdouble metres;
+  } units[] = { { "m", "met", 1 }, { "cm", "centimet", 0.01 }, { "mm", "millimet", 0.001 },
+    { "in", "inch", 0.0254 } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
+    if (g_str_equal (name, units[i].symbol) || g_str_has_prefix (name, units[i].stem))
+      return units[i].metres;
+  return 0;
 }

@@ -1,101 +1,194 @@
-/* OpenCV's FileStorage. It has no schema: the keys are those of its samples and their offspring. */
-#include "calibration/formats.h"
+/* The matrices of OpenCV's stereo calibration, under whatever names their author saved them. */
+#include <math.h>
 
-#define LEFT_MATRIX \
-  "M1|K1|cameraMatrix1|cameraMatrixL|cameraMatrixLeft|camera_matrix_left|K_left|LEFT.K"
-#define ROTATION "R|rotation_matrix|rotationMatrix"
-#define TRANSLATION "T|translation_vector|translationVector"
-#define SIZE "size|imageSize|image_size"
-#define WIDTH "image_width|imageWidth|width|LEFT.width"
-#define HEIGHT "image_height|imageHeight|height|LEFT.height"
-#define FISHEYE "fisheye_model|fisheye"
+#include "calibration/lenses.h"
+#include "calibration/remarks.h"
+#include "calibration/roles.h"
 
-static const struct {
-  const gchar *matrix, *distortion, *rotation, *projection;
-} keys[2] = {
-  { LEFT_MATRIX, "D1|distCoeffs1|distCoeffsL|distCoeffsLeft|dist_coeffs_left|D_left|LEFT.D",
-      "R1|LEFT.R", "P1|LEFT.P" },
-  { "M2|K2|cameraMatrix2|cameraMatrixR|cameraMatrixRight|camera_matrix_right|K_right|RIGHT.K",
-      "D2|distCoeffs2|distCoeffsR|distCoeffsRight|dist_coeffs_right|D_right|RIGHT.D", "R2|RIGHT.R",
-      "P2|RIGHT.P" },
-};
+/* In radians. */
+#define ROTATION_TOLERANCE 0.01
 
-/* The file that has a key, in whichever order the two were given. */
-static const GcvNode *
-holder (const GcvReading *reading, const gchar *names)
+static gboolean
+has_scalars (const GcvEntry *entry)
 {
-  return reading->files[gcv_node_find (reading->files[0], names) ? 0 : 1];
+  return !gcv_node_get_data (entry->node);
 }
 
 static gboolean
-has (const GcvReading *reading, const gchar *names)
+read_matrix (const GcvEntry *matrix, GcvLens *lens, GError **error)
 {
-  return gcv_node_find (holder (reading, names), names) != NULL;
-}
-
-static gboolean
-read_intrinsics (GcvReading *reading, gint side, GError **error)
-{
-  const GcvNode *file = holder (reading, LEFT_MATRIX);
-  GcvRigCamera *camera = &reading->cameras[side];
-  gdouble fisheye = 0;
-
-  if (has (reading, FISHEYE)
-      && !gcv_node_read (holder (reading, FISHEYE), FISHEYE, &fisheye, 1, error))
+  if (has_scalars (matrix))
+    return gcv_read_pinhole (matrix->node, "", "fx fy cx cy", &lens->pinhole, error);
+  if (!gcv_read_camera_matrix (matrix->node, NULL, &lens->pinhole, error))
     return FALSE;
-  camera->lens.model = fisheye != 0 ? GCV_LENS_FISHEYE : GCV_LENS_PINHOLE;
-  if (!gcv_read_camera_matrix (file, keys[side].matrix, &camera->lens.pinhole, error)
-      || !gcv_read_lens_model (file, &camera->lens, error)
-      || !gcv_read_distortion (file, keys[side].distortion, &camera->lens, error))
-    return FALSE;
-
-  reading->guessed_model = !has (reading, FISHEYE) && !gcv_node_find (file, "distortion_model")
-      && gcv_node_read (file, keys[side].distortion, camera->lens.distortion, 4, NULL);
-
-  if (has (reading, SIZE))
-    return gcv_read_size (holder (reading, SIZE), SIZE, NULL, camera, error);
-  return !has (reading, WIDTH)
-      || gcv_read_size (holder (reading, WIDTH), WIDTH, HEIGHT, camera, error);
-}
-
-static gboolean
-read_rectification (GcvReading *reading, gint side, GError **error)
-{
-  const GcvNode *file = holder (reading, keys[0].projection);
-  GcvRigCamera *camera = &reading->cameras[side];
-  GcvVector shift;
-
-  if (!gcv_read_rotation (file, keys[side].rotation, &camera->to_rectified, error)
-      || !gcv_read_projection (file, keys[side].projection, &camera->rectified, &shift, error))
-    return FALSE;
-  gcv_place_by_rectification (camera, shift);
+  if (lens->model == GCV_LENS_OMNI)
+    lens->skew = matrix->values[1] / lens->pinhole.focal_x;
   return TRUE;
+}
+
+static gboolean
+read_terms (const GcvEntry *terms, GcvLens *lens, GError **error)
+{
+  if (!has_scalars (terms))
+    return gcv_read_distortion (terms->node, NULL, lens, error);
+  if (gcv_node_find (terms->node, "k4") && !gcv_node_find (terms->node, "p1"))
+    lens->model = GCV_LENS_FISHEYE;
+  return gcv_read_named_distortion (terms->node, "", lens, error);
+}
+
+static gboolean
+read_lens (
+    GcvReading *reading, GArray *entries, const GcvEntry *const *roles, gint side, GError **error)
+{
+  const GcvEntry *terms = roles[GCV_ROLE_D1 + side], *xi = roles[GCV_ROLE_XI1 + side];
+  GcvLens *lens = &reading->cameras[side].lens;
+  gboolean stated = FALSE;
+
+  if (!gcv_find_model (reading, entries, side, terms, &stated, error))
+    return FALSE;
+  if (lens->model > (xi ? GCV_LENS_OMNI : GCV_LENS_FISHEYE))
+    return gcv_node_fail (reading->files[0], error,
+        "names a lens model whose terms it lacks. Give the calibration tool's own file, or for an "
+        "omni lens set calibration-keys=\"xi1=KEY,xi2=KEY\"");
+  if (xi)
+    lens->model = GCV_LENS_OMNI;
+  reading->guessed_model |= !stated && !xi && terms && terms->count == 4;
+  return read_matrix (roles[GCV_ROLE_K1 + side], lens, error)
+      && (!terms || read_terms (terms, lens, error))
+      && (!xi
+          || (gcv_node_read (xi->node, NULL, &lens->xi, 1, error)
+              && gcv_check_unified_terms (xi->node, lens, error)));
+}
+
+static gboolean
+read_rectification (const GcvEntry *const *roles, GcvRigCamera cameras[2], GError **error)
+{
+  for (gint side = 0; side < 2; side++) {
+    const GcvEntry *rotation = roles[GCV_ROLE_R1 + side], *projection = roles[GCV_ROLE_P1 + side];
+    GcvRigCamera *camera = &cameras[side];
+    GcvVector shift = { 0 };
+
+    camera->to_rectified = GCV_IDENTITY;
+    if ((rotation && !gcv_read_rotation (rotation->node, NULL, &camera->to_rectified, error))
+        || (projection
+            && !gcv_read_projection (projection->node, NULL, &camera->rectified, &shift, error)))
+      return FALSE;
+    gcv_place_by_rectification (camera, shift);
+  }
+  return TRUE;
+}
+
+static gboolean
+read_pose (const GcvEntry *const *roles, GcvRigCamera cameras[2], GError **error)
+{
+  const GcvEntry *rotation = roles[GCV_ROLE_R], *translation = roles[GCV_ROLE_T];
+  GcvPose pose = { .rotation = GCV_IDENTITY };
+  GcvRigCamera rectified[2];
+
+  if (translation->count >= 12) {
+    if (!gcv_read_pose (translation->node, NULL, &pose, error))
+      return FALSE;
+  } else if (!gcv_read_vector (translation->node, NULL, &pose.translation, error)) {
+    return FALSE;
+  } else if (rotation) {
+    if (!gcv_read_rotation (rotation->node, NULL, &pose.rotation, error))
+      return FALSE;
+  } else {
+    if (!read_rectification (roles, rectified, error))
+      return FALSE;
+    pose.rotation = gcv_rig_relative_pose (rectified).rotation;
+  }
+  cameras[0].pose = (GcvPose){ .rotation = GCV_IDENTITY };
+  cameras[1].pose = pose;
+  return TRUE;
+}
+
+/* R and T place the cameras. The rectification says the same again, or else it is not used. */
+static gboolean
+add_rectification (GcvReading *reading, const GcvEntry *const *roles, GError **error)
+{
+  const GcvNode *projection = roles[GCV_ROLE_P2]->node;
+  const gboolean whole = roles[GCV_ROLE_R1] && roles[GCV_ROLE_R2];
+  GcvRigCamera stored[2] = { 0 };
+
+  if (!read_rectification (roles, stored, NULL)) {
+    if (whole)
+      gcv_warn_of_broken_rectification (reading, projection);
+    return TRUE;
+  }
+  /* Projections with no shift are only the new camera matrices. */
+  if (gcv_get_baseline (stored) == 0)
+    return TRUE;
+
+  const GcvPose said = gcv_rig_relative_pose (stored), used = reading->cameras[1].pose;
+  gcv_compare_baseline (reading, projection, gcv_get_baseline (stored));
+  if (whole && roles[GCV_ROLE_R]
+      && gcv_matrix_deviation (
+             gcv_matrix_multiply (said.rotation, gcv_matrix_transpose (used.rotation)))
+          > ROTATION_TOLERANCE)
+    gcv_warn (reading, roles[GCV_ROLE_R]->node,
+        "is used, but the two rectifying rotations give another rotation between the cameras. "
+        "Check that it is not transposed, or from another calibration");
+  for (gint side = 0; whole && side < 2; side++) {
+    reading->cameras[side].rectified = stored[side].rectified;
+    reading->cameras[side].to_rectified = stored[side].to_rectified;
+  }
+  return gcv_compare_order (
+      reading, roles[GCV_ROLE_T]->node, projection, said.translation.x, error);
+}
+
+/* OpenCV's essential matrix is the cross product of T with R, so it repeats Tx. */
+static gboolean
+compare_with_essential (
+    GcvReading *reading, GArray *entries, const GcvEntry *translation, GError **error)
+{
+  const GcvPose *pose = &reading->cameras[1].pose;
+  const gdouble expected = pose->translation.x * pose->rotation.rows[1].y;
+
+  GCV_FOR_ENTRIES (entry, entries)
+  if (!reading->confirmed_order && entry->count == 9 && gcv_entry_says (entry, " e | essential")
+      && fabs (fabs (entry->values[7] / expected) - 1) < 0.05)
+    return gcv_compare_order (reading, translation->node, entry->node, entry->values[7], error);
+  return TRUE;
+}
+
+static gboolean
+read_rectified_pair (GcvReading *reading, const GcvEntry *const *roles, GError **error)
+{
+  gcv_warn (reading, reading->files[0],
+      "has projections but no camera matrices, so the views are taken to be rectified already. If "
+      "they are not, save K1, D1, K2, D2, R and T too");
+  return gcv_read_rectified_camera (roles[GCV_ROLE_P1]->node, NULL, &reading->cameras[0], error)
+      && gcv_read_rectified_camera (roles[GCV_ROLE_P2]->node, NULL, &reading->cameras[1], error);
+}
+
+static gboolean
+read_rig (GcvReading *reading, GArray *entries, const GcvEntry *const *roles, GError **error)
+{
+  if (!roles[GCV_ROLE_K1])
+    return read_rectified_pair (reading, roles, error);
+  if (!read_lens (reading, entries, roles, 0, error)
+      || !read_lens (reading, entries, roles, 1, error))
+    return FALSE;
+  if (!roles[GCV_ROLE_T])
+    return read_rectification (roles, reading->cameras, error);
+  return read_pose (roles, reading->cameras, error)
+      && (!roles[GCV_ROLE_P1] || !roles[GCV_ROLE_P2] || add_rectification (reading, roles, error))
+      && compare_with_essential (reading, entries, roles[GCV_ROLE_T], error);
 }
 
 static gboolean
 read_opencv (GcvReading *reading, GError **error)
 {
-  const gboolean posed = has (reading, ROTATION "|" TRANSLATION);
-  const gboolean rectified
-      = has (reading, keys[0].projection) && (!posed || has (reading, keys[0].rotation));
-  GcvPose *right = &reading->cameras[1].pose;
+  g_autoptr (GArray) entries = gcv_entries_collect (reading->files[0], reading->files[1]);
+  const GcvEntry *roles[GCV_N_ROLES] = { NULL };
 
-  if (!has (reading, LEFT_MATRIX) || (!rectified && !posed))
-    return gcv_node_fail (reading->files[1], error,
-        "has no %s. Give the file that has them as calibration-extra, or save all in one",
-        has (reading, LEFT_MATRIX) ? "extrinsics (R and T)" : "intrinsics (M1, D1, M2 and D2)");
-  for (gint side = 0; side < 2; side++)
-    if (!read_intrinsics (reading, side, error)
-        || (rectified && !read_rectification (reading, side, error)))
-      return FALSE;
-  if (!posed)
-    return TRUE;
-
-  const GcvNode *file = holder (reading, ROTATION "|" TRANSLATION);
-  reading->cameras[0].pose = (GcvPose){ .rotation = GCV_IDENTITY };
-  return gcv_read_rotation (file, ROTATION, &right->rotation, error)
-      && gcv_read_vector (file, TRANSLATION, &right->translation, error);
+  if (!gcv_assign_roles (reading, entries, roles, error)
+      || !read_rig (reading, entries, roles, error) || !gcv_find_size (reading, entries, 0, error)
+      || !gcv_find_size (reading, entries, 1, error))
+    return FALSE;
+  gcv_find_unit (reading, entries, roles[roles[GCV_ROLE_T] ? GCV_ROLE_T : GCV_ROLE_P2]);
+  return TRUE;
 }
 
-const GcvFormat gcv_opencv_format
-    = { "OpenCV", LEFT_MATRIX "|" ROTATION "|" TRANSLATION "|P1", read_opencv, 1, 2, 0, FALSE };
+const GcvFormat gcv_opencv_format = { "OpenCV", read_opencv, 2, 0, FALSE };

@@ -1,23 +1,20 @@
 #include "calibration/syntax.h"
 
-#include <yaml.h>
+#include <string.h>
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (yaml_parser_t, yaml_parser_delete)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (yaml_event_t, yaml_event_delete)
+#include "calibration/yaml.h"
 
 static gboolean
 fail_to_parse (const GcvNode *root, const gchar *syntax, const gchar *reason, GError **error)
 {
-  return gcv_node_fail (root, error,
-      "is cut off, damaged or no calibration: as %s, %.200s. Copy it again, or correct it", syntax,
-      reason);
+  return gcv_node_fail (
+      root, error, "is damaged or of no known kind: as %s, %.200s. Correct it", syntax, reason);
 }
 
 static gboolean
-fail_too_deep (const GcvNode *root, GError **error)
+matches (const gchar *text, const gchar *pattern)
 {
-  return gcv_node_fail (root, error,
-      "is nested over %d deep, the limit. Save the cameras' parameters alone", GCV_MAX_NESTING);
+  return g_regex_match_simple (pattern, text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
 static gchar *
@@ -30,114 +27,10 @@ replace (const gchar *text, const gchar *pattern, const gchar *replacement)
 
 typedef struct {
   GcvNode *node;
-  gboolean is_mapping;
-  /* In a mapping, the node of the key that awaits its value. */
-  GcvNode *pending;
-} YamlLevel;
-
-typedef struct {
-  GcvNode *root;
-  YamlLevel levels[GCV_MAX_NESTING];
-  gint depth;
-  GTree *anchors;
-} YamlReader;
-
-static gint
-compare_anchors (gconstpointer a, gconstpointer b, gpointer unused)
-{
-  return strcmp (a, b);
-}
-
-/* The node that the next value belongs to. Nested lists are flattened into one. */
-static GcvNode *
-take_target (YamlReader *reader, const yaml_char_t *anchor)
-{
-  YamlLevel *level = reader->depth > 0 ? &reader->levels[reader->depth - 1] : NULL;
-  GcvNode *target = !level ? reader->root : level->node;
-
-  if (level && level->is_mapping)
-    target = level->pending ? g_steal_pointer (&level->pending) : gcv_node_add (target, "");
-  if (anchor && level && level->is_mapping)
-    g_tree_replace (reader->anchors, g_strdup ((const gchar *) anchor), target);
-  return target;
-}
-
-static void
-read_scalar (YamlReader *reader, const yaml_event_t *event)
-{
-  YamlLevel *level = reader->depth > 0 ? &reader->levels[reader->depth - 1] : NULL;
-  const gchar *value = (const gchar *) event->data.scalar.value;
-
-  if (level && level->is_mapping && !level->pending) {
-    level->pending = gcv_node_add (level->node, value);
-    return;
-  }
-
-  GString *text = take_target (reader, event->data.scalar.anchor)->text;
-  g_string_append (text->len > 0 ? g_string_append_c (text, ' ') : text, value);
-}
-
-/* Python writes a list that two keys share as an alias. It is linked, so that nothing can grow. */
-static void
-read_alias (YamlReader *reader, const yaml_event_t *event)
-{
-  const gboolean is_value = reader->depth > 0 && reader->levels[reader->depth - 1].pending;
-  GcvNode *source = g_tree_lookup (reader->anchors, event->data.alias.anchor);
-  GcvNode *target = take_target (reader, NULL);
-
-  if (is_value && source && !target->repeated)
-    g_tree_replace (target->parent->children, target->key, source);
-  else
-    g_string_append (target->text, " *");
-}
-
-static gboolean
-parse_yaml (GcvNode *root, const gchar *original, GError **error)
-{
-  /* OpenCV's dialect has the directive "%YAML:1.0", and allows stray tabs and "key:value". */
-  g_autofree gchar *plain = replace (original, "^%.*|^[ \t]++(?=#|\r|$)", "");
-  g_autofree gchar *text = replace (plain, "^ *+[\\w.]++\\K:(?=\\S)", ": ");
-  g_autoptr (GTree) anchors = g_tree_new_full (compare_anchors, NULL, g_free, NULL);
-  g_auto (yaml_parser_t) parser;
-  YamlReader reader = { .root = root, .anchors = anchors };
-
-  yaml_parser_initialize (&parser);
-  yaml_parser_set_input_string (&parser, (const guchar *) text, strlen (text));
-  for (;;) {
-    g_auto (yaml_event_t) event;
-
-    if (!yaml_parser_parse (&parser, &event)) {
-      g_autofree gchar *reason
-          = g_strdup_printf ("line %zu: %s", parser.problem_mark.line + 1, parser.problem);
-      return fail_to_parse (root, "YAML", reason, error);
-    }
-
-    const gboolean mapping = event.type == YAML_MAPPING_START_EVENT;
-    if (mapping || event.type == YAML_SEQUENCE_START_EVENT) {
-      GcvNode *node = take_target (
-          &reader, mapping ? event.data.mapping_start.anchor : event.data.sequence_start.anchor);
-
-      if (reader.depth == GCV_MAX_NESTING)
-        return fail_too_deep (root, error);
-      reader.levels[reader.depth++] = (YamlLevel){ node, mapping, NULL };
-    } else if (event.type == YAML_MAPPING_END_EVENT || event.type == YAML_SEQUENCE_END_EVENT) {
-      reader.depth--;
-    } else if (event.type == YAML_SCALAR_EVENT) {
-      read_scalar (&reader, &event);
-    } else if (event.type == YAML_ALIAS_EVENT) {
-      read_alias (&reader, &event);
-    } else if (event.type == YAML_STREAM_END_EVENT) {
-      return TRUE;
-    }
-  }
-}
-
-typedef struct {
-  GcvNode *node;
   gint depth;
 } XmlReader;
 
-/* The outermost element is the root. */
+/* The outermost element is the root. OpenCV names the items of a list "_". */
 static void
 start_element (GMarkupParseContext *context, const gchar *name, const gchar **attributes,
     const gchar **values, gpointer data, GError **error)
@@ -145,7 +38,9 @@ start_element (GMarkupParseContext *context, const gchar *name, const gchar **at
   XmlReader *reader = data;
 
   if (++reader->depth > GCV_MAX_NESTING)
-    fail_too_deep (reader->node->document->root, error);
+    gcv_document_fail_too_deep (reader->node->document, error);
+  else if (reader->depth > 1 && g_str_equal (name, "_"))
+    reader->node = gcv_node_append (reader->node);
   else if (reader->depth > 1)
     reader->node = gcv_node_add (reader->node, name);
 }
@@ -175,9 +70,9 @@ parse_xml (GcvNode *root, const gchar *text, GError **error)
       = g_markup_parse_context_new (&parser, G_MARKUP_TREAT_CDATA_AS_TEXT, &reader, NULL);
   g_autoptr (GError) cause = NULL;
 
-  if (g_markup_parse_context_parse (context, text, -1, &cause)
-      && g_markup_parse_context_end_parse (context, &cause))
-    return TRUE;
+  if (g_markup_parse_context_parse (context, text, -1, &cause))
+    return g_markup_parse_context_end_parse (context, NULL)
+        || gcv_document_fail_cut_off (root->document, error);
   if (cause->domain == G_MARKUP_ERROR)
     return fail_to_parse (root, "XML", cause->message, error);
   g_propagate_error (error, g_steal_pointer (&cause));
@@ -208,15 +103,40 @@ parse_key_file (GcvNode *root, const gchar *uncommented, GError **error)
   return TRUE;
 }
 
+/* A line with a key, and then lines of numbers. Each camera begins with the section [image]. */
+static void
+parse_ost (GcvDocument *document, const gchar *uncommented)
+{
+  g_auto (GStrv) lines = g_strsplit_set (uncommented, "\r\n", -1);
+  GcvNode *record = document->root, *node = record;
+
+  for (gchar **line = lines; *line; line++) {
+    if (g_str_equal (g_strstrip (*line), "[image]") && gcv_node_find (record, "[image]"))
+      record = gcv_document_add_record (document);
+    if (**line == '[' || g_ascii_isalpha (**line))
+      node = gcv_node_add (record, g_strdelimit (*line, " ", '_'));
+    else if (**line)
+      gcv_node_add_text (node, *line);
+  }
+}
+
 gboolean
-gcv_parse_text (GcvNode *root, const gchar *text, GError **error)
+gcv_parse_text (GcvDocument *document, const gchar *text, GError **error)
 {
   if (text[strspn (text, " \t\r\n")] == '<')
-    return parse_xml (root, text, error);
+    return parse_xml (document->root, text, error);
 
   /* A semicolon starts a comment too, except between the rows of a Middlebury matrix. */
   g_autofree gchar *uncommented = replace (text, "\\[[^][\n]*+\\](*SKIP)(*FAIL)|[#;].*", "");
-  if (g_regex_match_simple ("\\A\\s*+(\\[\\w++\\]|\\w++[ \t]*+=)", uncommented, G_REGEX_RAW, 0))
-    return parse_key_file (root, uncommented, error);
-  return parse_yaml (root, text, error);
+  if (matches (uncommented, "^[ \t]*+\\[image\\]\\s++width\\s++\\d")) {
+    parse_ost (document, uncommented);
+    return TRUE;
+  }
+  if (matches (uncommented, "\\A\\s*+(\\[\\w++\\]|\\w++[ \t]*+=)"))
+    return parse_key_file (document->root, uncommented, error);
+
+  /* OpenCV's dialect has the directive "%YAML:1.0", and allows stray tabs and "key:value". */
+  g_autofree gchar *plain = replace (text, "^%.*|^[ \t]++(?=#|\r|$)", "");
+  g_autofree gchar *spaced = replace (plain, "^ *+[\\w.]++\\K:(?=\\S)", ": ");
+  return gcv_parse_yaml (document, spaced, error);
 }

@@ -1,9 +1,7 @@
-/* Fills a document from YAML, XML or key=value lines. */
+/* Fills a document from YAML, JSON, XML, key=value lines or ROS's ost.txt. */
 #pragma once
 
 #include "calibration/document.h"
 
-#define GCV_MAX_NESTING 32
-
 /* Tells the syntax from @text itself. */
-gboolean gcv_parse_text (GcvNode *root, const gchar *text, GError **error);
+gboolean gcv_parse_text (GcvDocument *document, const gchar *text, GError **error);

@@ -1,5 +1,6 @@
 /* The SN<serial>.conf of Stereolabs' cameras, with a calibration for each capture mode. */
 #include "calibration/formats.h"
+#include "calibration/lenses.h"
 
 typedef struct {
   const gchar *name;
@@ -14,16 +15,23 @@ static const Mode modes[] = {
   { "FHD", 1920, 1080 },
   { "FHD1200", 1920, 1200 },
   { "2K", 2208, 1242 },
+  { "QHDPLUS", 3200, 1800 },
   { "4k", 3840, 2160 },
 };
 
-static const GcvNode *
-find_group (
-    const GcvNode *file, const gchar *side, const Mode *mode, gboolean required, GError **error)
+/* A section may have the suffix _FE, for a fisheye. */
+static gchar *
+section_keys (const gchar *side, const gchar *part, const gchar *mode)
 {
-  g_autofree gchar *key = g_strconcat (side, "_CAM_", mode->name, NULL);
+  return g_strdup_printf ("%s_%s%s|%s_%s%s_FE", side, part, mode, side, part, mode);
+}
 
-  return required ? gcv_node_require (file, key, error) : gcv_node_find (file, key);
+static gboolean
+has_mode (const GcvNode *file, const Mode *mode)
+{
+  g_autofree gchar *keys = section_keys ("LEFT", "CAM_", mode->name);
+
+  return gcv_node_find (file, keys) != NULL;
 }
 
 /* Some modes crop the sensor, so a size that is none of them is taken to be scaled down from the
@@ -40,7 +48,7 @@ choose_mode (GcvReading *reading)
 
     if (mode->width == reading->width && mode->height == reading->height)
       return mode;
-    if (find_group (reading->files[0], "LEFT", mode, FALSE, NULL)
+    if (has_mode (reading->files[0], mode)
         && (!fits || (alike && chosen->width < reading->width))) {
       chosen = mode;
       fits = alike;
@@ -50,42 +58,27 @@ choose_mode (GcvReading *reading)
   return chosen;
 }
 
-/* Reads the keys that exist, of which the first @required must. */
-static gboolean
-read_scalars (
-    const GcvNode *group, const gchar *names, gint required, gdouble *values, GError **error)
-{
-  g_auto (GStrv) keys = g_strsplit (names, " ", -1);
-
-  for (gint i = 0; keys[i]; i++)
-    if ((i < required || gcv_node_find (group, keys[i]))
-        && !gcv_node_read (group, keys[i], &values[i], 1, error))
-      return FALSE;
-  return TRUE;
-}
-
 static gboolean
 read_camera (
     const GcvNode *file, const gchar *side, const Mode *mode, GcvRigCamera *camera, GError **error)
 {
-  g_autofree gchar *full_model = g_strconcat (side, "_DISTO", NULL);
-  const GcvNode *group = find_group (file, side, mode, TRUE, error);
+  g_autofree gchar *of_mode = section_keys (side, "CAM_", mode->name);
+  g_autofree gchar *full_model = section_keys (side, "DISTO", "");
+  const GcvNode *group = gcv_node_require (file, of_mode, error);
   const GcvNode *terms
       = gcv_node_find (file, full_model) ? gcv_node_find (file, full_model) : group;
-  gdouble values[4] = { 0 };
 
-  if (!group || !read_scalars (group, "fx fy cx cy", 4, values, error))
+  if (!group)
     return FALSE;
 
-  const gboolean fisheye = gcv_node_find (terms, "k4") && !gcv_node_find (terms, "p1");
-  *camera = (GcvRigCamera){ .lens.pinhole = { values[0], values[1], values[2], values[3] },
-    .lens.model = fisheye ? GCV_LENS_FISHEYE : GCV_LENS_PINHOLE,
+  const gboolean fisheye = g_str_has_suffix (terms->key, "_FE")
+      || (gcv_node_find (terms, "k4") && !gcv_node_find (terms, "p1"));
+  *camera = (GcvRigCamera){ .lens.model = fisheye ? GCV_LENS_FISHEYE : GCV_LENS_PINHOLE,
     .width = mode->width,
     .height = mode->height,
     .pose.rotation = GCV_IDENTITY };
-  return gcv_check_pinhole (group, &camera->lens.pinhole, error)
-      && read_scalars (terms, fisheye ? "k1 k2 k3 k4" : "k1 k2 p1 p2 k3 k4 k5 k6", 2,
-          camera->lens.distortion, error);
+  return gcv_read_pinhole (group, "", "fx fy cx cy", &camera->lens.pinhole, error)
+      && gcv_read_named_distortion (terms, "", &camera->lens, error);
 }
 
 static gboolean
@@ -102,13 +95,13 @@ read_zed (GcvReading *reading, GError **error)
     return FALSE;
 
   const GcvNode *stereo = gcv_node_require (file, "STEREO", error);
-  if (!stereo || !read_scalars (stereo, keys->str, 4, values, error))
+  if (!stereo || !gcv_node_read_scalars (stereo, "", keys->str, 4, values, error))
     return FALSE;
   reading->cameras[1].pose
       = (GcvPose){ gcv_rotation_from_vector ((GcvVector){ values[1], values[2], values[3] }),
           { -values[0], values[4], values[5] } };
+  reading->signed_baseline = gcv_node_find (stereo, "Baseline");
   return TRUE;
 }
 
-const GcvFormat gcv_zed_format = { "ZED",
-  "STEREO|LEFT_CAM_2K|LEFT_CAM_FHD|LEFT_CAM_FHD1200|LEFT_CAM_HD", read_zed, 1, 1, 0.001, FALSE };
+const GcvFormat gcv_zed_format = { "ZED", read_zed, 1, 0.001, FALSE };

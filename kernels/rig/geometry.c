@@ -113,6 +113,15 @@ gcv_rotation_to_vector (GcvMatrix rotation)
       axis, twice_sine > 0 ? atan2 (twice_sine, twice_cosine) / twice_sine : 0);
 }
 
+GcvMatrix
+gcv_rotation_from_quaternion (GcvVector imaginary, gdouble real)
+{
+  const gdouble sine = gcv_vector_length (imaginary);
+
+  return gcv_rotation_from_vector (
+      gcv_vector_scale (imaginary, sine > 0 ? 2 * atan2 (sine, real) / sine : 0));
+}
+
 GcvPose
 gcv_pose_invert (GcvPose pose)
 {

@@ -35,6 +35,8 @@ gboolean gcv_matrix_is_rotation (GcvMatrix matrix);
 /* Between a rotation and its axis, as long as the angle. That must be well under half a turn. */
 GcvMatrix gcv_rotation_from_vector (GcvVector vector);
 GcvVector gcv_rotation_to_vector (GcvMatrix rotation);
+/* From Hamilton's quaternion, of any length but 0. */
+GcvMatrix gcv_rotation_from_quaternion (GcvVector imaginary, gdouble real);
 
 GcvPose gcv_pose_invert (GcvPose pose);
 GcvPose gcv_pose_chain (GcvPose first, GcvPose then);

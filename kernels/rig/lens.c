@@ -29,6 +29,29 @@ gcv_lens_is_ideal (const GcvLens *lens)
   return lens->model == GCV_LENS_PINHOLE;
 }
 
+GcvVector
+gcv_lens_paraxial_ray (const GcvLens *lens, gdouble x, gdouble y)
+{
+  const GcvVector ray = gcv_pinhole_ray (&lens->pinhole, x, y);
+
+  return (GcvVector){ ray.x * (1 + lens->xi), ray.y * (1 + lens->xi), 1 };
+}
+
+/* What a ray's x and y are divided by to reach the image plane. */
+static gdouble
+perspective_divisor (const GcvLens *lens, GcvVector ray)
+{
+  if (lens->model == GCV_LENS_PINHOLE || lens->model == GCV_LENS_FISHEYE)
+    return ray.z;
+
+  /* The unified models are cases of one: a shifted sphere, and then a sphere or an ellipsoid. */
+  const gdouble z = ray.z + lens->xi * gcv_vector_length (ray);
+  const gdouble beta = lens->model == GCV_LENS_EXTENDED_UNIFIED ? lens->beta : 1;
+
+  return lens->alpha * sqrt (beta * (ray.x * ray.x + ray.y * ray.y) + z * z)
+      + (1 - lens->alpha) * z;
+}
+
 static gdouble
 pinhole_gain (const gdouble *k, gdouble r2)
 {
@@ -43,7 +66,9 @@ radius_at (const GcvLens *lens, gdouble angle)
 
   if (lens->model == GCV_LENS_FISHEYE)
     return angle * (1 + a2 * (k[0] + a2 * (k[1] + a2 * (k[2] + a2 * k[3]))));
-  return tan (angle) * pinhole_gain (k, pow (tan (angle), 2));
+
+  const gdouble radius = tan (angle) / perspective_divisor (lens, (GcvVector){ tan (angle), 0, 1 });
+  return radius * pinhole_gain (k, pow (radius, 2));
 }
 
 /* The homography onto a sensor that is tilted about x and then y. */
@@ -80,13 +105,14 @@ gboolean
 gcv_project (const GcvProjector *self, GcvVector ray, gdouble *x, gdouble *y)
 {
   const GcvLens *lens = &self->lens;
-  const gdouble *k = lens->distortion, u = ray.x / ray.z, v = ray.y / ray.z, r2 = u * u + v * v;
+  const gdouble divisor = perspective_divisor (lens, ray);
+  const gdouble *k = lens->distortion, u = ray.x / divisor, v = ray.y / divisor, r2 = u * u + v * v;
   GcvVector bent = { u, v, 1 };
 
-  if (!(ray.z > self->min_cosine * gcv_vector_length (ray)))
+  if (!(ray.z > self->min_cosine * gcv_vector_length (ray) && divisor > 0))
     return FALSE;
 
-  if (lens->model == GCV_LENS_PINHOLE) {
+  if (lens->model != GCV_LENS_FISHEYE) {
     const gdouble gain = pinhole_gain (k, r2);
 
     bent.x = u * gain + 2 * k[2] * u * v + k[3] * (r2 + 2 * u * u) + r2 * (k[8] + r2 * k[9]);
@@ -95,7 +121,7 @@ gcv_project (const GcvProjector *self, GcvVector ray, gdouble *x, gdouble *y)
   } else if (r2 > 0) {
     bent.z = sqrt (r2) / radius_at (lens, atan (sqrt (r2)));
   }
-  *x = lens->pinhole.focal_x * bent.x / bent.z + lens->pinhole.center_x;
+  *x = lens->pinhole.focal_x * (bent.x + lens->skew * bent.y) / bent.z + lens->pinhole.center_x;
   *y = lens->pinhole.focal_y * bent.y / bent.z + lens->pinhole.center_y;
   return TRUE;
 }

@@ -1,4 +1,4 @@
-/* Where a real camera sees a ray, in the models of OpenCV. */
+/* Where a real camera sees a ray, in the models of OpenCV, Kalibr and Basalt. */
 #pragma once
 
 #include "rig/geometry.h"
@@ -15,12 +15,22 @@ typedef enum {
   GCV_LENS_PINHOLE,
   /* k1 k2 k3 k4, on the angle from the axis */
   GCV_LENS_FISHEYE,
+  /* Mei's unified model: xi, and then a pinhole's terms */
+  GCV_LENS_OMNI,
+  /* xi and alpha */
+  GCV_LENS_DOUBLE_SPHERE,
+  /* alpha and beta */
+  GCV_LENS_EXTENDED_UNIFIED,
 } GcvLensModel;
 
 typedef struct {
   GcvPinhole pinhole;
   gdouble distortion[GCV_MAX_DISTORTION_TERMS];
   GcvLensModel model;
+  /* 0 where the model has none. */
+  gdouble xi, alpha, beta;
+  /* As a share of focal_x. Of OpenCV's models, only the omni one rectifies with it. */
+  gdouble skew;
 } GcvLens;
 
 /* A lens, with what follows from it for every ray. */
@@ -36,6 +46,8 @@ GcvPinhole gcv_pinhole_scale (GcvPinhole pinhole, gdouble scale_x, gdouble scale
 GcvVector gcv_pinhole_ray (const GcvPinhole *pinhole, gdouble x, gdouble y);
 
 gboolean gcv_lens_is_ideal (const GcvLens *lens);
+/* The ray of a pixel that is so near the axis that distortion does not matter. */
+GcvVector gcv_lens_paraxial_ray (const GcvLens *lens, gdouble x, gdouble y);
 
 void gcv_projector_init (GcvProjector *self, const GcvLens *lens);
 /* FALSE for a ray that the lens cannot see. */

@@ -24,6 +24,17 @@ gcv_rig_camera_resize (GcvRigCamera *camera, gint width, gint height)
   camera->height = height;
 }
 
+void
+gcv_rig_camera_crop (GcvRigCamera *camera, gint x, gint y, gint width, gint height)
+{
+  camera->lens.pinhole.center_x -= x;
+  camera->lens.pinhole.center_y -= y;
+  camera->rectified.center_x -= x;
+  camera->rectified.center_y -= y;
+  camera->width = width;
+  camera->height = height;
+}
+
 GcvPose
 gcv_rig_relative_pose (const GcvRigCamera cameras[2])
 {
@@ -99,7 +110,7 @@ frame_views (GcvWarp warps[2], gint width, gint height, gdouble alpha)
 
   for (gint i = 0; i < 2; i++) {
     const GcvVector ray = gcv_matrix_apply (
-        warps[i].to_rectified, gcv_pinhole_ray (&warps[i].lens.pinhole, half_x, half_y));
+        warps[i].to_rectified, gcv_lens_paraxial_ray (&warps[i].lens, half_x, half_y));
 
     view.middle.x += ray.x / ray.z / 2;
     view.middle.y += ray.y / ray.z / 2;
@@ -130,7 +141,7 @@ static gboolean
 fits_frame (const GcvWarp *warp, gint width, gint height)
 {
   const GcvVector ray = gcv_matrix_apply (
-      warp->to_rectified, gcv_pinhole_ray (&warp->lens.pinhole, width / 2.0, height / 2.0));
+      warp->to_rectified, gcv_lens_paraxial_ray (&warp->lens, width / 2.0, height / 2.0));
   const GcvVector middle = gcv_pinhole_ray (&warp->rectified, width / 2.0, height / 2.0);
 
   return fabs (ray.x / ray.z - middle.x) * warp->rectified.focal_x < MAX_SHIFT * width

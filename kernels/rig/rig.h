@@ -32,6 +32,8 @@ typedef struct {
 
 /* Makes a calibration that of pictures of another size. */
 void gcv_rig_camera_resize (GcvRigCamera *camera, gint width, gint height);
+/* The same for a part of the pictures. */
+void gcv_rig_camera_crop (GcvRigCamera *camera, gint x, gint y, gint width, gint height);
 
 /* From the first camera's frame into the second's. */
 GcvPose gcv_rig_relative_pose (const GcvRigCamera cameras[2]);

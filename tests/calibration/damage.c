@@ -3,7 +3,6 @@
 
 #include "calibration/file.h"
 #include "calibration/samples.h"
-#include "calibration/syntax.h"
 #include "support/testing.h"
 
 static void
