@@ -37,10 +37,12 @@ foreach variant, variant_engines : engine_variants
 endforeach
 
 executable('test-calibration',
-  'calibration/damage.c', 'calibration/formats.c', 'calibration/main.c', 'calibration/samples.c',
+  'calibration/damage.c', 'calibration/doubts.c', 'calibration/formats.c', 'calibration/keys.c',
+  'calibration/lenses.c', 'calibration/main.c', 'calibration/numpy.c', 'calibration/public_cases.c',
+  'calibration/refusals.c', 'calibration/samples.c',
   'support/testing.c', calibration_sources, rig_sources, device_sources,
   include_directories: [test_includes, include_directories('../gst')],
-  dependencies: [gst_tag, yaml, zip, cudart, libm],
+  dependencies: [gst_tag, json, yaml, zip, cudart, libm],
 )
 
 chaos_support = files('chaos/journal.c', 'chaos/referee.c', 'chaos/schedule.c')

@@ -49,11 +49,16 @@ choose_format (Load *load, GError **error)
         "is from %s, which needs no second file. Unset calibration-extra", load->format->name);
 
   const GcvFormat *second = gcv_recognise (files[1], error);
-  return second
-      && (second == load->format
-          || gcv_node_fail (files[1], error,
-              "is from %s, but the first is from %s. Give two files of one calibration",
-              second->name, load->format->name));
+  if (!second)
+    return FALSE;
+
+  /* A tool's file that lacks some keys looks like plain matrices. Its own reader says which. */
+  if (load->format == &gcv_opencv_format && second->most_files == 2)
+    load->format = second;
+  return second == load->format || second == &gcv_opencv_format
+      || gcv_node_fail (files[1], error,
+          "is from %s, but the first is from %s. Give two files of one calibration", second->name,
+          load->format->name);
 }
 
 /* Four terms are a pinhole's or a fisheye's, and nothing in the numbers tells which. */

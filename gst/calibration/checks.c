@@ -7,6 +7,8 @@
 /* In metres, from a phone's to a car's. Outside them, a forgotten unit is more likely. */
 #define MIN_LIKELY_BASELINE 0.01
 #define MAX_LIKELY_BASELINE 0.6
+/* How much further a baseline may go where the unit is known. */
+#define KNOWN_UNIT_LATITUDE 5
 #define MIN_BASELINE 1e-6
 #define MAX_VERGENCE (G_PI / 3)
 /* In degrees. Rectifying turns the views by this, and loses much of them. */
@@ -39,6 +41,11 @@ gcv_convert_to_metres (
         "%s its baseline is %.4g m. If that is wrong, set calibration-unit to the unit of the "
         "board's squares, or to their size",
         stated > 0 ? "implies a unit by which" : "states no unit, and in metres", baseline);
+  else if (baseline >= MIN_BASELINE
+      && (baseline < MIN_LIKELY_BASELINE / KNOWN_UNIT_LATITUDE
+          || baseline > MAX_LIKELY_BASELINE * KNOWN_UNIT_LATITUDE))
+    gcv_warn (reading, file, "gives a baseline of %.4g m. If that is wrong, correct %s", baseline,
+        format->unit > 0 ? "the unit of its lengths" : "calibration-unit");
 
   for (gint side = 0; side < 2; side++) {
     GcvPose *pose = &reading->cameras[side].pose;
@@ -60,12 +67,10 @@ fail_for_order (const GcvReading *reading, gboolean swapped, GError **error)
   if (reading->signed_baseline)
     return gcv_node_fail (reading->signed_baseline, error,
         "has the wrong sign: it puts the right camera on the left. Negate %s. Only if the cameras "
-        "were exchanged during calibration, %s instead",
+        "were exchanged during calibration, set swap-views=true instead",
         gcv_node_read (reading->signed_baseline, NULL, (gdouble[12]){ 0 }, 12, NULL)
             ? "Tx, its fourth number, which is -fx times the baseline"
-            : "it",
-        file != reading->files[0] ? "exchange the two files and the two links"
-                                  : "set swap-views=true");
+            : "it");
   return gcv_node_fail (file, error,
       "has the cameras swapped: the first is on the right. Set swap-views=true%s",
       reading->confirmed_order

@@ -153,6 +153,13 @@ gcv_document_fail_cut_off (const GcvDocument *document, GError **error)
 }
 
 gboolean
+gcv_document_fail_not_text (const GcvDocument *document, GError **error)
+{
+  return gcv_node_fail (document->root, error,
+      "is not text, and of no known kind. Give the file that the calibration tool wrote");
+}
+
+gboolean
 gcv_document_fail_too_deep (const GcvDocument *document, GError **error)
 {
   return gcv_node_fail (document->root, error,
@@ -168,11 +175,11 @@ last_node (const GcvDocument *document)
 gboolean
 gcv_document_is_cut_off (const GcvDocument *document)
 {
-  const GcvNode *last = last_node (document), *matrix = last->parent;
+  const GcvNode *last = last_node (document);
 
-  if (matrix && matrix->parent && gcv_node_find (matrix, "rows") && !gcv_node_find (matrix, "data")
-      && g_tree_nnodes (matrix->children) <= 3)
-    return gcv_node_find (matrix, "dt|cols|rows") == last;
+  /* OpenCV's matrices go on with their data. */
+  if (g_str_equal (last->key, "dt") && last->text->len <= 1 && gcv_node_find (last->parent, "rows"))
+    return !gcv_node_find (last->parent, "data");
   return document->ends_in_line && last->text->len == 0;
 }
 

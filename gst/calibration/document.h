@@ -30,7 +30,7 @@ struct GcvDocument {
   GPtrArray *nodes;
   /* The first key that holds a Python object, which is never read. */
   const GcvNode *pickle;
-  /* Set if the last line has neither a line end nor a closing bracket. */
+  /* Set if the last line has no line end, closing bracket or quote. */
   gboolean ends_in_line;
 };
 
@@ -81,6 +81,7 @@ gboolean gcv_fail_with (GcvPlace place, GError **error, gchar *message);
   gcv_fail_with (GCV_HERE, error, gcv_node_describe (node, __VA_ARGS__))
 
 gboolean gcv_document_fail_cut_off (const GcvDocument *document, GError **error);
+gboolean gcv_document_fail_not_text (const GcvDocument *document, GError **error);
 gboolean gcv_document_fail_too_deep (const GcvDocument *document, GError **error);
 /* For a file that lacks something: whether it plainly stops before the value of its last key. */
 gboolean gcv_document_is_cut_off (const GcvDocument *document);

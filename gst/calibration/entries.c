@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "rig/geometry.h"
+#include "rig/lens.h"
 
 /* In bytes. Longer text is no matrix of a calibration. */
 #define MAX_TEXT 2048
@@ -14,8 +14,9 @@
 #define ROTATION_WORDS " r | rot| rvec| rect| om | rodrig"
 #define TRANSLATION_WORDS " t | trans| tvec"
 #define DERIVED_WORDS " new| opt| undist| scaled| inv| init| mono"
-/* Statistics, other sensors, and angles in no fixed order. */
-#define UNRELATED_WORDS " err| std| imu | body | lidar | world | euler| deg| angle"
+#define STATISTICS_WORDS " err| std"
+/* Poses against other things, and angles in no fixed order. */
+#define OTHER_POSE_WORDS " imu | body | lidar | world | euler| rpy | deg| angle"
 
 gboolean
 gcv_entry_says (const GcvEntry *entry, const gchar *parts)
@@ -67,7 +68,8 @@ looks_like_distortion (const GcvEntry *entry)
   /* Four may be a fisheye's, but also a quaternion or a focal length and a centre. */
   if (entry->count == 4)
     return !is_whole (entry) && length < 10 && fabs (length - 1) > 1e-3;
-  return !is_whole (entry) && fabs (v[2]) < MAX_TANGENTIAL && fabs (v[3]) < MAX_TANGENTIAL;
+  return (entry->count == 5 || entry->count == 8 || entry->count == 12 || entry->count == 14)
+      && !is_whole (entry) && fabs (v[2]) < MAX_TANGENTIAL && fabs (v[3]) < MAX_TANGENTIAL;
 }
 
 static GcvEntryKind
@@ -108,7 +110,7 @@ kind_by_content (const GcvEntry *entry)
     return GCV_ENTRY_ROTATION;
   if (count == 3 && !is_whole (entry) && !gcv_entry_says (entry, DISTORTION_WORDS))
     return GCV_ENTRY_TRANSLATION;
-  if ((count == 4 || count == 5 || count == 8 || count == 12 || count == 14)
+  if (count >= 4 && count <= GCV_MAX_DISTORTION_TERMS
       && (gcv_entry_says (entry, DISTORTION_WORDS) || looks_like_distortion (entry)))
     return GCV_ENTRY_DISTORTION;
   return GCV_ENTRY_OTHER;
@@ -152,8 +154,10 @@ classify (GcvEntry *entry)
   const gboolean of_scalars = entry->kind != GCV_ENTRY_OTHER;
   const GcvEntryKind kind = of_scalars ? entry->kind : kind_by_content (entry);
   const gboolean of_lens = kind == GCV_ENTRY_CAMERA_MATRIX || kind == GCV_ENTRY_DISTORTION;
+  const gboolean unrelated = gcv_entry_says (entry, STATISTICS_WORDS)
+      || (!of_lens && gcv_entry_says (entry, OTHER_POSE_WORDS));
 
-  entry->kind = gcv_entry_says (entry, UNRELATED_WORDS) ? GCV_ENTRY_OTHER : (kind ? kind : symbol);
+  entry->kind = unrelated ? GCV_ENTRY_OTHER : (kind ? kind : symbol);
   if (gcv_entry_says (entry, DERIVED_WORDS) || (of_lens && gcv_entry_says (entry, " rect"))
       || is_in_long_list (entry->node))
     entry->rank = GCV_RANK_DERIVED;
@@ -201,13 +205,14 @@ static void
 add_entries (GArray *entries, const GcvDocument *document, gint file)
 {
   for (guint i = 0; i < document->nodes->len; i++) {
-    const GcvNode *node = document->nodes->pdata[i],
-                  *data = is_matrix (node) ? gcv_node_get_data (node) : NULL;
+    const GcvNode *node = document->nodes->pdata[i];
+    const GcvNode *data = is_matrix (node) ? gcv_node_get_data (node) : NULL;
 
     /* The keys of a matrix, such as rows and data, are no entries of their own. */
-    if (!node->parent || (node->parent->parent && is_matrix (node->parent)))
+    if (!node->parent || node == document->pickle
+        || (node->parent->parent && is_matrix (node->parent)))
       continue;
-    if (data ? data->text->len <= MAX_TEXT : has_scalar (node, "z"))
+    if (data ? data->text->len <= MAX_TEXT : has_scalar (node, "z") && !has_scalar (node, "w"))
       add_entry (entries, node, file, GCV_ENTRY_OTHER);
     if (!data && has_scalar (node, "fx"))
       add_entry (entries, node, file, GCV_ENTRY_CAMERA_MATRIX);

@@ -33,7 +33,10 @@ parse_text (GcvDocument *document, gchar *bytes, gsize size, GError **error)
   if (size > GCV_MAX_FILE_SIZE)
     return gcv_node_fail (document->root, error,
         "is over 1 MiB, the limit. Save the cameras' parameters without maps or image points");
-  document->ends_in_line = size > 0 && !strchr ("\r\n]}>", bytes[size - 1]);
+  /* UTF-16 has zeros from the start. Anywhere else one would hide the rest of the text. */
+  if (strlen (bytes) > 3 && strlen (bytes) < size && bytes[size - 1] != '\0')
+    return gcv_document_fail_not_text (document, error);
+  document->ends_in_line = size > 0 && !strchr ("\r\n]}>\"'", bytes[size - 1]);
 
   /* The decoder trims zeros, and the last byte of UTF-16 can be one. */
   bytes[size] = '\n';
@@ -41,15 +44,17 @@ parse_text (GcvDocument *document, gchar *bytes, gsize size, GError **error)
   const gchar *text = decoded ? decoded : "";
 
   text += g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0;
-  if (*text || size > 16)
+  if (*text)
     return gcv_parse_text (document, text, error);
+  if (size > strspn (bytes, BYTE_ORDER_MARK "\xff\xfe \t\r\n"))
+    return gcv_document_fail_not_text (document, error);
   return gcv_node_fail (document->root, error, "is empty. Save or copy it again");
 }
 
 static gboolean
 parse (GcvDocument *document, gchar *bytes, gsize size, GError **error)
 {
-  if (g_str_has_prefix (bytes, "PK\3\4") || g_str_has_prefix (bytes, "PK\5\6"))
+  if (g_str_has_prefix (bytes, GCV_ZIP_MAGIC) || g_str_has_prefix (bytes, GCV_ZIP_END_MAGIC))
     return gcv_parse_npz (document, error);
   if (g_str_has_prefix (bytes, "MATLAB ") && strstr (bytes, "MAT-file"))
     return gcv_fail_for_matlab (document->root, error);
@@ -59,6 +64,8 @@ parse (GcvDocument *document, gchar *bytes, gsize size, GError **error)
         "numpy.savez()");
   if (bytes[0] == '\x80' && bytes[1] >= 2 && bytes[1] <= 5)
     return gcv_fail_for_pickle (document->root, error);
+  if (g_str_has_prefix (bytes, "version https://git-lfs"))
+    return gcv_node_fail (document->root, error, "is only a pointer of Git LFS. Run git lfs pull");
   if (g_str_has_prefix (bytes, "\x1f\x8b"))
     return gcv_node_fail (document->root, error, "is compressed with gzip. Unpack it");
   return parse_text (document, bytes, size, error);

@@ -64,10 +64,11 @@ gcv_read_named_distortion (
     const GcvNode *parent, const gchar *prefix, GcvLens *lens, GError **error)
 {
   const gboolean fisheye = lens->model == GCV_LENS_FISHEYE;
+  g_autofree gchar *tangential = g_strconcat (prefix, "p1|", prefix, "p2", NULL);
 
   return gcv_node_read_scalars (parent, prefix,
-      fisheye ? "k1 k2 k3 k4" : "k1 k2 p1 p2 k3 k4 k5 k6 s1 s2 s3 s4", fisheye ? 4 : 2,
-      lens->distortion, error);
+      fisheye ? "k1 k2 k3 k4" : "k1 k2 p1 p2 k3 k4 k5 k6 s1 s2 s3 s4",
+      fisheye || gcv_node_find (parent, tangential) ? 4 : 2, lens->distortion, error);
 }
 
 gboolean

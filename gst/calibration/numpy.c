@@ -1,10 +1,12 @@
 #include "calibration/numpy.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <zip.h>
 
 /* In bytes, with its header. The largest matrix of a calibration takes 256. */
 #define MAX_ARRAY_SIZE 2048
+#define END_RECORD_SIZE 22
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (zip_t, zip_discard)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (zip_file_t, zip_fclose)
@@ -158,26 +160,44 @@ read_member (GcvDocument *document, zip_t *archive, guint64 index, GError **erro
   return TRUE;
 }
 
+/* libzip's errors do not tell a damaged directory from a missing one. */
+static gboolean
+has_end_record (const gchar *path)
+{
+  FILE *file = fopen (path, "rbe");
+  gchar start[sizeof GCV_ZIP_END_MAGIC] = "";
+  const gboolean found = file && fseek (file, -END_RECORD_SIZE, SEEK_END) == 0
+      && fread (start, sizeof start - 1, 1, file) == 1 && g_str_equal (start, GCV_ZIP_END_MAGIC);
+
+  if (file)
+    (void) fclose (file);
+  return found;
+}
+
 gboolean
 gcv_parse_npz (GcvDocument *document, GError **error)
 {
-  gint code = 0, arrays = 0;
-  g_autoptr (zip_t) archive = zip_open (document->path, ZIP_RDONLY, &code);
+  gint arrays = 0;
+  g_autoptr (zip_t) archive = zip_open (document->path, ZIP_RDONLY, NULL);
 
-  /* An archive ends with its directory. */
   if (!archive)
-    return code == ZIP_ER_NOZIP ? gcv_document_fail_cut_off (document, error)
-                                : fail_damaged (document, "Its directory is unreadable", error);
+    return has_end_record (document->path)
+        ? fail_damaged (document, "Its directory is unreadable", error)
+        : gcv_document_fail_cut_off (document, error);
 
   const gint64 count = zip_get_num_entries (archive, 0);
   if (count > GCV_MAX_ARRAYS)
     return gcv_node_fail (document->root, error,
         "has over %d arrays, the limit. Save the cameras' parameters alone", GCV_MAX_ARRAYS);
   for (gint64 i = 0; i < count; i++) {
-    const gchar *name = zip_get_name (archive, i, 0);
+    zip_stat_t member;
 
-    if (!name || !g_str_has_suffix (name, ".npy"))
+    if (zip_stat_index (archive, i, 0, &member) != 0 || !g_str_has_suffix (member.name, ".npy"))
       continue;
+    /* The other methods unpack megabytes to give the first byte. */
+    if (member.comp_method != ZIP_CM_STORE && member.comp_method != ZIP_CM_DEFLATE)
+      return gcv_node_fail (
+          document->root, error, "is not compressed as NumPy does it. Save it with numpy.savez()");
     if (!read_member (document, archive, i, error))
       return FALSE;
     arrays++;

@@ -37,6 +37,15 @@ read_terms (const GcvEntry *terms, GcvLens *lens, GError **error)
 }
 
 static gboolean
+has_alpha (GArray *entries, gint side)
+{
+  GCV_FOR_ENTRIES (entry, entries)
+  if (entry->side == side && g_str_has_suffix (entry->stem->str, " alpha "))
+    return TRUE;
+  return FALSE;
+}
+
+static gboolean
 read_lens (
     GcvReading *reading, GArray *entries, const GcvEntry *const *roles, gint side, GError **error)
 {
@@ -46,10 +55,13 @@ read_lens (
 
   if (!gcv_find_model (reading, entries, side, terms, &stated, error))
     return FALSE;
-  if (lens->model > (xi ? GCV_LENS_OMNI : GCV_LENS_FISHEYE))
+  if (lens->model > GCV_LENS_OMNI || (xi && has_alpha (entries, side)))
     return gcv_node_fail (reading->files[0], error,
-        "names a lens model whose terms it lacks. Give the calibration tool's own file, or for an "
-        "omni lens set calibration-keys=\"xi1=KEY,xi2=KEY\"");
+        "has double sphere or extended unified lenses. Give those in the file that Kalibr or "
+        "Basalt wrote");
+  if (lens->model == GCV_LENS_OMNI && !xi)
+    return gcv_node_fail (reading->files[0], error,
+        "names the omni model, but has no xi. Set calibration-keys=\"xi1=KEY,xi2=KEY\"");
   if (xi)
     lens->model = GCV_LENS_OMNI;
   reading->guessed_model |= !stated && !xi && terms && terms->count == 4;
@@ -111,10 +123,16 @@ add_rectification (GcvReading *reading, const GcvEntry *const *roles, GError **e
   const gboolean whole = roles[GCV_ROLE_R1] && roles[GCV_ROLE_R2];
   GcvRigCamera stored[2] = { 0 };
 
-  if (!read_rectification (roles, stored, NULL)) {
+  /* A rectification that has failed may mirror the pictures, or turn them upside down. */
+  if (!read_rectification (roles, stored, NULL) || stored->rectified.focal_x < 0
+      || stored->to_rectified.rows[0].x < 0) {
     if (whole)
       gcv_warn_of_broken_rectification (reading, projection);
     return TRUE;
+  }
+  for (gint side = 0; whole && side < 2; side++) {
+    reading->cameras[side].rectified = stored[side].rectified;
+    reading->cameras[side].to_rectified = stored[side].to_rectified;
   }
   /* Projections with no shift are only the new camera matrices. */
   if (gcv_get_baseline (stored) == 0)
@@ -129,10 +147,6 @@ add_rectification (GcvReading *reading, const GcvEntry *const *roles, GError **e
     gcv_warn (reading, roles[GCV_ROLE_R]->node,
         "is used, but the two rectifying rotations give another rotation between the cameras. "
         "Check that it is not transposed, or from another calibration");
-  for (gint side = 0; whole && side < 2; side++) {
-    reading->cameras[side].rectified = stored[side].rectified;
-    reading->cameras[side].to_rectified = stored[side].to_rectified;
-  }
   return gcv_compare_order (
       reading, roles[GCV_ROLE_T]->node, projection, said.translation.x, error);
 }

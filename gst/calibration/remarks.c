@@ -33,7 +33,7 @@ read_model_name (GcvReading *reading, const GcvEntry *entry, gint side, const Gc
     *stated = TRUE;
     return gcv_read_lens_model (entry->node, NULL, lens, error);
   }
-  if (gcv_words_have (words, "fisheye|fish eye|kannala|equidist")) {
+  if (terms && terms->count == 4 && gcv_words_have (words, "fisheye|fish eye|kannala|equidist")) {
     *stated = TRUE;
     lens->model = GCV_LENS_FISHEYE;
   } else if (entry->count > 0 && gcv_entry_says (entry, " distortion model ")) {
@@ -49,6 +49,17 @@ read_model_name (GcvReading *reading, const GcvEntry *entry, gint side, const Gc
   return TRUE;
 }
 
+/* Unlike a setting such as fisheye_balance. */
+static gboolean
+is_fisheye_flag (const GcvEntry *entry)
+{
+  return entry->count == 1 && gcv_entry_says (entry, "fisheye|fish eye")
+      && (gcv_node_is (entry->node, "true|false|yes|no")
+          || (!isnan (entry->values[0])
+              && (g_str_has_suffix (entry->stem->str, "eye ")
+                  || gcv_entry_says (entry, "eye model "))));
+}
+
 gboolean
 gcv_find_model (GcvReading *reading, GArray *entries, gint side, const GcvEntry *terms,
     gboolean *stated, GError **error)
@@ -62,14 +73,12 @@ gcv_find_model (GcvReading *reading, GArray *entries, gint side, const GcvEntry 
 
   GCV_FOR_ENTRIES (entry, entries)
   {
-    const gboolean yes = entry->count == 1 && gcv_node_is (entry->node, "1|1.|1.0|true|yes");
-    const gboolean no = entry->count == 1 && gcv_node_is (entry->node, "0|0.|0.0|false|no");
-
     if (!is_about (entry, side) || entry->kind)
       continue;
-    if ((yes || no) && gcv_entry_says (entry, "fisheye|fish eye")) {
+    if (is_fisheye_flag (entry)) {
       *stated = TRUE;
-      lens->model = yes ? GCV_LENS_FISHEYE : lens->model;
+      if (entry->values[0] != 0 && !gcv_node_is (entry->node, "false|no"))
+        lens->model = GCV_LENS_FISHEYE;
     } else if (gcv_entry_says (entry, "model| type | lens ")
         && !read_model_name (reading, entry, side, terms, stated, error)) {
       return FALSE;
@@ -78,14 +87,16 @@ gcv_find_model (GcvReading *reading, GArray *entries, gint side, const GcvEntry 
   return TRUE;
 }
 
-/* A pair, NumPy's shape with its channels, or a width whose height has the same name. */
+/* A pair, NumPy's shape with its channels, a tuple that OpenCV has padded to a cv::Scalar, or a
+ * width whose height has the same name. */
 static gboolean
 get_size (const GcvEntry *entry, GHashTable *scalars, gdouble size[2])
 {
   g_autoptr (GString) other = g_string_new (entry->words);
 
   memcpy (size, entry->values, 2 * sizeof *size);
-  if (entry->count == 2 || (entry->count == 3 && entry->values[2] <= 4))
+  if (entry->count == 2 || (entry->count == 3 && entry->values[2] <= 4)
+      || (entry->count == 4 && entry->values[2] == 0 && entry->values[3] == 0))
     return !entry->kind;
   if (entry->count != 1
       || g_string_replace (other, "width", "height", 0) + g_string_replace (other, " w ", " h ", 0)
@@ -100,10 +111,13 @@ get_size (const GcvEntry *entry, GHashTable *scalars, gdouble size[2])
 gboolean
 gcv_find_size (GcvReading *reading, GArray *entries, gint side, GError **error)
 {
+  static const gchar *const plain_names[]
+      = { " size ", " image size ", " width ", " image width ", NULL };
   g_autoptr (GHashTable) scalars = g_hash_table_new (g_str_hash, g_str_equal);
   GcvRigCamera *camera = &reading->cameras[side];
   const GcvEntry *best = NULL;
   gdouble best_size[2] = { 0 }, least = INFINITY;
+  gboolean doubtful = FALSE;
 
   GCV_FOR_ENTRIES (entry, entries)
   if (entry->count == 1)
@@ -116,8 +130,7 @@ gcv_find_size (GcvReading *reading, GArray *entries, gint side, GError **error)
       continue;
 
     /* The plain names count however badly they fit, for the checks to say what is wrong. */
-    const gboolean plain
-        = strstr (" size | image size | width | image width ", entry->stem->str) != NULL;
+    const gboolean plain = g_strv_contains (plain_names, entry->stem->str);
     const gboolean named = entry->count == 1 || gcv_entry_says (entry, "size|shape| res| dim");
     const gdouble misfit = MIN (gcv_least_misfit (&camera->lens.pinhole, size[0], size[1]), 1);
     const gdouble score = misfit + !plain + !named + 4 * !is_about (entry, side)
@@ -129,10 +142,18 @@ gcv_find_size (GcvReading *reading, GArray *entries, gint side, GError **error)
                 && size[1] == floor (size[1])))) {
       best = entry;
       least = score;
+      doubtful = !plain && misfit >= MISFIT_OF_UNNAMED;
       memcpy (best_size, size, sizeof size);
     }
   }
-  return !best || reading->size_given || gcv_set_size (best->node, best_size, camera, error);
+  if (!best || reading->size_given)
+    return TRUE;
+  if (doubtful && side == 0)
+    gcv_warn (reading, best->node,
+        "is taken for the picture's size, but %gx%g fits the principal point poorly. Set "
+        "calibration-size to the size that the calibration was made at",
+        best_size[0], best_size[1]);
+  return gcv_set_size (best->node, best_size, camera, error);
 }
 
 /* In the last word of a longer name, as in baseline_mm; or 0. */
@@ -173,8 +194,9 @@ gcv_find_unit (GcvReading *reading, GArray *entries, const GcvEntry *translation
 
     const gdouble own = unit_in_name (entry), stated = fabs (entry->values[0]) * (own ? own : 1);
     g_autofree gchar *name = gcv_split_words (entry->node->key);
-    if (!g_str_has_prefix (name, " baseline ") || !(stated > 0)
-        || (!own && !g_str_equal (name, " baseline ")))
+    g_autofree gchar *plain = g_strconcat (
+        " baseline", own ? g_strrstr_len (name, (gssize) strlen (name) - 1, " ") : " ", NULL);
+    if (g_strcmp0 (name, plain) != 0 || !(stated > 0))
       continue;
 
     /* A baseline with no unit in its name may still be in another one than T. */

@@ -295,6 +295,23 @@ ask_for_keys (const Casting *self, GError **error)
       missing->str, keys, setting->str);
 }
 
+/* Those may lead into the cameras' frames or out of them, and no choice of keys combines two. */
+static gboolean
+has_pose_for_each_camera (const Casting *self)
+{
+  gboolean moved[2] = { FALSE, FALSE };
+
+  GCV_FOR_ENTRIES (entry, self->entries)
+  {
+    if (entry->kind != GCV_ENTRY_TRANSLATION || gcv_entry_is_identity (entry))
+      continue;
+    if (entry->side != 0 && entry->side != 1)
+      return FALSE;
+    moved[entry->side] = TRUE;
+  }
+  return moved[0] && moved[1];
+}
+
 static gboolean
 explain (const Casting *self, GError **error)
 {
@@ -310,6 +327,11 @@ explain (const Casting *self, GError **error)
     if (gcv_document_is_cut_off (files[i]->document))
       return gcv_document_fail_cut_off (files[i]->document, error);
   }
+  if (cameras > 1 && is_missing (self, GCV_ROLE_T) && has_pose_for_each_camera (self))
+    return gcv_node_fail (files[1], error,
+        "has a pose for each camera, but none between them; found were %s. Save the R and T that "
+        "take a point from the left camera's frame into the right one's",
+        keys);
   if (cameras > 0 && placed)
     return ask_for_keys (self, error);
   if (cameras == 1)

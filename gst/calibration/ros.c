@@ -10,7 +10,8 @@ read_window (const GcvNode *record, GcvWindow *window, GError **error)
 {
   gdouble v[6] = { 0 };
 
-  if (!gcv_node_read_scalars (record, "roi/", "x_offset y_offset width height", 0, v, error)
+  if (!gcv_node_read_scalars (record, "roi/", "x_offset y_offset width height",
+          gcv_node_find (record, "roi/x_offset") ? 4 : 0, v, error)
       || !gcv_node_read_scalars (record, "binning_", "x y", 0, v + 4, error))
     return FALSE;
   for (gint i = 0; i < 6; i++)

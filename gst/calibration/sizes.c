@@ -45,17 +45,25 @@ rig_misfit (const GcvRigCamera cameras[2], Way way)
       / 2;
 }
 
+static gboolean
+fits_far_better (const GcvRigCamera cameras[2], Way way)
+{
+  const gdouble stated = rig_misfit (cameras, AS_STATED);
+
+  return stated > USUAL_MISFIT && rig_misfit (cameras, way) < MIN (stated / 2, USUAL_MISFIT);
+}
+
 /* The views' aspect has the last word. Without it, the principal points must leave no doubt. */
 static gboolean
 is_meant (const GcvRigCamera cameras[2], Way way, gint view_width, gint view_height)
 {
-  const gdouble stated = rig_misfit (cameras, AS_STATED), other = rig_misfit (cameras, way);
   gdouble width = cameras->width, height = cameras->height;
 
   if (view_width == 0)
-    return stated > USUAL_MISFIT && other < MIN (stated / 2, USUAL_MISFIT);
+    return fits_far_better (cameras, way);
   reinterpret (way, &width, &height);
-  return other < stated && gcv_same_aspect ((gint) width, (gint) height, view_width, view_height)
+  return rig_misfit (cameras, way) < rig_misfit (cameras, AS_STATED)
+      && gcv_same_aspect ((gint) width, (gint) height, view_width, view_height)
       && !gcv_same_aspect (cameras->width, cameras->height, view_width, view_height);
 }
 
@@ -83,6 +91,13 @@ reread_size (GcvReading *reading, gint view_width, gint view_height)
         cameras->width, cameras->height);
     return;
   }
+}
+
+static gboolean
+crops (GcvWindow window, const GcvRigCamera *camera)
+{
+  return window.width > 0 && window.height > 0
+      && (window.width < camera->width || window.height < camera->height);
 }
 
 static gboolean
@@ -122,12 +137,21 @@ gcv_settle_size (GcvReading *reading, gint width, gint height, GError **error)
     return TRUE;
   if (!reading->size_given)
     reread_size (reading, width, height);
-  if (rig_misfit (cameras, AS_STATED) > MAX_MISFIT)
+  if (rig_misfit (cameras, AS_STATED) > MAX_MISFIT
+      || (!reading->size_given
+          && (fits_far_better (cameras, HEIGHT_FIRST) || fits_far_better (cameras, SIDE_BY_SIDE))))
     gcv_warn (reading, reading->files[0],
         "has its principal point at %.0f, %.0f, far from the middle of %dx%d pictures. Set "
         "calibration-size to the size that it was made at",
         cameras->lens.pinhole.center_x, cameras->lens.pinhole.center_y, cameras->width,
         cameras->height);
+  if (width == cameras->width && height == cameras->height) {
+    if (crops (reading->windows[0], cameras))
+      gcv_warn (reading, reading->files[0],
+          "has a roi, which is ignored, because the views have the whole picture's size. Remove "
+          "it, or do not enlarge the views");
+    return TRUE;
+  }
   return apply_window (reading->files[0], reading->windows[0], &cameras[0], error)
       && apply_window (reading->files[1], reading->windows[1], &cameras[1], error);
 }

@@ -70,9 +70,12 @@ parse_xml (GcvNode *root, const gchar *text, GError **error)
       = g_markup_parse_context_new (&parser, G_MARKUP_TREAT_CDATA_AS_TEXT, &reader, NULL);
   g_autoptr (GError) cause = NULL;
 
-  if (g_markup_parse_context_parse (context, text, -1, &cause))
-    return g_markup_parse_context_end_parse (context, NULL)
-        || gcv_document_fail_cut_off (root->document, error);
+  if (g_markup_parse_context_parse (context, text, -1, &cause)) {
+    if (g_markup_parse_context_end_parse (context, &cause))
+      return TRUE;
+    if (!g_str_has_suffix (text, "</opencv_storage>"))
+      return gcv_document_fail_cut_off (root->document, error);
+  }
   if (cause->domain == G_MARKUP_ERROR)
     return fail_to_parse (root, "XML", cause->message, error);
   g_propagate_error (error, g_steal_pointer (&cause));
@@ -135,8 +138,10 @@ gcv_parse_text (GcvDocument *document, const gchar *text, GError **error)
   if (matches (uncommented, "\\A\\s*+(\\[\\w++\\]|\\w++[ \t]*+=)"))
     return parse_key_file (document->root, uncommented, error);
 
-  /* OpenCV's dialect has the directive "%YAML:1.0", and allows stray tabs and "key:value". */
+  /* OpenCV's dialect has the directive "%YAML:1.0", and allows stray tabs and "key:value".
+   * Some of KITTI's keys have no colon. */
   g_autofree gchar *plain = replace (text, "^%.*|^[ \t]++(?=#|\r|$)", "");
-  g_autofree gchar *spaced = replace (plain, "^ *+[\\w.]++\\K:(?=\\S)", ": ");
+  g_autofree gchar *spaced
+      = replace (plain, "^ *+[\\w.]++\\K:(?=\\S)|^[A-Z]\\w*+\\K (?=-?\\d)", ": ");
   return gcv_parse_yaml (document, spaced, error);
 }

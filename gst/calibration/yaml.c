@@ -2,6 +2,9 @@
 
 #include <yaml.h>
 
+/* Each may have a long list read once more. Further ones are unusable values. */
+#define MAX_ALIASES 64
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (yaml_parser_t, yaml_parser_delete)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (yaml_event_t, yaml_event_delete)
 
@@ -15,7 +18,7 @@ typedef struct {
 typedef struct {
   GcvDocument *document;
   Level levels[GCV_MAX_NESTING];
-  gint depth;
+  gint depth, aliases;
   GTree *anchors;
 } Reader;
 
@@ -77,7 +80,7 @@ read_alias (Reader *reader, const yaml_event_t *event)
   const GcvNode *source = g_tree_lookup (reader->anchors, event->data.alias.anchor);
   GcvNode *target = take_target (reader, NULL, FALSE);
 
-  if (is_value && source)
+  if (is_value && source && reader->aliases++ < MAX_ALIASES)
     gcv_node_make_alias (target, source);
   else
     gcv_node_add_text (target, "*");
@@ -105,12 +108,12 @@ fail (const GcvDocument *document, const yaml_parser_t *parser, const gchar *tex
 {
   const gboolean at_end = parser->problem_mark.index >= (gsize) g_utf8_strlen (text, -1);
 
-  /* At the end, the parser misses a bracket, but the scanner may miss a quote of long ago. */
-  if (at_end && (parser->error == YAML_PARSER_ERROR || document->ends_in_line))
+  /* A bracket or a quote that was lost long ago is also missed only at the end. */
+  if (at_end && !g_str_has_suffix (text, "\n}")
+      && (parser->error == YAML_PARSER_ERROR || document->ends_in_line))
     return gcv_document_fail_cut_off (document, error);
   if (parser->error == YAML_READER_ERROR)
-    return gcv_node_fail (document->root, error,
-        "is not text, and of no known kind. Give the file that the calibration tool wrote");
+    return gcv_document_fail_not_text (document, error);
   return gcv_node_fail (document->root, error,
       "is damaged or of no known kind: as YAML or JSON, line %zu: %s. Correct it",
       (at_end ? parser->context_mark.line : parser->problem_mark.line) + 1, parser->problem);

@@ -2,43 +2,6 @@
 #include "calibration/samples.h"
 #include "support/testing.h"
 
-static GcvRectification
-rectification_of (GcvCalibrationParams settings)
-{
-  GcvRectification result;
-
-  assert_ok (load (&settings, &result, &error));
-  return result;
-}
-
-static void
-assert_cameras_equal (GcvCamera actual, GcvCamera expected)
-{
-  g_assert_cmpfloat_with_epsilon (actual.focal_x, expected.focal_x, 1e-5);
-  g_assert_cmpfloat_with_epsilon (actual.focal_y, expected.focal_y, 1e-5);
-  g_assert_cmpfloat_with_epsilon (actual.center_x, expected.center_x, 1e-5);
-  g_assert_cmpfloat_with_epsilon (actual.center_y, expected.center_y, 1e-5);
-  g_assert_cmpfloat_with_epsilon (actual.baseline, expected.baseline, 1e-9);
-  g_assert_cmpfloat_with_epsilon (actual.disparity_offset, expected.disparity_offset, 1e-9);
-}
-
-static void
-assert_same_rig (GcvRectification actual, GcvRectification expected)
-{
-  assert_cameras_equal (actual.camera, expected.camera);
-  for (gint side = 0; side < 2; side++) {
-    const GcvWarp *a = &actual.warps[side], *b = &expected.warps[side];
-
-    g_assert_cmpmem (
-        &a->lens.pinhole, sizeof a->lens.pinhole, &b->lens.pinhole, sizeof b->lens.pinhole);
-    g_assert_cmpmem (a->lens.distortion, sizeof a->lens.distortion, b->lens.distortion,
-        sizeof b->lens.distortion);
-    g_assert_cmpfloat (gcv_matrix_deviation (gcv_matrix_multiply (
-                           a->to_rectified, gcv_matrix_transpose (b->to_rectified))),
-        <, 1e-8);
-  }
-}
-
 static void
 test_formats_agree (void)
 {
@@ -49,13 +12,155 @@ test_formats_agree (void)
   g_assert_cmpfloat_with_epsilon (expected.camera.baseline, 0.1200052082, 1e-9);
   g_assert_cmpfloat (expected.warps[1].lens.pinhole.center_y, ==, 185.75);
   g_assert_cmpfloat (expected.warps[1].lens.distortion[2], ==, -0.00075);
-  for (gint sample = 0; sample < MIDDLEBURY; sample++)
-    assert_same_rig (rectification_of (sample_settings (sample)), expected);
+  for (gint sample = 0; sample < MIDDLEBURY; sample++) {
+    g_autoptr (GcvCalibration) calibration = calibration_of (sample_settings (sample));
+
+    assert_same_rig (calibration->rectification, expected);
+    assert_warns (calibration, sample == OPENCV_YAML ? "states no picture size" : NULL);
+  }
 
   reversed.path = reversed.extra_path;
   reversed.extra_path = sample_settings (OPENCV_YAML).path;
   reversed.unit = "10 mm";
   assert_same_rig (rectification_of (reversed), expected);
+}
+
+static void
+test_rectified_views (void)
+{
+  static const struct {
+    gint sample;
+    const gchar *before, *after, *cameras;
+    gdouble baseline;
+  } cases[] = {
+    { ORBSLAM_RECTIFIED, "bf", "bf", NULL, 0.12 },
+    { ORBSLAM_RECTIFIED, "Camera.bf: 39.6", "Camera.type: \"Rectified\"\nStereo.b: 0.05", NULL,
+        0.05 },
+    { KITTI_OBJECT, "P0", "P0", NULL, 0.12 },
+    { KITTI_OBJECT, "P0", "P0", "2,3", 0.15 },
+    /* As the tracking benchmark has it. */
+    { KITTI_OBJECT, "R0_rect:", "R_rect", NULL, 0.12 },
+  };
+  GcvCalibrationParams unlabelled
+      = text_settings ("330 0 320 0 0 330 190 0 0 0 1 0\n330 0 320 -39.6 0 330 190 0 0 0 1 0\n");
+
+  unlabelled.size = "672x376";
+  assert_same_rig (
+      rectification_of (unlabelled), rectification_of (sample_settings (KITTI_OBJECT)));
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    GcvCalibrationParams settings
+        = replaced_settings (cases[i].sample, 0, cases[i].before, cases[i].after);
+
+    settings.cameras = cases[i].cameras;
+
+    g_autoptr (GcvCalibration) calibration = calibration_of (settings);
+    assert_warns (calibration, NULL);
+    g_assert_true (gcv_calibration_is_rectified (calibration));
+    g_assert_true (is_same_camera (*gcv_calibration_get_camera (calibration),
+        (GcvCamera){ 330, 330, 320, 190, cases[i].baseline, 0 }));
+  }
+}
+
+static void
+test_other_spellings (void)
+{
+  static const struct {
+    gint sample;
+    const gchar *before, *after;
+  } cases[] = {
+    { KALIBR, "pinhole", "PINHOLE" },
+    { ROS, "plumb_bob", "PLUMB_BOB" },
+    /* KITTI-360 */
+    { KITTI, "190.5 0 0 1", "190.5 0 0 0" },
+    { BASALT, "  ", "\t" },
+    { OWN_KEYS, "\n", "" },
+    { OWN_KEYS, ": ", ":" },
+    { OWN_KEYS, "left_camera", "wide_angle_left" },
+    { OWN_KEYS, "{\"width\": 672, \"height\": 376}", "[672, 376, 0, 0]" },
+    { OWN_KEYS, "\"baseline_mm\": 120", "\"unit\": \"millimeters\", \"baseline_error_mm\": 2" },
+    { OWN_KEYS, "\"board_size\"", "\"camera_model\": \"IMX219 fisheye\", \"board_size\"" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (GcvCalibration) calibration
+        = calibration_of (replaced_settings (cases[i].sample, 0, cases[i].before, cases[i].after));
+
+    assert_warns (calibration, NULL);
+    assert_same_rig (calibration->rectification, rectification_of (sample_settings (ROS)));
+  }
+}
+
+static GcvCalibrationParams
+both_echoes_with (const gchar *before, const gchar *after)
+{
+  GcvCalibrationParams settings = replaced_settings (ROS_ECHO, 0, before, after);
+  g_autoptr (GString) right = sample_text (ROS_ECHO, 1);
+
+  replace (right, before, after);
+  settings.extra_path = write_scratch_file ("right", right);
+  settings.alpha = -1;
+  return settings;
+}
+
+static void
+test_roi_and_binning (void)
+{
+  static const gchar whole[]
+      = "0\nbinning_y: 0\nroi:\n  x_offset: 0\n  y_offset: 0\n  height: 0\n  width: 0";
+  static const struct {
+    gint binning, view_width, view_height;
+    const gchar *warning;
+    /* Of the left lens. */
+    gdouble scale, center_x, center_y;
+  } cases[] = {
+    { 1, 336, 188, NULL, 1, 238.25, 140.5 },
+    { 2, 168, 94, NULL, 0.5, 118.875, 70 },
+    { 1, 672, 376, "roi, which is ignored", 1, 338.25, 190.5 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree gchar *part = g_strdup_printf (
+        "%d\nbinning_y: %d\nroi: {x_offset: 100, y_offset: 50, height: 188, width: 336}\nother:",
+        cases[i].binning, cases[i].binning);
+    const GcvCalibrationParams settings = both_echoes_with (whole, part);
+    g_autoptr (GcvCalibration) calibration = NULL;
+
+    assert_ok (calibration
+        = gcv_calibration_load (&settings, cases[i].view_width, cases[i].view_height, &error));
+    assert_warns (calibration, cases[i].warning);
+
+    const GcvPinhole *lens = &calibration->rectification.warps->lens.pinhole;
+    g_assert_cmpfloat (lens->focal_x, ==, 340.5 * cases[i].scale);
+    g_assert_cmpfloat (lens->center_x, ==, cases[i].center_x);
+    g_assert_cmpfloat (lens->center_y, ==, cases[i].center_y);
+    g_assert_cmpfloat (
+        gcv_calibration_get_camera (calibration)->focal_x, ==, 328.138368617 * cases[i].scale);
+  }
+}
+
+static void
+test_empty_distortion (void)
+{
+  g_autoptr (GcvCalibration) calibration = calibration_of (
+      replaced_settings (ROS_ECHO, 0, "[-0.17, 0.025, 0.0005, -0.00025, 0]", "[]"));
+
+  assert_warns (calibration, NULL);
+  g_assert_true (gcv_lens_is_ideal (&calibration->rectification.warps[0].lens));
+  g_assert_false (gcv_lens_is_ideal (&calibration->rectification.warps[1].lens));
+}
+
+static void
+test_stored_rectification (void)
+{
+  /* The second has new camera matrices in place of projections. */
+  static const gchar *const shifts[] = { "-3.9378313250964347e+03", "0." };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (shifts); i++) {
+    GcvCalibrationParams settings = replaced_settings (OPENCV_YAML, 1, shifts[0], shifts[i]);
+
+    settings.alpha = -1;
+    g_assert_cmpfloat (rectification_of (settings).camera.focal_x, ==, 3.2813836861706977e+02);
+  }
 }
 
 static void
@@ -82,7 +187,8 @@ test_sizes (void)
     gdouble focal_x, center_x;
   } cases[] = {
     { OPENCV_XML, 336, 188, NULL, NULL, 170.25, 168.875 },
-    { OPENCV_XML, 672, 376, "336x188", "calibration-size is ignored", 340.5, 338.25 },
+    { OPENCV_XML, 640, 400, "640x400", NULL, 340.5, 338.25 },
+    { OPENCV_XML, 672, 376, "336x188", "far from the middle", 681, 677 },
     { OPENCV_YAML, 700, 400, NULL, "states no picture size", 340.5, 338.25 },
     { OPENCV_YAML, 1344, 752, "672x376", NULL, 681, 677 },
     { ZED, 1280, 720, NULL, NULL, 681, 644.5 },
@@ -105,12 +211,10 @@ test_sizes (void)
         calibration->rectification.warps->lens.pinhole.center_x, ==, cases[i].center_x);
     g_assert_cmpint (gcv_calibration_is_rectified (calibration), ==,
         cases[i].sample == KITTI || cases[i].sample == MIDDLEBURY);
-    g_assert_cmpuint (g_strv_length (calibration->warnings), ==, cases[i].warning != NULL);
-    if (cases[i].warning)
-      assert_says (gcv_calibration_get_warnings (calibration)[0], cases[i].warning);
+    assert_warns (calibration, cases[i].warning);
     if (cases[i].sample == MIDDLEBURY)
-      assert_cameras_equal (*gcv_calibration_get_camera (calibration),
-          (GcvCamera){ 125, 125, 74.75, 47.125, 0.16, 6.3125 });
+      g_assert_true (is_same_camera (*gcv_calibration_get_camera (calibration),
+          (GcvCamera){ 125, 125, 74.75, 47.125, 0.16, 6.3125 }));
   }
 }
 
@@ -222,7 +326,7 @@ static void
 test_as_users_save_them (void)
 {
   for (gint sample = 0; sample < N_SAMPLES; sample++)
-    for (gint file = 0; file < 2 && samples[sample].names[file]; file++)
+    for (gint file = 0; file < 2 && sample != NUMPY && samples[sample].names[file]; file++)
       for (Habit habit = 0; habit < N_HABITS; habit++) {
         g_autoptr (GString) text = sample_text (sample, file);
 
@@ -236,6 +340,11 @@ void
 add_format_tests (void)
 {
   g_test_add_func ("/calibration/formats-agree", test_formats_agree);
+  g_test_add_func ("/calibration/rectified-views", test_rectified_views);
+  g_test_add_func ("/calibration/other-spellings", test_other_spellings);
+  g_test_add_func ("/calibration/roi-and-binning", test_roi_and_binning);
+  g_test_add_func ("/calibration/empty-distortion", test_empty_distortion);
+  g_test_add_func ("/calibration/stored-rectification", test_stored_rectification);
   g_test_add_func ("/calibration/swapped-files", test_swapped_files);
   g_test_add_func ("/calibration/opencv-edited-by-hand", test_opencv_edited_by_hand);
   g_test_add_func (

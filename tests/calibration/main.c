@@ -6,6 +6,12 @@ main (int argc, char **argv)
   /* Without gst_init(), which loading must not need. */
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   add_format_tests ();
+  add_key_tests ();
+  add_lens_tests ();
+  add_numpy_tests ();
+  add_doubt_tests ();
+  add_refusal_tests ();
   add_damage_tests ();
+  add_public_case_tests ();
   return g_test_run ();
 }
