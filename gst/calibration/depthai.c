@@ -21,12 +21,15 @@ static gboolean
 read_camera (const GcvReading *reading, const GcvNode *node, GcvRigCamera *camera, GError **error)
 {
   const GcvNode *type = gcv_node_find (node, "cameraType");
+  gdouble model = 0;
 
-  if (type && !gcv_node_is (type, "0|1"))
+  if (type && !gcv_node_read (type, NULL, &model, 1, error))
+    return FALSE;
+  if (model != 0 && model != 1)
     return gcv_node_fail (type, error,
         "is \"%.40s\", which is not supported. Calibrate with the perspective or the fisheye model",
         type->text->str);
-  camera->lens.model = gcv_node_is (type, "1") ? GCV_LENS_FISHEYE : GCV_LENS_PINHOLE;
+  camera->lens.model = model == 1 ? GCV_LENS_FISHEYE : GCV_LENS_PINHOLE;
   return gcv_read_camera_matrix (node, "intrinsicMatrix", &camera->lens.pinhole, error)
       && gcv_read_distortion (node, "distortionCoeff", &camera->lens, error)
       && gcv_read_size (reading, node, "width", "height", camera, error);

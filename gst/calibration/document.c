@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#define SEPARATORS " \t\r\n[];"
+#define SEPARATORS " \t\r\n[];\""
 /* No calibration comes near it, and products of such numbers stay finite. */
 #define MAX_MAGNITUDE 1e15
 #define MAX_KEY_SHOWN 80

@@ -63,12 +63,16 @@ gboolean
 gcv_read_named_distortion (
     const GcvNode *parent, const gchar *prefix, GcvLens *lens, GError **error)
 {
-  const gboolean fisheye = lens->model == GCV_LENS_FISHEYE;
   g_autofree gchar *tangential = g_strconcat (prefix, "p1|", prefix, "p2", NULL);
+  g_autofree gchar *fourth = g_strconcat (prefix, "k4", NULL);
+  const gboolean has_tangential = gcv_node_find (parent, tangential) != NULL;
 
-  return gcv_node_read_scalars (parent, prefix,
-      fisheye ? "k1 k2 k3 k4" : "k1 k2 p1 p2 k3 k4 k5 k6 s1 s2 s3 s4",
-      fisheye || gcv_node_find (parent, tangential) ? 4 : 2, lens->distortion, error);
+  if (lens->model == GCV_LENS_PINHOLE && !has_tangential && gcv_node_find (parent, fourth))
+    lens->model = GCV_LENS_FISHEYE;
+  if (lens->model == GCV_LENS_FISHEYE)
+    return gcv_node_read_scalars (parent, prefix, "k1 k2 k3 k4", 4, lens->distortion, error);
+  return gcv_node_read_scalars (parent, prefix, "k1 k2 p1 p2 k3 k4 k5 k6 s1 s2 s3 s4",
+      has_tangential ? 4 : 2, lens->distortion, error);
 }
 
 gboolean

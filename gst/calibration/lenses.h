@@ -12,7 +12,7 @@ gboolean gcv_read_lens_model (
     const GcvNode *parent, const gchar *keys, GcvLens *lens, GError **error);
 
 /* These are for a @lens whose model is set. The first reads a list, and the second scalars that
- * OpenCV's names follow @prefix in. */
+ * OpenCV's names follow @prefix in; a k4 with no p1 or p2 makes a pinhole a fisheye. */
 gboolean gcv_read_distortion (
     const GcvNode *parent, const gchar *keys, GcvLens *lens, GError **error);
 gboolean gcv_read_named_distortion (

@@ -29,11 +29,8 @@ read_matrix (const GcvEntry *matrix, GcvLens *lens, GError **error)
 static gboolean
 read_terms (const GcvEntry *terms, GcvLens *lens, GError **error)
 {
-  if (!has_scalars (terms))
-    return gcv_read_distortion (terms->node, NULL, lens, error);
-  if (gcv_node_find (terms->node, "k4") && !gcv_node_find (terms->node, "p1"))
-    lens->model = GCV_LENS_FISHEYE;
-  return gcv_read_named_distortion (terms->node, "", lens, error);
+  return has_scalars (terms) ? gcv_read_named_distortion (terms->node, "", lens, error)
+                             : gcv_read_distortion (terms->node, NULL, lens, error);
 }
 
 static gboolean

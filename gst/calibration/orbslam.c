@@ -10,11 +10,11 @@ static gboolean
 read_camera (const GcvReading *reading, const gchar *prefix, GcvRigCamera *camera, GError **error)
 {
   const GcvNode *file = reading->files[0];
-  g_autofree gchar *first_term = g_strconcat (prefix, "k1", NULL);
+  g_autofree gchar *terms = g_strconcat (prefix, "k1|", prefix, "k2", NULL);
 
   return gcv_read_lens_model (file, "Camera.type", &camera->lens, error)
       && gcv_read_pinhole (file, prefix, "fx fy cx cy", &camera->lens.pinhole, error)
-      && (!gcv_node_find (file, first_term)
+      && (!gcv_node_find (file, terms)
           || gcv_node_is (gcv_node_find (file, "Camera.type"), "rectified")
           || gcv_read_named_distortion (file, prefix, &camera->lens, error))
       && (!gcv_node_find (file, "Camera.width")

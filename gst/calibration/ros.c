@@ -22,7 +22,8 @@ read_window (const GcvNode *record, GcvWindow *window, GError **error)
   return TRUE;
 }
 
-/* A driver that rectifies its pictures leaves the list empty. */
+/* A driver that rectifies its pictures leaves the list empty. The calibrator's ost.txt never does.
+ */
 static gboolean
 read_lens (GcvReading *reading, const GcvNode *record, GcvLens *lens, GError **error)
 {
@@ -39,7 +40,8 @@ read_lens (GcvReading *reading, const GcvNode *record, GcvLens *lens, GError **e
         "calibrate with plumb_bob or equidistant",
         model->text->str);
   reading->guessed_model |= !model && count == 4;
-  return count == 0 || gcv_read_distortion (record, DISTORTION, lens, error);
+  return (count == 0 && !gcv_node_find (record, "[image]"))
+      || gcv_read_distortion (record, DISTORTION, lens, error);
 }
 
 static gboolean

@@ -110,7 +110,7 @@ parse_key_file (GcvNode *root, const gchar *uncommented, GError **error)
 static void
 parse_ost (GcvDocument *document, const gchar *uncommented)
 {
-  g_auto (GStrv) lines = g_strsplit_set (uncommented, "\r\n", -1);
+  g_auto (GStrv) lines = g_strsplit (uncommented, "\n", -1);
   GcvNode *record = document->root, *node = record;
 
   for (gchar **line = lines; *line; line++) {
@@ -124,9 +124,13 @@ parse_ost (GcvDocument *document, const gchar *uncommented)
 }
 
 gboolean
-gcv_parse_text (GcvDocument *document, const gchar *text, GError **error)
+gcv_parse_text (GcvDocument *document, const gchar *saved, GError **error)
 {
-  if (text[strspn (text, " \t\r\n")] == '<')
+  /* Text from a web page has no-break spaces, and OpenCV allows comments in its JSON. */
+  g_autofree gchar *lines = replace (saved, "\\r\\n?", "\n");
+  g_autofree gchar *text = replace (lines, "\\xc2\\xa0|^[ \t]*+//.*", " ");
+
+  if (text[strspn (text, " \t\n")] == '<')
     return parse_xml (document->root, text, error);
 
   /* A semicolon starts a comment too, except between the rows of a Middlebury matrix. */
@@ -140,7 +144,7 @@ gcv_parse_text (GcvDocument *document, const gchar *text, GError **error)
 
   /* OpenCV's dialect has the directive "%YAML:1.0", and allows stray tabs and "key:value".
    * Some of KITTI's keys have no colon. */
-  g_autofree gchar *plain = replace (text, "^%.*|^[ \t]++(?=#|\r|$)", "");
+  g_autofree gchar *plain = replace (text, "^%.*|^[ \t]++(?=#|$)", "");
   g_autofree gchar *spaced
       = replace (plain, "^ *+[\\w.]++\\K:(?=\\S)|^[A-Z]\\w*+\\K (?=-?\\d)", ": ");
   return gcv_parse_yaml (document, spaced, error);

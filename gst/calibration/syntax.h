@@ -3,5 +3,5 @@
 
 #include "calibration/document.h"
 
-/* Tells the syntax from @text itself. */
-gboolean gcv_parse_text (GcvDocument *document, const gchar *text, GError **error);
+/* Tells the syntax from the @saved text itself. */
+gboolean gcv_parse_text (GcvDocument *document, const gchar *saved, GError **error);

@@ -106,11 +106,13 @@ open_collection (Reader *reader, const yaml_event_t *event, GError **error)
 static gboolean
 fail (const GcvDocument *document, const yaml_parser_t *parser, const gchar *text, GError **error)
 {
-  const gboolean at_end = parser->problem_mark.index >= (gsize) g_utf8_strlen (text, -1);
+  const gsize length = g_utf8_strlen (text, -1);
+  const gboolean at_end = parser->problem_mark.index + document->ends_in_line >= length;
 
   /* A bracket or a quote that was lost long ago is also missed only at the end. */
   if (at_end && !g_str_has_suffix (text, "\n}")
-      && (parser->error == YAML_PARSER_ERROR || document->ends_in_line))
+      && (parser->error == YAML_PARSER_ERROR || document->ends_in_line
+          || parser->context_mark.index + 1 == length))
     return gcv_document_fail_cut_off (document, error);
   if (parser->error == YAML_READER_ERROR)
     return gcv_document_fail_not_text (document, error);

@@ -71,8 +71,7 @@ read_camera (
   if (!group)
     return FALSE;
 
-  const gboolean fisheye = g_str_has_suffix (terms->key, "_FE")
-      || (gcv_node_find (terms, "k4") && !gcv_node_find (terms, "p1"));
+  const gboolean fisheye = g_str_has_suffix (terms->key, "_FE");
   *camera = (GcvRigCamera){ .lens.model = fisheye ? GCV_LENS_FISHEYE : GCV_LENS_PINHOLE,
     .width = mode->width,
     .height = mode->height,

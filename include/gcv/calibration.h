@@ -11,11 +11,11 @@ G_BEGIN_DECLS
  * @swap: the file's second camera is the left one
  * @path: the file that a calibration tool wrote. `calibration.md` in the manual lists the tools.
  * @extra_path: (nullable): the right camera's file, or OpenCV's extrinsics
- * @unit: (nullable): the length unit of OpenCV's files: "m", "cm", "mm", "in", or a length such as
- *   "24.5mm". The default is metres.
- * @size: (nullable): the size of one view, such as "1280x720", for a file that states none or
- * several
- * @cameras: (nullable): the left and the right camera of a Kalibr or KITTI file, such as "2,3"
+ * @unit: (nullable): the length unit of OpenCV's matrices: "m", "cm", "mm", "in", or a length such
+ *   as "24.5mm". The default is the unit that the file implies, or else metres.
+ * @size: (nullable): the size of one view, such as "1280x720", for a file that states none, several
+ *   or a wrong one
+ * @cameras: (nullable): the left and the right camera of a file that numbers them, such as "2,3"
  * @alpha: from 0, which leaves no empty border, to 1, which loses no pixel. -1 takes the file's own
  *   rectification if it has one, and else 0.
  * @keys: (nullable): which keys hold what, for a file whose own names leave that open, such as

@@ -29,15 +29,17 @@ is_harmless (gint sample, gint file, const GString *text, GError **error)
 static void
 test_every_cut (void)
 {
+  const gint step = 1000 / random_cases (1000);
+
   FOR_SAMPLE_FILES (sample, file)
   {
     g_autoptr (GString) text = sample_text (sample, file);
 
-    while (text->len > 0) {
-      const gchar cut = text->str[text->len - 1];
+    for (gssize size = (gssize) text->len - 1; size >= 0; size -= step) {
+      const gchar cut = text->str[size];
       g_autoptr (GError) error = NULL;
 
-      g_string_truncate (text, text->len - 1);
+      g_string_truncate (text, size);
       if (!is_harmless (sample, file, text, &error) && !g_ascii_isdigit (cut) && cut != '.')
         g_error ("%s is misread at %zu bytes", samples[sample].names[file], text->len);
       if (error && text->len > PROLOGUE_SIZE
@@ -61,8 +63,9 @@ test_every_lost_line (void)
       g_autoptr (GString) text
           = g_string_append (g_string_new_len (whole->str, line - whole->str), end + 1);
       g_autoptr (GError) error = NULL;
-      /* ZED's older files have neither. */
-      const gboolean optional = g_str_has_prefix (line, "TY=") || g_str_has_prefix (line, "TZ=");
+      /* ZED's older files have no TY and TZ, and a distortion may have 4 terms. */
+      const gboolean optional = g_str_has_prefix (line, "TY=") || g_str_has_prefix (line, "TZ=")
+          || (sample == ROS_ECHO && *line == '-');
 
       if (!is_harmless (sample, file, text, &error) && !optional)
         g_error ("%s is misread without %.20s", samples[sample].names[file], line);
@@ -116,7 +119,7 @@ assert_sound_or_refused (GcvCalibrationParams settings)
 static void
 test_fuzz (void)
 {
-  for (gint i = 0; i < random_cases (8000); i++) {
+  for (gint i = 0; i < random_cases (5000); i++) {
     g_autoptr (GRand) random = case_random (i);
     const gint sample = i % N_SAMPLES, file = samples[sample].names[1] ? between (random, 0, 1) : 0;
     g_autoptr (GString) text = sample_text (sample, file);

@@ -72,6 +72,8 @@ test_other_spellings (void)
     { ROS, "plumb_bob", "PLUMB_BOB" },
     /* KITTI-360 */
     { KITTI, "190.5 0 0 1", "190.5 0 0 0" },
+    { DEPTHAI, "\"cameraType\": 0", "// A comment\n\"cameraType\": 0.0" },
+    { ZED, "=120", " = \"120\"" },
     { BASALT, "  ", "\t" },
     { OWN_KEYS, "\n", "" },
     { OWN_KEYS, ": ", ":" },
@@ -297,7 +299,17 @@ test_rectification_for_another_size (void)
   assert_same_rig (rectification_of (settings), rectification_of (sample_settings (ROS)));
 }
 
-typedef enum { CRLF, MARK, SPACES, COMMENTS, NO_LAST_NEWLINE, UTF16, N_HABITS } Habit;
+typedef enum {
+  CRLF,
+  CR,
+  NO_BREAK_SPACES,
+  MARK,
+  SPACES,
+  COMMENTS,
+  NO_LAST_NEWLINE,
+  UTF16,
+  N_HABITS
+} Habit;
 
 static void
 resave (GString *text, gint sample, Habit habit)
@@ -306,6 +318,10 @@ resave (GString *text, gint sample, Habit habit)
 
   if (habit == CRLF || habit == SPACES)
     g_string_replace (text, "\n", habit == CRLF ? "\r\n" : "  \n", 0);
+  if (habit == CR)
+    g_strdelimit (text->str, "\n", '\r');
+  if (habit == NO_BREAK_SPACES)
+    g_string_replace (text, " ", "\xc2\xa0", 0);
   if (habit == COMMENTS && sample == OPENCV_XML)
     g_string_replace (text, "\n", "\n<!-- R=1 \xb0 -->", 0);
   if (habit == COMMENTS && sample != OPENCV_XML) {

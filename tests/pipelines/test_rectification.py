@@ -56,6 +56,15 @@ def measure_maps(folder, properties, size=SIZE):
     return np.split(np.dstack(phases), 2, axis=1), line["camera"]
 
 
+def opencvs_maps(rig, side, fisheye, *view):
+    lens = rig["M" + side], rig["D" + side]
+    if "xi" + side in rig:
+        return cv2.omnidir.initUndistortRectifyMap(
+            *lens, rig["xi" + side], *view, cv2.omnidir.RECTIFY_PERSPECTIVE
+        )
+    return (cv2.fisheye if fisheye else cv2).initUndistortRectifyMap(*lens, *view)
+
+
 def assert_maps_match(measured, camera, rig, fisheye=False, size=SIZE):
     pinhole = np.array(
         [
@@ -69,10 +78,7 @@ def assert_maps_match(measured, camera, rig, fisheye=False, size=SIZE):
         rig["M1"], no_lens, rig["M2"], no_lens, size, rig["R"], rig["T"][:, None]
     )[:2]
     for side, turn, ours in zip("12", turns, measured, strict=True):
-        make = (cv2.fisheye if fisheye else cv2).initUndistortRectifyMap
-        theirs = np.dstack(
-            make(rig["M" + side], rig["D" + side], turn, pinhole, size, cv2.CV_32FC1)
-        )
+        theirs = np.dstack(opencvs_maps(rig, side, fisheye, turn, pinhole, size, cv2.CV_32FC1))
         inside = ((theirs >= 0) & (theirs <= np.subtract(size, 1))).all(axis=2)
         outside = ((theirs < -0.6) | (theirs > np.subtract(size, 0.4))).any(axis=2)
         error = (ours - theirs + PERIOD / 2) % PERIOD - PERIOD / 2
@@ -88,6 +94,19 @@ def test_maps_are_opencvs(backend, tmp_path, terms):
     path = save(tmp_path / name, **rig, fisheye_model=int(terms == 0), size=np.int32(SIZE))
     measured, camera = measure_maps(tmp_path, f"backend={backend} calibration={path}")
     assert_maps_match(measured, camera, rig, fisheye=terms == 0)
+    assert not np.isnan(measured).any()
+
+
+def test_omni_maps_are_opencvs(backend, tmp_path):
+    if not hasattr(cv2, "omnidir"):
+        pytest.skip("OpenCV has no omnidir module")
+    rig = random_rig(2, 4)
+    for side in "12":
+        rig["xi" + side] = np.array([[0.9]])
+        rig["M" + side][0, 1] = 0.5
+    np.savez(tmp_path / "rig.npz", **rig, size=SIZE)
+    measured, camera = measure_maps(tmp_path, f"backend={backend} calibration={tmp_path}/rig.npz")
+    assert_maps_match(measured, camera, rig)
     assert not np.isnan(measured).any()
 
 
@@ -156,6 +175,20 @@ def test_real_rigs_line_up(backend, data, tmp_path, rig, files, limit):
         offset = vertical_offset(*np.split(both[..., :3], 2, axis=1))
         print(f"{left.name}: {offset:.3f} px")
         assert offset <= limit < vertical_offset(cv2.imread(str(left)), cv2.imread(str(right)))
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["basalt-1/euroc_ds_calib.json", "openvins-1/kalibr_imucam_chain.yaml", "orbslam-3/EuRoC.yaml"],
+)
+def test_other_tools_calibrations_of_euroc_line_up(data, tmp_path, name):
+    left = min(data("rigs/euroc").glob("left*.png"))
+    right = left.with_name(left.name.replace("left", "right"))
+    properties = f"backend=cpu {QUICK} calibration={data('calibration-cases') / name}"
+    both, _ = run_rig(left, right, tmp_path, properties)
+    offset = vertical_offset(*np.split(both[..., :3], 2, axis=1))
+    print(f"{name}: {offset:.3f} px")
+    assert offset <= 0.25
 
 
 @pytest.mark.parametrize(
