@@ -22,17 +22,28 @@ read_window (const GcvNode *record, GcvWindow *window, GError **error)
   return TRUE;
 }
 
+/* Some versions of the calibrator write camera_model, which others use for the camera's make. */
+static const GcvNode *
+find_model (const GcvNode *record)
+{
+  const GcvNode *other = gcv_node_find (record, "camera_model");
+  const GcvNode *usual = gcv_node_find (record, "distortion_model");
+  GcvLensModel model;
+
+  return !usual && gcv_find_lens_model (other, &model) ? other : usual;
+}
+
 /* A driver that rectifies its pictures leaves the list empty. The calibrator's ost.txt never does.
  */
 static gboolean
 read_lens (GcvReading *reading, const GcvNode *record, GcvLens *lens, GError **error)
 {
   const GcvNode *terms = gcv_node_find (record, DISTORTION);
-  const GcvNode *model = gcv_node_find (record, "distortion_model");
+  const GcvNode *model = find_model (record);
   const GcvNode *data = terms ? gcv_node_get_data (terms) : NULL;
   const gint count = data ? gcv_node_scan (data, NULL, 0) : -1;
 
-  if (!gcv_read_lens_model (record, "distortion_model", lens, error))
+  if (model && !gcv_read_lens_model (model, NULL, lens, error))
     return FALSE;
   if (lens->model != GCV_LENS_PINHOLE && lens->model != GCV_LENS_FISHEYE)
     return gcv_node_fail (model, error,

@@ -11,17 +11,13 @@
   for (gint sample = 0; sample < N_SAMPLES; sample++) \
     for (gint file = 0; file < 2 && samples[sample].names[file]; file++)
 
-/* Whether the file is refused, warned of, or read as the sample is. */
+/* Whether the file is refused, warned of, or read as the @whole one is. */
 static gboolean
-is_harmless (gint sample, gint file, const GString *text, GError **error)
+is_harmless (GcvCalibrationParams settings, const GcvCalibration *whole, GError **error)
 {
-  g_autoptr (GcvCalibration) damaged = load (edited_settings (sample, file, text), error);
+  g_autoptr (GcvCalibration) damaged = load (settings, error);
 
-  if (!damaged)
-    return TRUE;
-
-  g_autoptr (GcvCalibration) whole = calibration_of (sample_settings (sample));
-  return g_strv_length (damaged->warnings) > g_strv_length (whole->warnings)
+  return !damaged || g_strv_length (damaged->warnings) > g_strv_length (whole->warnings)
       || is_same_rig (damaged->rectification, whole->rectification);
 }
 
@@ -33,6 +29,7 @@ test_every_cut (void)
 
   FOR_SAMPLE_FILES (sample, file)
   {
+    g_autoptr (GcvCalibration) whole = calibration_of (sample_settings (sample));
     g_autoptr (GString) text = sample_text (sample, file);
 
     for (gssize size = (gssize) text->len - 1; size >= 0; size -= step) {
@@ -40,7 +37,8 @@ test_every_cut (void)
       g_autoptr (GError) error = NULL;
 
       g_string_truncate (text, size);
-      if (!is_harmless (sample, file, text, &error) && !g_ascii_isdigit (cut) && cut != '.')
+      if (!is_harmless (edited_settings (sample, file, text), whole, &error)
+          && !g_ascii_isdigit (cut) && cut != '.')
         g_error ("%s is misread at %zu bytes", samples[sample].names[file], text->len);
       if (error && text->len > PROLOGUE_SIZE
           && (sample == NUMPY || sample == OPENCV_XML || *text->str == '{'))
@@ -56,18 +54,19 @@ test_every_lost_line (void)
 {
   FOR_SAMPLE_FILES (sample, file)
   {
-    g_autoptr (GString) whole = sample_text (sample, file);
+    g_autoptr (GcvCalibration) whole = calibration_of (sample_settings (sample));
+    g_autoptr (GString) lines = sample_text (sample, file);
 
-    for (const gchar *line = whole->str, *end;
+    for (const gchar *line = lines->str, *end;
          sample != NUMPY && (end = strchr (line, '\n')) && end[1]; line = end + 1) {
       g_autoptr (GString) text
-          = g_string_append (g_string_new_len (whole->str, line - whole->str), end + 1);
+          = g_string_append (g_string_new_len (lines->str, line - lines->str), end + 1);
       g_autoptr (GError) error = NULL;
       /* ZED's older files have no TY and TZ, and a distortion may have 4 terms. */
       const gboolean optional = g_str_has_prefix (line, "TY=") || g_str_has_prefix (line, "TZ=")
           || (sample == ROS_ECHO && *line == '-');
 
-      if (!is_harmless (sample, file, text, &error) && !optional)
+      if (!is_harmless (edited_settings (sample, file, text), whole, &error) && !optional)
         g_error ("%s is misread without %.20s", samples[sample].names[file], line);
       if (error && strstr (error->message, "cut off"))
         g_error ("%s is called cut off without %.20s", samples[sample].names[file], line);
@@ -137,6 +136,8 @@ test_fuzz (void)
 static void
 test_flipped_bits_in_archive (void)
 {
+  g_autoptr (GcvCalibration) whole = calibration_of (sample_settings (NUMPY));
+
   for (gint i = 0; i < random_cases (500); i++) {
     g_autoptr (GRand) random = case_random (i);
     g_autoptr (GString) bytes = sample_text (NUMPY, 0);
@@ -145,7 +146,7 @@ test_flipped_bits_in_archive (void)
     const gint at = between (random, 4, (gint) bytes->len - 23);
 
     bytes->str[at] = (gchar) (bytes->str[at] ^ 1 << between (random, 0, 7));
-    g_assert_true (is_harmless (NUMPY, 0, bytes, &error));
+    g_assert_true (is_harmless (edited_settings (NUMPY, 0, bytes), whole, &error));
     g_assert_false (error && strstr (error->message, "cut off"));
   }
 }

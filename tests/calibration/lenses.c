@@ -66,6 +66,7 @@ test_known_points (void)
     { BASALT, &extended_unified,
         { "pinhole-radtan8", "eucm", "\"k1\"", "\"alpha\": 0.6, \"beta\": 1.1, \"_\"" } },
     { BASALT, &unified, { "pinhole-radtan8", "ucm", "\"k1\"", "\"alpha\": 0.6, \"_\"" } },
+    { ROS, &fisheye, { "distortion_model: plumb_bob", "camera_model: equidistant" } },
     { ORBSLAM, &fisheye, { "PinHole", "KannalaBrandt8", ".p1", ".k3", ".p2", ".k4" } },
     { DEPTHAI, &fisheye, { "\"cameraType\": 0", "\"cameraType\": 1" } },
     { ZED, &fisheye, { "p1", "k3", "p2", "k4" } },
