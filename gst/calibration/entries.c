@@ -193,6 +193,14 @@ has_scalar (const GcvNode *node, const gchar *key)
   return child && child->text->len <= MAX_TEXT && gcv_node_scan (child, NULL, 0) == 1;
 }
 
+/* With a w, it is a quaternion. */
+static gboolean
+is_vector (const GcvNode *node)
+{
+  return has_scalar (node, "x") && has_scalar (node, "y") && has_scalar (node, "z")
+      && !has_scalar (node, "w");
+}
+
 static gboolean
 is_matrix (const GcvNode *node)
 {
@@ -212,7 +220,7 @@ add_entries (GArray *entries, const GcvDocument *document, gint file)
     if (!node->parent || node == document->pickle
         || (node->parent->parent && is_matrix (node->parent)))
       continue;
-    if (data ? data->text->len <= MAX_TEXT : has_scalar (node, "z") && !has_scalar (node, "w"))
+    if (data ? data->text->len <= MAX_TEXT : is_vector (node))
       add_entry (entries, node, file, GCV_ENTRY_OTHER);
     if (!data && has_scalar (node, "fx"))
       add_entry (entries, node, file, GCV_ENTRY_CAMERA_MATRIX);

@@ -80,5 +80,10 @@ gcv_document_load (const gchar *path, GError **error)
 
   if (!read_bytes (document, bytes, &size, error) || !parse (document, bytes, size, error))
     return NULL;
+  if (document->nodes->len > GCV_MAX_KEYS + 1) {
+    gcv_node_fail (document->root, error,
+        "has over %d keys, the limit. Save the cameras' parameters alone", GCV_MAX_KEYS);
+    return NULL;
+  }
   return g_steal_pointer (&document);
 }

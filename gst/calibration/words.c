@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* How many letters of a path are tried as the mark of a side. Each takes a search. */
+#define MAX_TRIES 8
+
 static gboolean
 begins_word (const gchar *letter)
 {
@@ -74,9 +77,10 @@ gcv_take_side (GString *words, GHashTable *all_words)
     return right != NULL;
   }
 
+  gint tries = 0;
   for (gchar *letter = words->str + words->len - 1; letter > words->str; letter--)
     if ((*letter == 'l' || *letter == 'r') && (letter[-1] == ' ' || letter[1] == ' ')
-        && has_twin (words, letter, all_words)) {
+        && tries++ < MAX_TRIES && has_twin (words, letter, all_words)) {
       const gint side = *letter == 'r';
 
       erase (words, letter, 1);

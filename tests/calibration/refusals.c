@@ -151,6 +151,16 @@ test_nesting (void)
 }
 
 static void
+test_too_many_keys (void)
+{
+  g_autoptr (GString) text = sample_text (OPENCV_YAML, 0);
+
+  for (gint i = 0; i < GCV_MAX_KEYS; i++)
+    g_string_append_printf (text, "point%d: 1\n", i);
+  assert_refused (edited_settings (OPENCV_YAML, 0, text), "edited", "over 30000 keys", "alone");
+}
+
+static void
 test_other_files (void)
 {
   static const struct {
@@ -182,5 +192,6 @@ add_refusal_tests (void)
   g_test_add_func ("/calibration/wrong-settings", test_wrong_settings);
   g_test_add_func ("/calibration/wrong-arguments", test_wrong_arguments);
   g_test_add_func ("/calibration/nesting", test_nesting);
+  g_test_add_func ("/calibration/too-many-keys", test_too_many_keys);
   g_test_add_func ("/calibration/other-files", test_other_files);
 }
