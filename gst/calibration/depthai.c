@@ -25,7 +25,7 @@ read_camera (const GcvReading *reading, const GcvNode *node, GcvRigCamera *camer
 
   if (type && !gcv_node_read (type, NULL, &model, 1, error))
     return FALSE;
-  if (model != 0 && model != 1)
+  if (type && model != 0 && model != 1)
     return gcv_node_fail (type, error,
         "is \"%.40s\", which is not supported. Calibrate with the perspective or the fisheye model",
         type->text->str);

@@ -215,7 +215,9 @@ gcv_node_require (const GcvNode *parent, const gchar *keys, GError **error)
 {
   const GcvNode *node = gcv_node_find (parent, keys);
 
-  if (!keys || (node && !node->repeated))
+  if (!keys)
+    return parent;
+  if (node && !node->repeated)
     return node;
   if (node)
     gcv_node_fail (node, error, "appears twice. Remove the outdated one");

@@ -4,8 +4,8 @@ gboolean
 gcv_find_lens_model (const GcvNode *node, GcvLensModel *model)
 {
   static const gchar *const names[] = {
-    [GCV_LENS_PINHOLE] = "pinhole|pinhole_full|pinhole-radtan8|rectified|none|plumb_bob|radtan|"
-                         "radial-tangential|rational_polynomial",
+    [GCV_LENS_PINHOLE] = ("pinhole|pinhole_full|pinhole-radtan8|rectified|none|plumb_bob|radtan|"
+                          "radial-tangential|rational_polynomial"),
     [GCV_LENS_FISHEYE] = "fisheye|equi|equidistant|kannala_brandt|kannalabrandt8|kb4",
     [GCV_LENS_OMNI] = "omni|mei",
     [GCV_LENS_DOUBLE_SPHERE] = "ds",

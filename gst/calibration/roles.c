@@ -233,12 +233,10 @@ is_missing (const Casting *self, gint role)
 
   if (self->roles[role] || given_key (self, role))
     return FALSE;
-  if (role == GCV_ROLE_T)
-    return !has_pair (self, GCV_ROLE_R1) || !has_pair (self, GCV_ROLE_P1);
   if (role == GCV_ROLE_R && translation)
     return translation->count < 12 && (self->rivals[role] || !has_pair (self, GCV_ROLE_R1));
-  if (role == GCV_ROLE_R)
-    return is_missing (self, GCV_ROLE_T);
+  if (role == GCV_ROLE_R || role == GCV_ROLE_T)
+    return !has_pair (self, GCV_ROLE_R1) || !has_pair (self, GCV_ROLE_P1);
   if (descriptions[role].kind == GCV_ENTRY_XI)
     return count_kind (self, GCV_ENTRY_XI) > 0 || self->roles[GCV_ROLE_XI1]
         || self->roles[GCV_ROLE_XI2];

@@ -45,7 +45,7 @@ read_lens (GcvReading *reading, const GcvNode *record, GcvLens *lens, GError **e
 
   if (model && !gcv_read_lens_model (model, NULL, lens, error))
     return FALSE;
-  if (lens->model != GCV_LENS_PINHOLE && lens->model != GCV_LENS_FISHEYE)
+  if (model && lens->model != GCV_LENS_PINHOLE && lens->model != GCV_LENS_FISHEYE)
     return gcv_node_fail (model, error,
         "is \"%.40s\", for whose terms ROS has no place. Give the calibration tool's own file, or "
         "calibrate with plumb_bob or equidistant",
