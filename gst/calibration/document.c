@@ -183,12 +183,9 @@ gcv_document_is_cut_off (const GcvDocument *document)
   return document->ends_in_line && last->text->len == 0;
 }
 
-const GcvNode *
-gcv_node_find (const GcvNode *parent, const gchar *keys)
+static const GcvNode *
+find_any (const GcvNode *parent, const gchar *keys)
 {
-  if (!keys)
-    return parent;
-
   g_auto (GStrv) paths = g_strsplit (keys, "|", -1);
   const GcvNode *node = NULL;
 
@@ -200,6 +197,12 @@ gcv_node_find (const GcvNode *parent, const gchar *keys)
       node = g_tree_lookup (node->children, steps[j]);
   }
   return node;
+}
+
+const GcvNode *
+gcv_node_find (const GcvNode *parent, const gchar *keys)
+{
+  return keys ? find_any (parent, keys) : parent;
 }
 
 const GcvNode *
@@ -322,7 +325,7 @@ gcv_node_read_scalars (const GcvNode *parent, const gchar *prefix, const gchar *
   for (gint i = 0; keys[i]; i++) {
     g_autofree gchar *key = g_strconcat (prefix, keys[i], NULL);
 
-    if ((i < required || gcv_node_find (parent, key))
+    if ((i < required || find_any (parent, key))
         && !gcv_node_read (parent, key, &values[i], 1, error))
       return FALSE;
   }

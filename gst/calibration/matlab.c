@@ -14,5 +14,5 @@ gcv_fail_for_matlab (const GcvNode *file, GError **error)
       "'right', c(p.CameraParameters2), 'R', p.RotationOfCamera2', 'T', p.TranslationOfCamera2, "
       "'unit', p.WorldUnits, 'size', fliplr(p.CameraParameters1.ImageSize), "
       "'model', 'pinhole'))); fclose(f); "
-      "% Then give rig.json instead");
+      "%% Then give rig.json instead");
 }

@@ -170,7 +170,7 @@ test_other_files (void)
     { "\xef\xbb\xbf\r\n                    \r\n", "is empty", "Save" },
     { "Some notes\non two lines", "no known kind", "OpenCV" },
     { "board:\n  rows: 6\n  cols: 9\n", "no known kind", "OpenCV" },
-    { "MATLAB 5.0 MAT-file, Platform: PCWIN64", "MATLAB", "jsonencode" },
+    { "MATLAB 5.0 MAT-file, Platform: PCWIN64", "MATLAB", "fclose(f); % Then give" },
     { "{\"CameraParameters1\": {\"RadialDistortion\": [0.1, 0.2]}}", "MATLAB", "jsonencode" },
     { "\x80\x04\x95", "pickle", "numpy.savez()" },
     { "K1: !!python/object/apply:numpy.core.multiarray._reconstruct\n  args: [a]\n",
