@@ -23,9 +23,12 @@ backend_type (void)
   return type;
 }
 
+static G_DEFINE_QUARK (GcvCore, core);
+
 static void
 get_property (GObject *object, guint offset, GValue *value, GParamSpec *spec)
 {
+  const GcvCore *self = g_object_get_qdata (object, core_quark ());
   GcvStats stats;
 
   if (spec->value_type != GST_TYPE_STRUCTURE) {
@@ -34,18 +37,19 @@ get_property (GObject *object, guint offset, GValue *value, GParamSpec *spec)
   }
   GCV_ASSIGN_LOCKED (object, stats, G_STRUCT_MEMBER (GcvStats, object, offset));
   /* clang-format off */
-  g_value_take_boxed (value, gst_structure_new ("application/x-cudavision-stats",
+  GstStructure *fields = gst_structure_new ("application/x-cudavision-stats",
       "backend", G_TYPE_STRING, backends[stats.backend].value_nick,
       "frames", G_TYPE_UINT64, stats.frames,
       "dropped", G_TYPE_UINT64, stats.dropped,
       "received", G_TYPE_UINT64, stats.received,
       "dropped-frames", G_TYPE_UINT64, stats.dropped_frames,
       "uploads", G_TYPE_UINT64, stats.uploads,
-      "processing-time", G_TYPE_UINT64, stats.processing_time, NULL));
+      "processing-time", G_TYPE_UINT64, stats.processing_time, NULL);
   /* clang-format on */
+  if (self->klass->add_stats)
+    self->klass->add_stats (self->element, fields);
+  g_value_take_boxed (value, fields);
 }
-
-static G_DEFINE_QUARK (GcvCore, core);
 
 static void
 dispatch_properties_changed (GObject *object, guint count, GParamSpec **specs)

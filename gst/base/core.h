@@ -19,6 +19,8 @@ typedef struct {
   void (*release) (GstElement *element);
   /* May put a row of its own, with the same caps, in the place of @output for the next frame. */
   const GcvOutput *(*select_output) (GstElement *element, const GcvOutput *output);
+  /* Adds fields to the `stats` property. It runs in any thread, with no context. */
+  void (*add_stats) (GstElement *element, GstStructure *stats);
   /* Whether the analysis is the same at any `bit-depth`. */
   gboolean ignores_bit_depth;
 
