@@ -7,8 +7,8 @@
 
 G_BEGIN_DECLS
 
-/* For a GcvMappedPicture, which rectifies as it is read. NULL if the views are rectified already.
- * It lasts until the rectifier gets another calibration. */
+/* For a GcvMappedPicture, which rectifies as it is read. NULL if the view needs nothing done.
+ * It lasts until the rectifier gets another calibration or correction. */
 const GcvMapEntry *gcv_rectifier_get_map (const GcvRectifier *rectifier, GcvSide side);
 
 /* gcv_rectifier_rectify() between pictures of one format, whatever the params say. */

@@ -1,0 +1,66 @@
+#include "align/faults.h"
+
+#include "align/select.h"
+
+/* A few matches are wrong although their rows agree, as in a fence. */
+#define STRAY_MATCHES 4
+/* The mean of the steps to the next column and row, in grey levels, of a cell that shows detail. */
+#define MIN_DETAIL 3
+
+GcvRigFaults
+gcv_find_range_faults (const GcvAlignerParams *params, const GcvRowMatch *matches, gint count)
+{
+  const gfloat lowest = (gfloat) MIN (params->min_disparity, 0);
+  const gfloat highest = (gfloat) (params->min_disparity + params->num_disparities - 1);
+  gint below = 0, positive = 0, above = 0;
+
+  for (gint i = 0; i < count; i++) {
+    below += matches[i].disparity < lowest - 1;
+    positive += matches[i].disparity > 1;
+    above += matches[i].disparity > highest + 1;
+  }
+  if (2 * below > count && 10 * positive < count)
+    return GCV_RIG_FAULT_SWAPPED;
+  return above > STRAY_MATCHES && 10 * above > count ? GCV_RIG_FAULT_TOO_NEAR : 0;
+}
+
+gdouble
+gcv_find_highest_disparity (const GcvRowMatch *matches, gint count)
+{
+  gfloat disparities[GCV_MAX_ROW_MATCHES];
+
+  for (gint i = 0; i < count; i++)
+    disparities[i] = matches[i].disparity;
+  return gcv_select (disparities, count, count - 1 - STRAY_MATCHES);
+}
+
+/* A dark camera at full gain has steps too. But noise halves with each level, and a scene does not.
+ */
+static gboolean
+shows_detail (const GcvCell *cell, gint side, gint level)
+{
+  const GcvCellSums *sums = &cell->views[side];
+
+  return sums->coarse_steps > (sums->fine_steps >> level) + MIN_DETAIL * cell->area;
+}
+
+GcvRigFaults
+gcv_find_view_faults (gint level, const GcvCell *cells, gint count)
+{
+  gint detailed[2] = { 0 }, seen = 0;
+
+  for (gint i = 0; i < count; i++) {
+    for (gint side = 0; side < 2; side++)
+      detailed[side] += shows_detail (&cells[i], side, level);
+    seen += cells[i].is_seen && shows_detail (&cells[i], 0, level);
+  }
+
+  const gint enough = MAX (count / 4, GCV_MIN_ROW_MATCHES);
+  for (gint side = 0; side < 2; side++)
+    if (detailed[!side] >= enough && 8 * detailed[side] < detailed[!side])
+      return GCV_RIG_FAULT_LEFT_COVERED << side;
+  return MIN (detailed[0], detailed[1]) >= MAX (count / 2, 2 * GCV_MIN_ROW_MATCHES)
+          && 3 * seen < detailed[0]
+      ? GCV_RIG_FAULT_UNMATCHED
+      : 0;
+}

@@ -1,0 +1,1 @@
+#include "rig/correction_pixel.h"
