@@ -3,7 +3,8 @@
  *
  * Finds the disparity of a stereo pair by semi-global matching, and attaches it as a
  * #GcvDisparityMeta. The views come on two pads, or packed in one frame. Given the rig's
- * `calibration`, it rectifies them first and can give depth.
+ * `calibration`, it rectifies them first and can give depth. It watches how well the views' rows
+ * agree, and `alignment=correct` puts them right.
  *
  * |[
  * gst-launch-1.0 cudasgm name=s ! videoconvert ! pngenc ! filesink location=out.png \
@@ -15,6 +16,7 @@
 #include "base/pair.h"
 #include "common/check.h"
 #include "elements/elements.h"
+#include "elements/stereo/alignment.h"
 #include "elements/stereo/layout.h"
 #include "elements/stereo/rig.h"
 #include "metas/camera.h"
@@ -26,6 +28,7 @@ G_DECLARE_FINAL_TYPE (GcvCudaSgm, gcv_cuda_sgm, GCV, CUDA_SGM, GcvPair)
 typedef struct {
   GcvLayout layout;
   GcvRigSettings rig;
+  GcvAlignmentMode alignment;
   GcvSgmParams params;
 } Settings;
 
@@ -33,6 +36,7 @@ struct _GcvCudaSgm {
   GcvPair parent;
   Settings settings, committed, active;
   GcvStereoRig rig;
+  GcvStereoAlignment alignment;
   GcvSgm *matcher;
 
   /* What the caps last said. */
@@ -130,7 +134,8 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error
       self->rig.rectifier ? ", rectifying them first" : "");
   if (!GCV_ENSURE_ENGINE (sgm, self->matcher, job->backend, error, width, height, params)
       || !gcv_frame_read_gray (&views[0], job, params->bit_depth, &left, error)
-      || !gcv_frame_read_gray (&views[1], job, params->bit_depth, &right, error))
+      || !gcv_stereo_alignment_read_right (&self->alignment, self->active.alignment, &self->rig,
+          params, job, views, left, &right, error))
     return FALSE;
 
   GcvDisparityMeta *meta
@@ -140,7 +145,9 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error
   meta->left_pts = GST_BUFFER_PTS (views[0].buffer);
   meta->right_pts = GST_BUFFER_PTS (views[1].buffer);
   meta->camera = self->rig.camera;
-  gcv_camera_meta_set (job->output, &meta->camera, width, height);
+  gcv_camera_meta_set (job->output, &meta->camera,
+      self->rig.calibration ? self->rig.rotation : NULL,
+      gcv_stereo_alignment_get (&self->alignment), width, height);
 
   return gcv_disparity_meta_new_planes (meta, job, &disparity, &confidence, error)
       && gcv_sgm_match (self->matcher, left, right, disparity, confidence, job->stream, error)
@@ -148,9 +155,42 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error
           || gcv_rectifier_mask (self->rig.rectifier, disparity, confidence, job->stream, error));
 }
 
+static gboolean
+draw_corrected (const GcvOutput *output, GcvJob *job, const GcvFrame *views, const GcvFrame *target,
+    GError **error)
+{
+  GcvCudaSgm *self = GCV_CUDA_SGM (job->element);
+  GcvFrame corrected[] = { views[0], views[1] };
+
+  return gcv_stereo_alignment_map_right (&self->alignment, &self->rig, job, &corrected[1], error)
+      && gcv_stereo_outputs->draw (gcv_stereo_outputs, job, corrected, target, error);
+}
+
+/* The right view is shown as it is matched. */
+static const GcvOutput *
+select_output (GstElement *element, const GcvOutput *output)
+{
+  static const GcvOutput corrected = { GCV_OUTPUT_RECTIFIED, .draw = draw_corrected };
+
+  return output->value == GCV_OUTPUT_RECTIFIED ? &corrected : output;
+}
+
+static void
+add_stats (GstElement *element, GstStructure *stats)
+{
+  gcv_stereo_alignment_add_stats (&GCV_CUDA_SGM (element)->alignment, element, stats);
+}
+
+static void
+reset (GstElement *element)
+{
+  gcv_stereo_alignment_reset (&GCV_CUDA_SGM (element)->alignment);
+}
+
 static void
 release (GstElement *element)
 {
+  gcv_stereo_alignment_release (&GCV_CUDA_SGM (element)->alignment);
   g_clear_pointer (&GCV_CUDA_SGM (element)->matcher, gcv_sgm_free);
   g_clear_pointer (&GCV_CUDA_SGM (element)->rig.rectifier, gcv_rectifier_free);
 }
@@ -161,6 +201,7 @@ stop (GcvPair *pair)
   GCV_CUDA_SGM (pair)->detected_layout = GCV_LAYOUT_AUTO;
   GCV_CUDA_SGM (pair)->warned_of_unmarked_frames = FALSE;
   gcv_stereo_rig_clear (&GCV_CUDA_SGM (pair)->rig);
+  gcv_stereo_alignment_stop (&GCV_CUDA_SGM (pair)->alignment);
 }
 
 static void
@@ -181,6 +222,9 @@ install_properties (GcvCudaSgmClass *klass)
       GCV_LAYOUT_AUTO);
   INSTALL (rig.calibration.swap, boolean, "swap-views", "Swap views",
       "Exchange the left and the right camera, their calibrations with them", FALSE);
+  INSTALL (alignment, enum, "alignment", "Alignment",
+      "What to do about views whose rows do not agree", gcv_alignment_mode_get_type (),
+      GCV_ALIGNMENT_REPORT);
   INSTALL (params.num_disparities, int, "num-disparities", "Number of disparities",
       "How many disparities to search", 1, 512, initial.num_disparities);
   INSTALL (params.min_disparity, int, "min-disparity", "Minimum disparity",
@@ -238,6 +282,9 @@ gcv_cuda_sgm_class_init (GcvCudaSgmClass *klass)
   pair_class->describe_view = describe_view;
   pair_class->get_preferred_size = get_preferred_size;
   pair_class->core.analyse = analyse;
+  pair_class->core.select_output = select_output;
+  pair_class->core.add_stats = add_stats;
+  pair_class->core.reset = reset;
   pair_class->core.release = release;
   pair_class->stop = stop;
 }

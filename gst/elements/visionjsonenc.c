@@ -12,6 +12,7 @@
 
 #include "base/encoder.h"
 #include "elements/elements.h"
+#include "metas/camera.h"
 #include "metas/compare.h"
 #include "metas/disparity.h"
 #include "metas/keypoints.h"
@@ -156,6 +157,59 @@ write_disparity (Writer *writer, gconstpointer data, GError **error)
   return TRUE;
 }
 
+static void
+write_alignment (JsonObject *line, const GcvAlignment *alignment)
+{
+  static const struct {
+    GcvRigFaults fault;
+    const gchar *name;
+  } faults[] = {
+    { GCV_RIG_FAULT_ROWS, "rows" },
+    { GCV_RIG_FAULT_UNMATCHED, "unmatched" },
+    { GCV_RIG_FAULT_SWAPPED, "swapped" },
+    { GCV_RIG_FAULT_TOO_NEAR, "too-near" },
+    { GCV_RIG_FAULT_LEFT_COVERED, "left-covered" },
+    { GCV_RIG_FAULT_RIGHT_COVERED, "right-covered" },
+    { GCV_RIG_FAULT_LEFT_FROZEN, "left-frozen" },
+    { GCV_RIG_FAULT_RIGHT_FROZEN, "right-frozen" },
+  };
+  JsonObject *object = add_object (line, "alignment");
+
+  set_real (object, "row_error", alignment->row_error);
+  set_real (object, "uncorrected_row_error", alignment->uncorrected_row_error);
+  json_object_set_int_member (object, "matches", alignment->matches);
+  set_real (object, "highest_disparity", alignment->highest_disparity);
+
+  JsonObject *correction = add_object (object, "correction");
+  set_real (correction, "shift", alignment->correction.shift);
+  set_real (correction, "roll", alignment->correction.roll);
+  set_real (correction, "scale", alignment->correction.scale);
+  set_real (correction, "keystone_x", alignment->correction.keystone_x);
+  set_real (correction, "keystone_y", alignment->correction.keystone_y);
+
+  JsonArray *names = add_array (object, "faults");
+  for (gsize i = 0; i < G_N_ELEMENTS (faults); i++)
+    if (alignment->faults & faults[i].fault)
+      json_array_add_string_element (names, faults[i].name);
+}
+
+static gboolean
+write_rig (Writer *writer, gconstpointer data, GError **error)
+{
+  const GcvCameraMeta *meta = data;
+
+  if (writer->camera) {
+    JsonArray *rotation
+        = add_array (json_object_get_object_member (writer->line, "camera"), "rotation");
+
+    for (gsize i = 0; i < G_N_ELEMENTS (meta->rotation); i++)
+      json_array_add_element (rotation, real_node (meta->rotation[i]));
+  }
+  if (meta->has_alignment)
+    write_alignment (writer->line, &meta->alignment);
+  return TRUE;
+}
+
 static gboolean
 write_keypoints (Writer *writer, gconstpointer data, GError **error)
 {
@@ -238,6 +292,7 @@ static const struct {
   gboolean (*write) (Writer *writer, gconstpointer meta, GError **error);
 } parts[] = {
   { gcv_disparity_meta_get_info, write_disparity },
+  { gcv_camera_meta_get_info, write_rig },
   { gcv_keypoint_meta_get_info, write_keypoints },
   { gcv_region_meta_get_info, write_regions },
 };

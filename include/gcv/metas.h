@@ -5,6 +5,7 @@
  * between rows, and stay on the device until gst_memory_map() reads them. */
 #pragma once
 
+#include <gcv/alignment.h>
 #include <gcv/camera.h>
 #include <gcv/fast.h>
 #include <gcv/segtree.h>
@@ -94,7 +95,7 @@ GCV_API GType gcv_camera_meta_api_get_type (void);
  * gcv_buffer_get_camera_meta:
  *
  * Returns: (transfer none) (nullable): the meta, valid while @buffer holds it. cudasgm adds one if
- *   it knows the rig's geometry.
+ *   it knows the rig's geometry, or measures its alignment.
  */
 GCV_API GcvCameraMeta *gcv_buffer_get_camera_meta (GstBuffer *buffer);
 
@@ -108,9 +109,26 @@ GCV_API void gcv_camera_meta_get_size (const GcvCameraMeta *meta, gint *width, g
 /**
  * gcv_camera_meta_get_camera:
  *
- * Returns: (transfer none): the rectified left camera
+ * Returns: (transfer none) (nullable): the rectified left camera, if it is known
  */
 GCV_API const GcvCamera *gcv_camera_meta_get_camera (const GcvCameraMeta *meta);
+
+/**
+ * gcv_camera_meta_get_rotation:
+ *
+ * Returns: (transfer none) (array fixed-size=9): by rows, the rotation that takes a point from the
+ *   raw left camera's frame into the rectified one's. It is the identity if the views came
+ *   rectified.
+ */
+GCV_API const gdouble *gcv_camera_meta_get_rotation (const GcvCameraMeta *meta);
+
+/**
+ * gcv_camera_meta_get_alignment:
+ *
+ * Returns: (transfer none) (nullable): the rig's row error, correction and faults as they were last
+ *   measured; %NULL with `alignment=off`
+ */
+GCV_API const GcvAlignment *gcv_camera_meta_get_alignment (const GcvCameraMeta *meta);
 
 typedef struct _GcvDisparityMeta GcvDisparityMeta;
 

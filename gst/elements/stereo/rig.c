@@ -11,6 +11,8 @@
 
 /* Focal lengths that differ by less are those of square pixels. */
 #define SQUARE_TOLERANCE 0.01
+/* For center-x and center-y. */
+#define MIDDLE (-1)
 
 void
 gcv_stereo_rig_install_properties (gpointer klass, gsize offset)
@@ -43,6 +45,12 @@ gcv_stereo_rig_install_properties (gpointer klass, gsize offset)
   INSTALL (disparity_offset, double, "disparity-offset", "Disparity offset",
       "Pixels added to a disparity to find its depth, for rectified input without a file", -1e6,
       1e6, 0);
+  INSTALL (center_x, double, "center-x", "Center x",
+      "The column of the optical axis, for rectified input without a file (-1: the middle)", -1e6,
+      1e6, MIDDLE);
+  INSTALL (center_y, double, "center-y", "Center y",
+      "The row of the optical axis, for rectified input without a file (-1: the middle)", -1e6, 1e6,
+      MIDDLE);
 #undef INSTALL
 }
 
@@ -64,9 +72,11 @@ describe_by_properties (GcvStereoRig *self, GstElement *element, GError **error)
          "Scale both alike, or set calibration",
             self->pixel_aspects[0], self->pixel_aspects[1]),
         (NULL));
-  self->camera = (GcvCamera){ settings->focal_length,
-    settings->focal_length * self->pixel_aspects[0], (self->width - 1) / 2.0,
-    (self->height - 1) / 2.0, settings->baseline, settings->disparity_offset };
+  self->camera
+      = (GcvCamera){ settings->focal_length, settings->focal_length * self->pixel_aspects[0],
+          settings->center_x == MIDDLE ? (self->width - 1) / 2.0 : settings->center_x,
+          settings->center_y == MIDDLE ? (self->height - 1) / 2.0 : settings->center_y,
+          settings->baseline, settings->disparity_offset };
   return TRUE;
 }
 
@@ -76,10 +86,11 @@ describe_by_files (GcvStereoRig *self, GstElement *element, GError **error)
   const GcvRigSettings *settings = &self->settings;
   GcvCalibrationParams params = settings->calibration;
 
-  if (settings->focal_length > 0 || settings->baseline > 0 || settings->disparity_offset != 0)
+  if (settings->focal_length > 0 || settings->baseline > 0 || settings->disparity_offset != 0
+      || settings->center_x != MIDDLE || settings->center_y != MIDDLE)
     return gcv_fail (error, GCV_ERROR_SETTINGS,
-        "focal-length, baseline and disparity-offset stand in for a calibration file. Unset "
-        "them, or calibration");
+        "focal-length, baseline, center-x, center-y and disparity-offset stand in for a "
+        "calibration file. Unset them, or calibration");
   params.struct_size = sizeof params;
   self->calibration = gcv_calibration_load (&params, self->width, self->height, error);
   if (!self->calibration)
@@ -89,6 +100,7 @@ describe_by_files (GcvStereoRig *self, GstElement *element, GError **error)
       self->height,
       gcv_calibration_is_rectified (self->calibration) ? "are rectified" : "need rectifying");
   self->camera = *gcv_calibration_get_camera (self->calibration);
+  gcv_calibration_get_rotation (self->calibration, self->rotation);
   for (const gchar *const *text = gcv_calibration_get_warnings (self->calibration); *text; text++)
     GST_ELEMENT_WARNING (element, LIBRARY, SETTINGS, ("%s.", *text), (NULL));
   /* gst-launch-1.0 prints only the second text. */
@@ -107,7 +119,8 @@ same_settings (const GcvRigSettings *a, const GcvRigSettings *b)
   return c->path == d->path && c->extra_path == d->extra_path && c->unit == d->unit
       && c->size == d->size && c->cameras == d->cameras && c->keys == d->keys
       && c->alpha == d->alpha && c->swap == d->swap && a->focal_length == b->focal_length
-      && a->baseline == b->baseline && a->disparity_offset == b->disparity_offset;
+      && a->baseline == b->baseline && a->disparity_offset == b->disparity_offset
+      && a->center_x == b->center_x && a->center_y == b->center_y;
 }
 
 static gboolean
@@ -146,7 +159,7 @@ gcv_stereo_rig_update (GcvStereoRig *self, GstElement *element, const GcvRigSett
   if (!GCV_ENSURE_ENGINE (rectifier, self->rectifier, backend, error, self->calibration, &params))
     return FALSE;
   views[0].map = gcv_rectifier_get_map (self->rectifier, GCV_SIDE_LEFT);
-  views[1].map = gcv_rectifier_get_map (self->rectifier, GCV_SIDE_RIGHT);
+  views[1].map = gcv_rectifier_get_map (self->rectifier, GCV_SIDE_RIGHT_UNCORRECTED);
   return TRUE;
 }
 

@@ -7,7 +7,7 @@
 
 typedef struct {
   GcvCalibrationParams calibration;
-  gdouble focal_length, baseline, disparity_offset;
+  gdouble focal_length, baseline, disparity_offset, center_x, center_y;
 } GcvRigSettings;
 
 typedef struct {
@@ -18,6 +18,8 @@ typedef struct {
 
   /* A baseline of 0 if unknown. */
   GcvCamera camera;
+  /* From the raw left camera to the rectified one, if there are files. */
+  gdouble rotation[9];
   /* NULL without files. */
   GcvCalibration *calibration;
   /* NULL if the views come rectified. */
@@ -28,7 +30,7 @@ typedef struct {
 void gcv_stereo_rig_install_properties (gpointer klass, gsize offset);
 
 /* Reads the files again if the settings or the size changed, and tells the bus what came of it.
- * Gives @views the maps that rectify them. */
+ * Gives @views the maps that rectify them, with no correction. */
 gboolean gcv_stereo_rig_update (GcvStereoRig *self, GstElement *element,
     const GcvRigSettings *settings, GcvBackend backend, GcvFrame views[2], GError **error);
 
