@@ -4,7 +4,7 @@
 
 /* A few matches are wrong although their rows agree, as in a fence. */
 #define STRAY_MATCHES 4
-/* The mean of the steps to the next column and row, in grey levels, of a cell that shows detail. */
+/* The mean roughness in grey levels of a cell that shows detail. */
 #define MIN_DETAIL 3
 
 GcvRigFaults
@@ -21,7 +21,7 @@ gcv_find_range_faults (const GcvAlignerParams *params, const GcvRowMatch *matche
   }
   if (2 * below > count && 10 * positive < count)
     return GCV_RIG_FAULT_SWAPPED;
-  return above > STRAY_MATCHES && 10 * above > count ? GCV_RIG_FAULT_TOO_NEAR : 0;
+  return above > STRAY_MATCHES && 20 * above > count ? GCV_RIG_FAULT_TOO_NEAR : 0;
 }
 
 gdouble
@@ -34,14 +34,30 @@ gcv_find_highest_disparity (const GcvRowMatch *matches, gint count)
   return gcv_select (disparities, count, count - 1 - STRAY_MATCHES);
 }
 
-/* A dark camera at full gain has steps too. But noise halves with each level, and a scene does not.
+/* A dark camera at full gain is rough too. But noise halves with each level, and a scene does not.
  */
 static gboolean
 shows_detail (const GcvCell *cell, gint side, gint level)
 {
   const GcvCellSums *sums = &cell->views[side];
 
-  return sums->coarse_steps > (sums->fine_steps >> level) + MIN_DETAIL * cell->area;
+  return sums->coarse > (sums->fine >> level) + MIN_DETAIL * cell->area;
+}
+
+/* Noise is much the same all over, however coarse its grain. A scene has calmer parts. */
+static gboolean
+is_varied (const GcvCell *cells, gint count, gint side)
+{
+  guint64 roughness = 0, area = 0;
+  gint calm = 0;
+
+  for (gint i = 0; i < count; i++) {
+    roughness += cells[i].views[side].coarse;
+    area += cells[i].area;
+  }
+  for (gint i = 0; i < count; i++)
+    calm += 2 * area * cells[i].views[side].coarse < roughness * cells[i].area;
+  return 16 * calm > count;
 }
 
 GcvRigFaults
@@ -59,8 +75,8 @@ gcv_find_view_faults (gint level, const GcvCell *cells, gint count)
   for (gint side = 0; side < 2; side++)
     if (detailed[!side] >= enough && 8 * detailed[side] < detailed[!side])
       return GCV_RIG_FAULT_LEFT_COVERED << side;
-  return MIN (detailed[0], detailed[1]) >= MAX (count / 2, 2 * GCV_MIN_ROW_MATCHES)
-          && 3 * seen < detailed[0]
-      ? GCV_RIG_FAULT_UNMATCHED
-      : 0;
+  if (MIN (detailed[0], detailed[1]) >= 3 * enough / 2 && 3 * seen < detailed[0]
+      && is_varied (cells, count, 0) && is_varied (cells, count, 1))
+    return GCV_RIG_FAULT_UNMATCHED;
+  return 0;
 }

@@ -7,14 +7,24 @@
 #define N GCV_ROW_TERMS
 /* The least standard deviation of the places in each direction. An even spread has 0.58. */
 #define MIN_SPREAD 0.22
-/* Pixels by which a match may miss a model and still agree with it. */
-#define TOLERANCE 0.5F
-/* With half of the matches sound, all these triples hold a stray one once in 5000 times. */
-#define TRIPLES 64
+/* With half of the matches sound, all draws hold a stray one once in 4000 times. */
+#define DRAWS 128
+#define MATCHES_PER_DRAW 4
+/* In tolerances: where a match's weight falls to nothing. */
+#define REACH 1.4F
+#define ROUNDS_FROM_KNOWN 4
+#define ROUNDS_FROM_DRAW 10
 
 /* What the terms are expected to stay within, in pixels. This keeps those small that the matches
  * hardly show. */
 static const gdouble expected_sizes[N] = { 30, 10, 3, 1, 0.5 };
+
+/* The matches of a fit, and the pixels by which one may miss a model and still agree with it. */
+typedef struct {
+  const GcvRowMatch *matches;
+  gint count;
+  gfloat tolerance;
+} Sample;
 
 static inline gfloat
 predict (const GcvRowModel *model, const GcvRowMatch *match)
@@ -30,14 +40,33 @@ miss (const GcvRowModel *model, const GcvRowMatch *match)
   return fabsf (match->row_error - predict (model, match));
 }
 
-static gint
-count_agreeing (const GcvRowModel *model, const GcvRowMatch *matches, gint count)
-{
-  gint agreeing = 0;
+/* Sums over the places of some matches. */
+typedef struct {
+  gfloat n, x, y, xx, xy, yy;
+} Places;
 
-  for (gint i = 0; i < count; i++)
-    agreeing += miss (model, &matches[i]) < TOLERANCE;
-  return agreeing;
+static inline Places
+find_agreeing (const GcvRowModel *model, const Sample *sample)
+{
+  Places p = { 0 };
+
+  for (const GcvRowMatch *m = sample->matches; m < sample->matches + sample->count; m++)
+    if (miss (model, m) < sample->tolerance)
+      p = (Places){ p.n + 1, p.x + m->x, p.y + m->y, p.xx + m->x * m->x, p.xy + m->x * m->y,
+        p.yy + m->y * m->y };
+  return p;
+}
+
+/* Their variance in the direction in which it is least. */
+static gfloat
+least_variance (Places p)
+{
+  if (p.n == 0)
+    return 0;
+
+  const gfloat xx = p.xx - p.x * p.x / p.n, xy = p.xy - p.x * p.y / p.n,
+               yy = p.yy - p.y * p.y / p.n;
+  return (xx + yy - sqrtf ((xx - yy) * (xx - yy) + 4 * xy * xy)) / (2 * p.n);
 }
 
 static inline void
@@ -78,49 +107,53 @@ solve (GcvRowEvidence e)
   return model;
 }
 
-/* Least squares with Tukey's weights, whose reach narrows. */
+/* Least squares with Tukey's weights. A short reach keeps it from bending to take in a moving
+ * thing, so it needs several rounds to spread from a rough start. */
 static GcvRowFit
-refine (GcvRowModel start, const GcvRowMatch *matches, gint count)
+refine (GcvRowModel start, const Sample *sample, gint rounds)
 {
-  static const gfloat reaches[] = { 1.5F, 1, 0.7F, 0.5F, 0.5F };
+  const gfloat per_pixel = 1 / (REACH * sample->tolerance);
   GcvRowFit fit = { .model = start };
 
-  for (gsize round = 0; round < G_N_ELEMENTS (reaches); round++) {
+  for (gint round = 0; round < rounds; round++) {
     GcvRowEvidence evidence = { 0 };
 
-    for (gint i = 0; i < count; i++) {
-      const gfloat part = miss (&fit.model, &matches[i]) * (1 / reaches[round]);
-      const gfloat rest = 1 - part * part;
+    for (const GcvRowMatch *match = sample->matches; match < sample->matches + sample->count;
+         match++) {
+      const gfloat part = miss (&fit.model, match) * per_pixel, rest = 1 - part * part;
 
       if (rest > 0)
-        add_evidence (&evidence, &matches[i], matches[i].weight * rest * rest);
+        add_evidence (&evidence, match, match->weight * rest * rest);
     }
     fit = (GcvRowFit){ solve (evidence), evidence };
   }
   return fit;
 }
 
-/* The model through three matches that most others agree with. The triples are the same on every
- * run. */
+/* The best of the models through a few matches each, which are the same on every run. Spread counts
+ * as well as numbers, since a moving thing may have more matches than the scene around it. */
 static GcvRowModel
-find_consensus (const GcvRowMatch *matches, gint count)
+find_consensus (const Sample *sample)
 {
   GcvRowModel best = { 0 };
+  gfloat most = 0;
   guint32 random = 1;
-  gint most = 0;
 
-  for (gint triple = 0; triple < TRIPLES; triple++) {
+  for (gint draw = 0; draw < DRAWS; draw++) {
     GcvRowEvidence evidence = { 0 };
 
-    for (gint i = 0; i < 3; i++) {
+    for (gint i = 0; i < MATCHES_PER_DRAW; i++) {
       random = random * 1664525 + 1013904223;
-      add_evidence (&evidence, &matches[(guint64) random * count >> 32], 100);
+
+      const GcvRowMatch *match = &sample->matches[(guint64) random * sample->count >> 32];
+      add_evidence (&evidence, match, match->weight);
     }
 
     const GcvRowModel model = solve (evidence);
-    const gint agreeing = count_agreeing (&model, matches, count);
-    if (agreeing > most) {
-      most = agreeing;
+    const Places agreeing = find_agreeing (&model, sample);
+    const gfloat merit = agreeing.n * least_variance (agreeing);
+    if (merit > most) {
+      most = merit;
       best = model;
     }
   }
@@ -129,53 +162,50 @@ find_consensus (const GcvRowMatch *matches, gint count)
 
 /* How many matches agree with @model, or 0 if they are not enough to trust it. */
 static gint
-count_support (const GcvRowModel *model, const GcvRowMatch *matches, gint count)
+count_support (const GcvRowModel *model, const Sample *sample)
 {
-  gdouble x = 0, y = 0, xx = 0, xy = 0, yy = 0;
-  gint n = 0;
+  const Places agreeing = find_agreeing (model, sample);
+  const gint count = (gint) agreeing.n;
 
-  for (const GcvRowMatch *match = matches; match < matches + count; match++)
-    if (miss (model, match) < TOLERANCE) {
-      n++;
-      x += match->x;
-      y += match->y;
-      xx += match->x * match->x;
-      xy += match->x * match->y;
-      yy += match->y * match->y;
-    }
-  if (n < GCV_MIN_ROW_MATCHES || 3 * n < count)
-    return 0;
+  return count >= GCV_MIN_ROW_MATCHES && 4 * count >= sample->count
+          && least_variance (agreeing) >= MIN_SPREAD * MIN_SPREAD
+      ? count
+      : 0;
+}
 
-  xx = (xx - x * x / n) / n;
-  xy = (xy - x * y / n) / n;
-  yy = (yy - y * y / n) / n;
-  const gdouble least_variance = (xx + yy - sqrt ((xx - yy) * (xx - yy) + 4 * xy * xy)) / 2;
-  return least_variance >= MIN_SPREAD * MIN_SPREAD ? n : 0;
+/* A knock moves the whole scene. If a part has stayed, the rest is a thing that moves. */
+static gboolean
+has_part_stayed (const GcvRowModel *known, const GcvRowModel *fresh, const Sample *sample)
+{
+  gint stayed = 0;
+
+  for (const GcvRowMatch *m = sample->matches; m < sample->matches + sample->count; m++)
+    stayed += miss (known, m) < sample->tolerance && miss (fresh, m) > 2 * sample->tolerance;
+  return stayed >= GCV_MIN_ROW_MATCHES / 2 && 12 * stayed >= sample->count;
 }
 
 gint
-gcv_row_fit (GcvRowMatch *matches, gint count, const GcvRowModel *known, GcvRowFit *fit)
+gcv_row_fit (
+    GcvRowMatch *matches, gint count, gfloat tolerance, const GcvRowModel *known, GcvRowFit *fit)
 {
+  const Sample sample = { matches, count, tolerance };
   gint support = 0;
 
   if (count < GCV_MIN_ROW_MATCHES)
     return 0;
-  if (known) {
-    *fit = refine (*known, matches, count);
-    support = count_support (&fit->model, matches, count);
+  if (known && count_support (known, &sample) > 0) {
+    *fit = refine (*known, &sample, ROUNDS_FROM_KNOWN);
+    support = count_support (&fit->model, &sample);
   }
-  if (3 * support < 2 * count) {
-    const GcvRowFit fresh = refine (find_consensus (matches, count), matches, count);
-    const gint fresh_support = count_support (&fresh.model, matches, count);
-
-    if (2 * fresh_support > 3 * support) {
-      *fit = fresh;
-      support = fresh_support;
-    }
+  if (support == 0) {
+    *fit = refine (find_consensus (&sample), &sample, ROUNDS_FROM_DRAW);
+    if (known && has_part_stayed (known, &fit->model, &sample))
+      return 0;
+    support = count_support (&fit->model, &sample);
   }
 
   for (gint i = 0, kept = 0; kept < support; i++)
-    if (miss (&fit->model, &matches[i]) < TOLERANCE)
+    if (miss (&fit->model, &matches[i]) < tolerance)
       matches[kept++] = matches[i];
   return support;
 }

@@ -31,10 +31,11 @@ typedef struct {
   GcvRowEvidence evidence;
 } GcvRowFit;
 
-/* Moves the matches that agree with the fit to the front, and returns their number. That is 0 if
- * they are too few, or too close together to speak for the whole picture. @known may be NULL. If a
- * good part of the matches agree with it, the others are taken to be moving things. */
-gint gcv_row_fit (GcvRowMatch *matches, gint count, const GcvRowModel *known, GcvRowFit *fit);
+/* Moves the matches that lie within @tolerance pixels of the fit to the front, and returns their
+ * number. That is 0 if they are too few, or too close together to speak for the whole picture.
+ * @known may be NULL. If enough matches agree with it, the others are taken to be moving things. */
+gint gcv_row_fit (
+    GcvRowMatch *matches, gint count, gfloat tolerance, const GcvRowModel *known, GcvRowFit *fit);
 
 /* Takes @newer into @fit, whose own evidence then counts by the factor @memory. */
 void gcv_row_fit_merge (GcvRowFit *fit, gdouble memory, const GcvRowFit *newer);

@@ -12,7 +12,10 @@
 
 #define MIN_CORRELATION 0.8F
 /* No match is better than this in pixels, however alike its windows are. */
-#define LEAST_DEVIATION 0.05F
+#define LEAST_DEVIATION 0.1F
+/* Pixels by which a sound match may miss, in a picture up to this side. */
+#define TOLERANCE 0.25F
+#define TOLERANCE_SIDE 700
 /* The weight that earlier measurements keep beside a new one. */
 #define MEMORY 0.5
 /* In pixels: a fit this far from the estimate is a knock, or something that moves. */
@@ -65,6 +68,13 @@ gcv_monitor_configure (
 {
   set_correction (self, params, shape);
   self->is_due = TRUE;
+}
+
+/* A larger picture has more blur, and more of the lens that the model cannot follow. */
+static gfloat
+tolerance_for (const GcvSurveyShape *shape)
+{
+  return TOLERANCE * MAX (sqrtf ((gfloat) (shape->width * shape->height)) / TOLERANCE_SIDE, 1);
 }
 
 static gint
@@ -159,7 +169,7 @@ gcv_monitor_update (GcvMonitor *self, const GcvAlignerParams *params, const GcvS
   GcvRowMatch matches[GCV_SURVEY_MAX_CELLS];
   GcvRowFit fit;
   const gint count = gcv_row_fit (matches, collect_matches (shape, survey, matches),
-      self->has_estimate ? &self->estimate.model : NULL, &fit);
+      tolerance_for (shape), self->has_estimate ? &self->estimate.model : NULL, &fit);
   GcvRigFaults seen = find_frozen (self, shape, survey);
 
   if (count > 0) {

@@ -83,8 +83,8 @@ __launch_bounds__ (threads) survey_cell (const __grid_constant__ GcvSurveyArgs a
 
     for (int i = threadIdx.x; i < cell.width * cell.height; i += threads)
       gcv_cell_sums_add (&own, &args, side, cell.x + i % cell.width, cell.y + i / cell.width);
-    block_add (&sums[side].coarse_steps, own.coarse_steps);
-    block_add (&sums[side].fine_steps, own.fine_steps);
+    block_add (&sums[side].coarse, own.coarse);
+    block_add (&sums[side].fine, own.fine);
     block_add (&sums[side].checksum, own.checksum);
   }
 

@@ -24,8 +24,8 @@
 
 /* Sums over a cell of one view. */
 typedef struct {
-  /* The steps to the next column and row, on the top level and at as many places on the first. */
-  guint32 coarse_steps, fine_steps;
+  /* The roughness on the top level and at as many places on the first. */
+  guint32 coarse, fine;
   guint32 checksum;
 } GcvCellSums;
 
@@ -88,12 +88,15 @@ gcv_detail_pixel (const GcvSurveyArgs *args, gint x, gint row)
 
 GCV_DEFINE_FOR_EACH_PIXEL (gcv_detail_pixel, GcvSurveyArgs)
 
+/* Second differences, in which shading leaves no trace. */
 GCV_INLINE gint
-gcv_steps_from (const GcvLevel *level, gint x, gint y)
+gcv_roughness_at (const GcvLevel *level, gint x, gint y)
 {
   const guint8 *pixel = GCV_ROW (const guint8, level->plane, y) + x;
+  const gssize pitch = (gssize) level->plane.pitch;
 
-  return gcv_distance (pixel[1], *pixel) + gcv_distance (pixel[level->plane.pitch], *pixel);
+  return gcv_distance (pixel[-1] + pixel[1], 2 * *pixel)
+      + gcv_distance (pixel[-pitch] + pixel[pitch], 2 * *pixel);
 }
 
 /* Adds the middle of the block at (x, y). */
@@ -103,12 +106,12 @@ gcv_cell_sums_add (GcvCellSums *sums, const GcvSurveyArgs *args, gint side, gint
   x += GCV_SURVEY_BLOCK / 2;
   y += GCV_SURVEY_BLOCK / 2;
 
-  const guint32 coarse = gcv_steps_from (&args->coarse[side], x, y);
-  const guint32 fine = gcv_steps_from (&args->fine[side], x << args->level, y << args->level);
+  const guint32 coarse = gcv_roughness_at (&args->coarse[side], x, y);
+  const guint32 fine = gcv_roughness_at (&args->fine[side], x << args->level, y << args->level);
   const guint32 pixel = GCV_ROW (const guint8, args->coarse[side].plane, y)[x];
 
-  sums->coarse_steps += coarse;
-  sums->fine_steps += fine;
+  sums->coarse += coarse;
+  sums->fine += fine;
   sums->checksum += (pixel << 20 ^ coarse << 10 ^ fine) * (2 * (x + 1021 * y) + 1);
 }
 

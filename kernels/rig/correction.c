@@ -16,14 +16,24 @@ typedef struct {
   GCV_PIXEL_SIGNATURE ((*resample), GcvResampleArgs);
 } Functions;
 
+static inline GcvCubicTaps
+look_up (const GcvCubicTaps *phases, gint offset)
+{
+  GcvCubicTaps taps = phases[offset & (GCV_CUBIC_PHASES - 1)];
+
+  taps.first += offset >> GCV_CUBIC_PHASE_BITS;
+  return taps;
+}
+
 /* In loops that a compiler vectorises. Columns of 8-bit samples sum in 16 bits. */
 #define DEFINE_RESAMPLE_SPAN(name, Sample, Sum) \
-  static inline void name (const GcvResampleArgs *args, gint x, gint y) \
+  static inline void name ( \
+      const GcvResampleArgs *args, const GcvCubicTaps *phases, gint x, gint y) \
   { \
     const gint width = args->correction.width, height = args->correction.height; \
-    const gint bit_depth = sizeof (Sample) == 1 ? 8 : args->bit_depth; \
+    const Sum white = (Sum) ((1 << args->bit_depth) - 1); \
     const GcvMapEntry offset = gcv_span_offset (args, x, y); \
-    const GcvCubicTaps across = gcv_cubic_taps (offset.x), down = gcv_cubic_taps (offset.y); \
+    const GcvCubicTaps across = look_up (phases, offset.x), down = look_up (phases, offset.y); \
     const gint first = x + across.first; \
     Sample edges[4][SPAN_COLUMNS], span[GCV_CUBIC_SPAN]; \
     const Sample *rows[4]; \
@@ -39,11 +49,13 @@ typedef struct {
     for (gint i = 0; i < SPAN_COLUMNS; i++) \
       columns[i] = (Sum) (down.weights[0] * rows[0][i] + down.weights[1] * rows[1][i] \
           + down.weights[2] * rows[2][i] + down.weights[3] * rows[3][i]); \
-    for (gint i = 0; i < GCV_CUBIC_SPAN; i++) \
-      span[i] = (Sample) gcv_cubic_round (across.weights[0] * columns[i] \
-              + across.weights[1] * columns[i + 1] + across.weights[2] * columns[i + 2] \
-              + across.weights[3] * columns[i + 3], \
-          bit_depth); \
+    for (gint i = 0; i < GCV_CUBIC_SPAN; i++) { \
+      const Sum value = (Sum) gcv_cubic_round (across.weights[0] * columns[i] \
+          + across.weights[1] * columns[i + 1] + across.weights[2] * columns[i + 2] \
+          + across.weights[3] * columns[i + 3]); \
+      const Sum positive = MAX (value, 0); \
+      span[i] = (Sample) MIN (positive, white); \
+    } \
     if (x + GCV_CUBIC_SPAN <= width) \
       memcpy (GCV_ROW (Sample, args->output, y) + x, span, sizeof span); \
     else \
@@ -55,13 +67,16 @@ DEFINE_RESAMPLE_SPAN (resample_span_16, guint16, gint32)
 static GCV_PIXEL_SIGNATURE (resample_by_spans, GcvResampleArgs)
 {
   const GcvResampleArgs own = *args;
+  GcvCubicTaps phases[GCV_CUBIC_PHASES];
 
+  for (gint i = 0; i < GCV_CUBIC_PHASES; i++)
+    phases[i] = gcv_cubic_taps (i);
   for (gint y = 0; y < height; y++)
     for (gint x = 0; x < own.correction.width; x += GCV_CUBIC_SPAN)
       if (own.bit_depth > 8)
-        resample_span_16 (&own, x, y);
+        resample_span_16 (&own, phases, x, y);
       else
-        resample_span_8 (&own, x, y);
+        resample_span_8 (&own, phases, x, y);
   return TRUE;
 }
 

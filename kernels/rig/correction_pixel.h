@@ -112,11 +112,11 @@ gcv_span_offset (const GcvResampleArgs *args, gint x, gint y)
 }
 
 GCV_INLINE gint
-gcv_cubic_round (gint sum, gint bit_depth)
+gcv_cubic_round (gint sum)
 {
   const gint shift = 2 * GCV_CUBIC_WEIGHT_BITS;
 
-  return gcv_clamp ((sum + (1 << (shift - 1))) >> shift, 0, (1 << bit_depth) - 1);
+  return (sum + (1 << (shift - 1))) >> shift;
 }
 
 /* Pixels that a thread takes together, since they share most of their samples. */
@@ -143,8 +143,8 @@ gcv_resample_run (const GcvResampleArgs *args, gint run, gint y)
     for (gint column = 0; column < 4; column++)
       sum += across.weights[column] * columns[i + column];
     if (x + i < width)
-      gcv_set_gray (
-          args->output, args->bit_depth, x + i, y, gcv_cubic_round (sum, args->bit_depth));
+      gcv_set_gray (args->output, args->bit_depth, x + i, y,
+          gcv_clamp (gcv_cubic_round (sum), 0, (1 << args->bit_depth) - 1));
   }
 }
 
