@@ -28,6 +28,7 @@ foreach variant, variant_engines : engine_variants
     'kernels/sgm_stages.c', 'kernels/guided.c', 'kernels/errors.c', 'kernels/configure.c',
     'kernels/depth_filter.c',
     'kernels/bilateral.c', 'kernels/rectifier.c', 'kernels/refiner.c', 'kernels/sgm_model.c',
+    'kernels/aligner.c', 'kernels/correction.c', 'kernels/flow.c', 'support/shot.c',
     'conformance/allocations.c', calibration_sources, image_support,
     include_directories: [test_includes, include_directories('../gst')],
     dependencies: [variant_engines, gst_tag, yaml, zip],
@@ -56,6 +57,7 @@ executable('test-pairing',
 
 # This reaches the engines through the shared library, and borrows only its private CUDA helpers.
 executable('test-elements',
+  'elements/alignment.c', 'support/shot.c',
   'elements/backend.c',
   'elements/backlog.c',
   'elements/buffers.c',
@@ -132,7 +134,7 @@ executable('test-conformance',
 
 if have_cuda
   executable('bench',
-    'bench/compare.c', 'bench/depth_filter.c',
+    'bench/alignment.c', 'bench/compare.c', 'bench/depth_filter.c',
     'bench/fast.c', 'bench/lattice.c', 'bench/main.c', 'bench/pictures.c',
     'bench/pipelines.c', 'bench/segtree.c', 'bench/sgm.c', image_support, pipeline_support,
     objects: libgcv.extract_objects(library_sources),

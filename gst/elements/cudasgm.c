@@ -135,7 +135,7 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error
   if (!GCV_ENSURE_ENGINE (sgm, self->matcher, job->backend, error, width, height, params)
       || !gcv_frame_read_gray (&views[0], job, params->bit_depth, &left, error)
       || !gcv_stereo_alignment_read_right (&self->alignment, self->active.alignment, &self->rig,
-          params, job, views, left, &right, error))
+          params, job, &views[1], left, &right, error))
     return FALSE;
 
   GcvDisparityMeta *meta

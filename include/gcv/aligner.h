@@ -8,6 +8,8 @@
  *     gcv_aligner_update (aligner);
  *   }
  *   gcv_aligner_correct (aligner, right, corrected, stream, &error);
+ *
+ * To save that wait, update at the start of the next frame instead, when the stream is idle anyway.
  */
 #pragma once
 

@@ -1,4 +1,5 @@
-#include <gcv/aligner.h>
+#include "align/aligner.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -194,6 +195,12 @@ gcv_aligner_measure (
   return aligner->has_news;
 }
 
+const GcvSurvey *
+gcv_aligner_get_survey (const GcvAligner *aligner)
+{
+  return aligner->readback ? aligner->readback : aligner->survey.survey;
+}
+
 void
 gcv_aligner_update (GcvAligner *aligner)
 {
@@ -202,7 +209,7 @@ gcv_aligner_update (GcvAligner *aligner)
   GCV_TRACE ("aligner update");
   if (aligner->has_news)
     gcv_monitor_update (&aligner->monitor, &aligner->params, &aligner->shape,
-        aligner->readback ? aligner->readback : aligner->survey.survey);
+        gcv_aligner_get_survey (aligner));
   aligner->has_news = FALSE;
 }
 

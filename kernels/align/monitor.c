@@ -4,7 +4,7 @@
 
 #include "align/faults.h"
 
-/* Frames between measurements. With a second look, a knock is corrected in its ninth frame. */
+/* Frames between measurements. A knock is confirmed by its ninth frame, and corrected in the next. */
 #define REPORT_PERIOD 30
 #define CORRECT_PERIOD 8
 /* One to confirm a knock, and one to confirm the fault that it is. */

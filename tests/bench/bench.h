@@ -39,9 +39,13 @@ GstSample *bench_load (const gchar *path, const gchar *layout, const gchar *form
 /* The same in RGBA, as an image of bytes. */
 Image *bench_load_rgba (const gchar *path, BenchSize size);
 
+/* Takes @sample, and gives it in CUDA memory. */
+GstSample *bench_upload (GstSample *sample);
+
 /* The median of the matcher with its defaults. */
 gdouble bench_sgm_defaults (gint width, gint height);
 
+void bench_alignment (void);
 void bench_compare (void);
 void bench_depth_filter (void);
 void bench_fast (void);

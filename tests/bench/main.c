@@ -103,6 +103,7 @@ main (int argc, char **argv)
   }
   bench_sgm ();
   bench_depth_filter ();
+  bench_alignment ();
   bench_fast ();
   bench_lattice ();
   bench_segtree ();

@@ -69,3 +69,12 @@ bench_load_rgba (const gchar *path, BenchSize size)
   return image_from_memory (
       gst_buffer_peek_memory (gst_sample_get_buffer (sample), 0), 4 * size.width, size.height, 1);
 }
+
+GstSample *
+bench_upload (GstSample *sample)
+{
+  g_autoptr (GstSample) taken = sample;
+  g_autoptr (Rig) rig = rig_new (SOURCE ("in") "! cudaupload ! " IN_CUDA_MEMORY " !" SINK ("out"));
+
+  return rig_process (rig, taken);
+}

@@ -137,15 +137,6 @@ run_alone (Stream stream, gint frames)
 }
 
 static GstSample *
-upload (GstSample *sample)
-{
-  g_autoptr (GstSample) taken = sample;
-  g_autoptr (Rig) rig = rig_new (SOURCE ("in") "! cudaupload ! " IN_CUDA_MEMORY " !" SINK ("out"));
-
-  return rig_process (rig, taken);
-}
-
-static GstSample *
 road (gint side, const gchar *format, gint width, gint height)
 {
   return bench_load (side ? ROAD "/right.png" : ROAD "/left.png", side ? "right" : "left", format,
@@ -157,8 +148,8 @@ matcher_in_cuda_memory (const gchar *properties, gint width, gint height)
 {
   return (Stream){ .rig
     = rig_new_stopped ("cudasgm name=s backend=cuda output=view %s" END TWO_SOURCES, properties),
-    .feeds = { { .frame = upload (road (0, "NV12", width, height)) },
-        { .frame = upload (road (1, "NV12", width, height)) } } };
+    .feeds = { { .frame = bench_upload (road (0, "NV12", width, height)) },
+        { .frame = bench_upload (road (1, "NV12", width, height)) } } };
 }
 
 static GstClockTime intervals[FRAMES];
@@ -244,7 +235,7 @@ packed_scene (const gchar *scene, BenchSize size)
     gst_buffer_remove_meta (both, (GstMeta *) gst_buffer_get_video_meta (both));
 
   g_autoptr (GstSample) stacked = gst_sample_new (both, caps, NULL, NULL);
-  return upload (rig_process (rig, stacked));
+  return bench_upload (rig_process (rig, stacked));
 }
 
 static void
@@ -306,8 +297,8 @@ bench_all_load (const gchar *name)
 static void
 bench_latency (const gchar *name)
 {
-  g_autoptr (GstSample) left = upload (road (0, "NV12", 640, 480));
-  g_autoptr (GstSample) right = upload (road (1, "NV12", 640, 480));
+  g_autoptr (GstSample) left = bench_upload (road (0, "NV12", 640, 480));
+  g_autoptr (GstSample) right = bench_upload (road (1, "NV12", 640, 480));
   g_autoptr (Rig) rig
       = rig_new ("cudasgm name=s backend=cuda output=view num-disparities=64 " LIBSGM_STAGES
                  " !" SINK ("out") SOURCE ("left") "is-live=true ! s.sink_left" SOURCE (

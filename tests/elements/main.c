@@ -9,6 +9,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   gst_init (&argc, &argv);
   g_assert_true (gcv_register_elements (NULL));
+  add_alignment_tests ();
   add_backend_tests ();
   add_backlog_tests ();
   add_buffer_tests ();

@@ -116,7 +116,7 @@ test_camera (const Variant *variant)
 {
   g_autoptr (GstSample) known = analysed_frame (variant, "! visionrender backend=cpu");
   g_autoptr (GstSample) unknown
-      = analysed_frame (variant, "! cudasgm backend=cpu layout=top-bottom");
+      = analysed_frame (variant, "! cudasgm backend=cpu layout=top-bottom alignment=off");
 
   assert_has_camera (gst_sample_get_buffer (known));
   g_assert_null (gcv_buffer_get_camera_meta (gst_sample_get_buffer (unknown)));

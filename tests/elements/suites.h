@@ -1,5 +1,6 @@
 #pragma once
 
+void add_alignment_tests (void);
 void add_backend_tests (void);
 void add_backlog_tests (void);
 void add_buffer_tests (void);

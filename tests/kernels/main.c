@@ -6,11 +6,14 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
+  add_aligner_tests ();
   add_bilateral_tests ();
   add_compare_tests ();
   add_configure_tests ();
+  add_correction_tests ();
   add_error_tests ();
   add_fast_tests ();
+  add_flow_tests ();
   add_graph_tests ();
   add_guided_tests ();
   add_lattice_tests ();

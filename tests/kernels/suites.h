@@ -4,11 +4,14 @@
 
 G_BEGIN_DECLS
 
+void add_aligner_tests (void);
 void add_bilateral_tests (void);
 void add_compare_tests (void);
 void add_configure_tests (void);
+void add_correction_tests (void);
 void add_error_tests (void);
 void add_fast_tests (void);
+void add_flow_tests (void);
 void add_graph_tests (void);
 void add_guided_tests (void);
 void add_lattice_tests (void);

@@ -42,34 +42,53 @@ get_correction (const GcvStereoAlignment *self)
                                                                        : NULL;
 }
 
+/* A lost frame does not move the rig, so a DISCONT is no reason. After a leaky queue, every frame
+ * may be one. */
 static void
-forget_other_views (GcvStereoAlignment *self, const GcvStereoRig *rig, const GcvFrame views[2])
+forget_other_views (GcvStereoAlignment *self, const GcvStereoRig *rig)
 {
   if (self->calibration == rig->calibration && self->swap == rig->settings.calibration.swap
-      && !GST_BUFFER_IS_DISCONT (views[0].buffer) && !GST_BUFFER_IS_DISCONT (views[1].buffer))
+      && self->width == rig->width && self->height == rig->height)
     return;
   gcv_stereo_alignment_reset (self);
   gcv_calibration_unref (self->calibration);
   self->calibration = rig->calibration ? gcv_calibration_ref (rig->calibration) : NULL;
   self->swap = rig->settings.calibration.swap;
+  self->width = rig->width;
+  self->height = rig->height;
 }
 
+/* The job that measured must have been waited for. */
+static void
+take_measurement (GcvStereoAlignment *self, const GcvStereoRig *rig, const GcvSgmParams *matching,
+    GstElement *element)
+{
+  const GcvAlignment *alignment = gcv_aligner_get_alignment (self->aligner);
+
+  gcv_aligner_update (self->aligner);
+  self->progress = GCV_ALIGNMENT_UP_TO_DATE;
+  GST_DEBUG_OBJECT (element, "row error %.2f px, %.2f uncorrected, from %u matches; faults 0x%x",
+      alignment->row_error, alignment->uncorrected_row_error, alignment->matches,
+      alignment->faults);
+  GCV_ASSIGN_LOCKED (element, self->published, *alignment);
+  gcv_warn_of_rig (element, alignment->faults & ~self->told, alignment, rig, matching);
+  self->told |= alignment->faults;
+}
+
+/* The first pair may be the only one, so it waits for its result. Any other leaves that to the
+ * next frame. */
 static gboolean
 measure (GcvStereoAlignment *self, const GcvStereoRig *rig, const GcvSgmParams *matching,
     GcvJob *job, GcvPlane left, GcvPlane right, GError **error)
 {
-  if (!gcv_aligner_measure (self->aligner, left, right, job->stream, error)
-      || !gcv_job_wait (job, error))
-    return FALSE;
-  gcv_aligner_update (self->aligner);
+  const gboolean is_first = self->progress == GCV_ALIGNMENT_UNMEASURED;
 
-  const GcvAlignment *alignment = gcv_aligner_get_alignment (self->aligner);
-  GST_DEBUG_OBJECT (job->element,
-      "row error %.2f px, %.2f uncorrected, from %u matches; faults 0x%x", alignment->row_error,
-      alignment->uncorrected_row_error, alignment->matches, alignment->faults);
-  GCV_ASSIGN_LOCKED (job->element, self->published, *alignment);
-  gcv_warn_of_rig (job->element, alignment->faults & ~self->told, alignment, rig, matching);
-  self->told |= alignment->faults;
+  if (!gcv_aligner_measure (self->aligner, left, right, job->stream, error)
+      || (is_first && !gcv_job_wait (job, error)))
+    return FALSE;
+  self->progress = GCV_ALIGNMENT_MEASURING;
+  if (is_first)
+    take_measurement (self, rig, matching, job->element);
   return TRUE;
 }
 
@@ -90,15 +109,17 @@ ensure_aligner (GcvStereoAlignment *self, GcvAlignmentMode mode, const GcvSgmPar
 
 gboolean
 gcv_stereo_alignment_read_right (GcvStereoAlignment *self, GcvAlignmentMode mode,
-    const GcvStereoRig *rig, const GcvSgmParams *matching, GcvJob *job, const GcvFrame views[2],
+    const GcvStereoRig *rig, const GcvSgmParams *matching, GcvJob *job, const GcvFrame *raw_right,
     GcvPlane left, GcvPlane *right, GError **error)
 {
   const gint bit_depth = matching->bit_depth;
-  GcvFrame view = views[1];
+  GcvFrame view = *raw_right;
 
   if (!ensure_aligner (self, mode, matching, job, &view, error))
     return FALSE;
-  forget_other_views (self, rig, views);
+  forget_other_views (self, rig);
+  if (self->progress == GCV_ALIGNMENT_MEASURING)
+    take_measurement (self, rig, matching, job->element);
 
   const gboolean is_due = self->aligner && gcv_aligner_next_frame (self->aligner);
   if (is_due
@@ -111,7 +132,7 @@ gcv_stereo_alignment_read_right (GcvStereoAlignment *self, GcvAlignmentMode mode
       return FALSE;
     view.map = gcv_rectifier_get_map (rig->rectifier, GCV_SIDE_RIGHT);
   }
-  if (!(is_due && view.map == views[1].map)
+  if (!(is_due && view.map == raw_right->map)
       && !gcv_frame_read_gray (&view, job, bit_depth, right, error))
     return FALSE;
   if (rig->rectifier || !get_correction (self))
@@ -163,12 +184,14 @@ gcv_stereo_alignment_reset (GcvStereoAlignment *self)
 {
   if (self->aligner)
     gcv_aligner_reset (self->aligner);
+  self->progress = GCV_ALIGNMENT_UNMEASURED;
 }
 
 void
 gcv_stereo_alignment_release (GcvStereoAlignment *self)
 {
   g_clear_pointer (&self->aligner, gcv_aligner_free);
+  self->progress = GCV_ALIGNMENT_UNMEASURED;
 }
 
 void

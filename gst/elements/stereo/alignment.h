@@ -17,19 +17,21 @@ GType gcv_alignment_mode_get_type (void);
 typedef struct {
   /* NULL while it is off. */
   GcvAligner *aligner;
+  enum { GCV_ALIGNMENT_UNMEASURED, GCV_ALIGNMENT_MEASURING, GCV_ALIGNMENT_UP_TO_DATE } progress;
   /* What made the views that it has measured. */
   GcvCalibration *calibration;
   gboolean swap;
+  gint width, height;
   /* Each is told once in a run. */
   GcvRigFaults told;
   /* For `stats`, under the object lock. */
   GcvAlignment published;
 } GcvStereoAlignment;
 
-/* Gives the grey right view to match with @left. If this frame is due, it is measured first, which
- * waits for the job. */
+/* Gives the grey right view to match with @left. It measures the pair if that is due, so the
+ * job of the frame before must have ended. */
 gboolean gcv_stereo_alignment_read_right (GcvStereoAlignment *self, GcvAlignmentMode mode,
-    const GcvStereoRig *rig, const GcvSgmParams *matching, GcvJob *job, const GcvFrame views[2],
+    const GcvStereoRig *rig, const GcvSgmParams *matching, GcvJob *job, const GcvFrame *raw_right,
     GcvPlane left, GcvPlane *right, GError **error);
 
 /* After that: gives the @right view a map that has the correction in it. */
