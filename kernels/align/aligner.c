@@ -145,7 +145,7 @@ gboolean
 gcv_aligner_next_frame (GcvAligner *aligner)
 {
   g_return_val_if_fail (aligner != NULL, FALSE);
-  return gcv_monitor_next_frame (&aligner->monitor, &aligner->params);
+  return gcv_monitor_next_frame (&aligner->monitor);
 }
 
 /* Makes @view the first level of its pyramid. */
@@ -208,8 +208,8 @@ gcv_aligner_update (GcvAligner *aligner)
 
   GCV_TRACE ("aligner update");
   if (aligner->has_news)
-    gcv_monitor_update (&aligner->monitor, &aligner->params, &aligner->shape,
-        gcv_aligner_get_survey (aligner));
+    gcv_monitor_update (
+        &aligner->monitor, &aligner->params, &aligner->shape, gcv_aligner_get_survey (aligner));
   aligner->has_news = FALSE;
 }
 

@@ -8,16 +8,17 @@
 #define MIN_DETAIL 3
 
 GcvRigFaults
-gcv_find_range_faults (const GcvAlignerParams *params, const GcvRowMatch *matches, gint count)
+gcv_find_range_faults (const GcvAlignerParams *params, const GcvRowMatches *matches)
 {
   const gfloat lowest = (gfloat) MIN (params->min_disparity, 0);
   const gfloat highest = (gfloat) (params->min_disparity + params->num_disparities - 1);
+  const gint count = matches->count;
   gint below = 0, positive = 0, above = 0;
 
   for (gint i = 0; i < count; i++) {
-    below += matches[i].disparity < lowest - 1;
-    positive += matches[i].disparity > 1;
-    above += matches[i].disparity > highest + 1;
+    below += matches->items[i].disparity < lowest - 1;
+    positive += matches->items[i].disparity > 1;
+    above += matches->items[i].disparity > highest + 1;
   }
   if (2 * below > count && 10 * positive < count)
     return GCV_RIG_FAULT_SWAPPED;
@@ -25,17 +26,17 @@ gcv_find_range_faults (const GcvAlignerParams *params, const GcvRowMatch *matche
 }
 
 gdouble
-gcv_find_highest_disparity (const GcvRowMatch *matches, gint count)
+gcv_find_highest_disparity (const GcvRowMatches *matches)
 {
+  const gint count = matches->count;
   gfloat disparities[GCV_MAX_ROW_MATCHES];
 
   for (gint i = 0; i < count; i++)
-    disparities[i] = matches[i].disparity;
+    disparities[i] = matches->items[i].disparity;
   return gcv_select (disparities, count, count - 1 - STRAY_MATCHES);
 }
 
-/* A dark camera at full gain is rough too. But noise halves with each level, and a scene does not.
- */
+/* Darkness at full gain is rough too. But noise halves with each level, and a scene does not. */
 static gboolean
 shows_detail (const GcvCell *cell, gint side, gint level)
 {

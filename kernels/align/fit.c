@@ -19,13 +19,6 @@
  * hardly show. */
 static const gdouble expected_sizes[N] = { 30, 10, 3, 1, 0.5 };
 
-/* The matches of a fit, and the pixels by which one may miss a model and still agree with it. */
-typedef struct {
-  const GcvRowMatch *matches;
-  gint count;
-  gfloat tolerance;
-} Sample;
-
 static inline gfloat
 predict (const GcvRowModel *model, const GcvRowMatch *match)
 {
@@ -46,12 +39,12 @@ typedef struct {
 } Places;
 
 static inline Places
-find_agreeing (const GcvRowModel *model, const Sample *sample)
+find_agreeing (const GcvRowModel *model, const GcvRowMatches *matches)
 {
   Places p = { 0 };
 
-  for (const GcvRowMatch *m = sample->matches; m < sample->matches + sample->count; m++)
-    if (miss (model, m) < sample->tolerance)
+  for (const GcvRowMatch *m = matches->items; m < matches->items + matches->count; m++)
+    if (miss (model, m) < matches->tolerance)
       p = (Places){ p.n + 1, p.x + m->x, p.y + m->y, p.xx + m->x * m->x, p.xy + m->x * m->y,
         p.yy + m->y * m->y };
   return p;
@@ -110,15 +103,15 @@ solve (GcvRowEvidence e)
 /* Least squares with Tukey's weights. A short reach keeps it from bending to take in a moving
  * thing, so it needs several rounds to spread from a rough start. */
 static GcvRowFit
-refine (GcvRowModel start, const Sample *sample, gint rounds)
+refine (GcvRowModel start, const GcvRowMatches *matches, gint rounds)
 {
-  const gfloat per_pixel = 1 / (REACH * sample->tolerance);
+  const gfloat per_pixel = 1 / (REACH * matches->tolerance);
   GcvRowFit fit = { .model = start };
 
   for (gint round = 0; round < rounds; round++) {
     GcvRowEvidence evidence = { 0 };
 
-    for (const GcvRowMatch *match = sample->matches; match < sample->matches + sample->count;
+    for (const GcvRowMatch *match = matches->items; match < matches->items + matches->count;
          match++) {
       const gfloat part = miss (&fit.model, match) * per_pixel, rest = 1 - part * part;
 
@@ -133,7 +126,7 @@ refine (GcvRowModel start, const Sample *sample, gint rounds)
 /* The best of the models through a few matches each, which are the same on every run. Spread counts
  * as well as numbers, since a moving thing may have more matches than the scene around it. */
 static GcvRowModel
-find_consensus (const Sample *sample)
+find_consensus (const GcvRowMatches *matches)
 {
   GcvRowModel best = { 0 };
   gfloat most = 0;
@@ -145,12 +138,12 @@ find_consensus (const Sample *sample)
     for (gint i = 0; i < MATCHES_PER_DRAW; i++) {
       random = random * 1664525 + 1013904223;
 
-      const GcvRowMatch *match = &sample->matches[(guint64) random * sample->count >> 32];
+      const GcvRowMatch *match = &matches->items[(guint64) random * matches->count >> 32];
       add_evidence (&evidence, match, match->weight);
     }
 
     const GcvRowModel model = solve (evidence);
-    const Places agreeing = find_agreeing (&model, sample);
+    const Places agreeing = find_agreeing (&model, matches);
     const gfloat merit = agreeing.n * least_variance (agreeing);
     if (merit > most) {
       most = merit;
@@ -160,54 +153,51 @@ find_consensus (const Sample *sample)
   return best;
 }
 
-/* How many matches agree with @model, or 0 if they are not enough to trust it. */
-static gint
-count_support (const GcvRowModel *model, const Sample *sample)
+static gboolean
+is_supported (const GcvRowModel *model, const GcvRowMatches *matches)
 {
-  const Places agreeing = find_agreeing (model, sample);
+  const Places agreeing = find_agreeing (model, matches);
   const gint count = (gint) agreeing.n;
 
-  return count >= GCV_MIN_ROW_MATCHES && 4 * count >= sample->count
-          && least_variance (agreeing) >= MIN_SPREAD * MIN_SPREAD
-      ? count
-      : 0;
+  return count >= GCV_MIN_ROW_MATCHES && 4 * count >= matches->count
+      && least_variance (agreeing) >= MIN_SPREAD * MIN_SPREAD;
 }
 
 /* A knock moves the whole scene. If a part has stayed, the rest is a thing that moves. */
 static gboolean
-has_part_stayed (const GcvRowModel *known, const GcvRowModel *fresh, const Sample *sample)
+has_part_stayed (const GcvRowModel *known, const GcvRowModel *fresh, const GcvRowMatches *matches)
 {
   gint stayed = 0;
 
-  for (const GcvRowMatch *m = sample->matches; m < sample->matches + sample->count; m++)
-    stayed += miss (known, m) < sample->tolerance && miss (fresh, m) > 2 * sample->tolerance;
-  return stayed >= GCV_MIN_ROW_MATCHES / 2 && 12 * stayed >= sample->count;
+  for (const GcvRowMatch *m = matches->items; m < matches->items + matches->count; m++)
+    stayed += miss (known, m) < matches->tolerance && miss (fresh, m) > 2 * matches->tolerance;
+  return stayed >= GCV_MIN_ROW_MATCHES / 2 && 12 * stayed >= matches->count;
 }
 
-gint
-gcv_row_fit (
-    GcvRowMatch *matches, gint count, gfloat tolerance, const GcvRowModel *known, GcvRowFit *fit)
+gboolean
+gcv_row_fit (GcvRowMatches *matches, const GcvRowModel *known, GcvRowFit *fit)
 {
-  const Sample sample = { matches, count, tolerance };
-  gint support = 0;
+  gboolean is_found = FALSE;
+  gint kept = 0;
 
-  if (count < GCV_MIN_ROW_MATCHES)
-    return 0;
-  if (known && count_support (known, &sample) > 0) {
-    *fit = refine (*known, &sample, ROUNDS_FROM_KNOWN);
-    support = count_support (&fit->model, &sample);
+  if (matches->count < GCV_MIN_ROW_MATCHES)
+    return FALSE;
+  if (known && is_supported (known, matches)) {
+    *fit = refine (*known, matches, ROUNDS_FROM_KNOWN);
+    is_found = is_supported (&fit->model, matches);
   }
-  if (support == 0) {
-    *fit = refine (find_consensus (&sample), &sample, ROUNDS_FROM_DRAW);
-    if (known && has_part_stayed (known, &fit->model, &sample))
-      return 0;
-    support = count_support (&fit->model, &sample);
+  if (!is_found) {
+    *fit = refine (find_consensus (matches), matches, ROUNDS_FROM_DRAW);
+    if (!is_supported (&fit->model, matches)
+        || (known && has_part_stayed (known, &fit->model, matches)))
+      return FALSE;
   }
 
-  for (gint i = 0, kept = 0; kept < support; i++)
-    if (miss (&fit->model, &matches[i]) < tolerance)
-      matches[kept++] = matches[i];
-  return support;
+  for (gint i = 0; i < matches->count; i++)
+    if (miss (&fit->model, &matches->items[i]) < matches->tolerance)
+      matches->items[kept++] = matches->items[i];
+  matches->count = kept;
+  return TRUE;
 }
 
 void
@@ -226,13 +216,13 @@ gcv_row_fit_merge (GcvRowFit *fit, gdouble memory, const GcvRowFit *newer)
 
 gdouble
 gcv_row_model_distance (
-    const GcvRowModel *a, const GcvRowModel *b, const GcvRowMatch *matches, gint count)
+    const GcvRowModel *a, const GcvRowModel *b, const GcvRowMatches *matches, gint percentile)
 {
   gfloat distances[GCV_MAX_ROW_MATCHES];
 
-  for (gint i = 0; i < count; i++)
-    distances[i] = fabsf (predict (a, &matches[i]) - predict (b, &matches[i]));
-  return gcv_select (distances, count, count / 2);
+  for (gint i = 0; i < matches->count; i++)
+    distances[i] = fabsf (predict (a, &matches->items[i]) - predict (b, &matches->items[i]));
+  return gcv_select (distances, matches->count, matches->count * percentile / 100);
 }
 
 GcvCorrection

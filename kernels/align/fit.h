@@ -18,6 +18,13 @@ typedef struct {
 } GcvRowMatch;
 
 typedef struct {
+  GcvRowMatch items[GCV_MAX_ROW_MATCHES];
+  gint count;
+  /* The pixels by which one may miss a model and still agree with it. */
+  gfloat tolerance;
+} GcvRowMatches;
+
+typedef struct {
   gdouble terms[GCV_ROW_TERMS];
 } GcvRowModel;
 
@@ -31,17 +38,16 @@ typedef struct {
   GcvRowEvidence evidence;
 } GcvRowFit;
 
-/* Moves the matches that lie within @tolerance pixels of the fit to the front, and returns their
- * number. That is 0 if they are too few, or too close together to speak for the whole picture.
- * @known may be NULL. If enough matches agree with it, the others are taken to be moving things. */
-gint gcv_row_fit (
-    GcvRowMatch *matches, gint count, gfloat tolerance, const GcvRowModel *known, GcvRowFit *fit);
+/* Keeps only the matches that agree with the fit. It fails if they are too few, or too close
+ * together to speak for the whole picture. @known may be NULL. If enough matches agree with it, the
+ * others are taken to be moving things. */
+gboolean gcv_row_fit (GcvRowMatches *matches, const GcvRowModel *known, GcvRowFit *fit);
 
 /* Takes @newer into @fit, whose own evidence then counts by the factor @memory. */
 void gcv_row_fit_merge (GcvRowFit *fit, gdouble memory, const GcvRowFit *newer);
 
-/* The median distance in rows between two models, at the places of the matches. */
+/* That @percentile of the distance in rows between two models, at the places of the matches. */
 gdouble gcv_row_model_distance (
-    const GcvRowModel *a, const GcvRowModel *b, const GcvRowMatch *matches, gint count);
+    const GcvRowModel *a, const GcvRowModel *b, const GcvRowMatches *matches, gint percentile);
 
 GcvCorrection gcv_row_model_to_correction (const GcvRowModel *model, gint width, gint height);

@@ -16,13 +16,14 @@ typedef struct {
   guint32 checksum;
   /* Frames since it was seen to change. */
   guint64 still_frames;
+  gboolean has_changed;
 } GcvViewHistory;
 
 typedef struct {
   GcvAlignment alignment;
 
-  guint64 frames_since_measurement;
-  gboolean has_measured, is_due;
+  guint64 frames_since_measurement, period;
+  gboolean has_measured;
 
   gboolean has_estimate;
   GcvRowFit estimate;
@@ -37,7 +38,7 @@ typedef struct {
 } GcvMonitor;
 
 void gcv_monitor_reset (GcvMonitor *self);
-gboolean gcv_monitor_next_frame (GcvMonitor *self, const GcvAlignerParams *params);
+gboolean gcv_monitor_next_frame (GcvMonitor *self);
 void gcv_monitor_update (GcvMonitor *self, const GcvAlignerParams *params,
     const GcvSurveyShape *shape, const GcvSurvey *survey);
 /* Brings the correction in line with new @params, and makes the next frame due. */

@@ -40,8 +40,8 @@ new_take (Image *const views[2], gint index)
   gst_buffer_map (gst_sample_get_buffer (sample), &map, GST_MAP_WRITE);
   for (gint y = 0; y < 2 * height; y++)
     for (gint x = 0; x < width; x++)
-      map.data[y * stride + x]
-          = (guint8) (image_get (views[y / height], x, y % height) ^ (map.data[y * stride + x] & 1));
+      map.data[y * stride + x] = (guint8) (image_get (views[y / height], x, y % height)
+          ^ (map.data[y * stride + x] & 1));
   gst_buffer_unmap (gst_sample_get_buffer (sample), &map);
   return bench_upload (sample);
 }

@@ -47,7 +47,8 @@ new_frame (const Shot *shot)
 static Rig *
 new_matcher (const Variant *variant, const gchar *properties)
 {
-  return rig_new (SOURCE ("in") "%s ! cudasgm name=s backend=%s layout=top-bottom %s !" SINK ("out"),
+  return rig_new (
+      SOURCE ("in") "%s ! cudasgm name=s backend=%s layout=top-bottom %s !" SINK ("out"),
       variant->upload, variant->backend, properties);
 }
 
@@ -127,13 +128,13 @@ test_warns_once_in_a_run (const Variant *variant)
   g_autoptr (Rig) rig = new_matcher (variant, QUICK);
 
   for (gint run = 0; run < 2; run++) {
-    Shot shot = shot_with (no_error);
+    for (gint round = 0; round < 4; round++) {
+      Shot shot = shot_with (round % 2 ? sagged : no_error);
 
-    g_assert_cmphex (play (rig, shot, 1).faults, ==, 0);
-    for (gint round = 0; round < 3 - 2 * run; round++) {
-      shot.frame++;
-      shot.error = round % 2 ? no_error : sagged;
-      g_assert_cmphex (play (rig, shot, 34).faults, ==, round % 2 ? 0 : GCV_RIG_FAULT_ROWS);
+      /* A new range makes the next frame due. */
+      set_property (rig, "min-disparity", round % 2 ? "31" : "30");
+      shot.frame = round;
+      g_assert_cmphex (play (rig, shot, 3).faults, ==, round % 2 ? GCV_RIG_FAULT_ROWS : 0);
     }
     g_assert_cmpint (rig_count_warnings (rig, "alignment=correct"), ==, 1);
     rig_stop (rig, GST_STATE_READY);
@@ -199,8 +200,8 @@ test_matches_the_corrected_view (const Variant *variant)
 static gdouble
 measure_shown_views (GstSample *result)
 {
-  g_autoptr (Rig) rig = rig_new (
-      SOURCE ("in") "! cudasgm backend=cpu layout=side-by-side" QUICK "!" SINK ("out"));
+  g_autoptr (Rig) rig
+      = rig_new (SOURCE ("in") "! cudasgm backend=cpu layout=side-by-side" QUICK "!" SINK ("out"));
   g_autoptr (Image) both = sample_gray (result);
   g_autoptr (GRand) random = case_random (0);
   g_autoptr (GstSample) frame = sample_new_noise (random, "GRAY8", 2 * WIDTH, HEIGHT, 0);
@@ -264,7 +265,7 @@ test_rows_agree_afterwards (const Variant *variant)
     set_property (rig, "alignment", "off");
     g_autoptr (GstSample) uncorrected = rig_process (rig, frame);
     g_assert_cmpfloat (measure_shown_views (uncorrected), >, 2);
-    g_assert_cmpfloat (density_of (uncorrected), <, 0.8);
+    g_assert_cmpfloat (density_of (uncorrected), <, density_of (first) - 0.05);
   }
   g_unlink (path);
 }

@@ -204,6 +204,7 @@ test_refusals (void)
     { "videotestsrc ! visionplyenc", "no disparity meta", "cudasgm" },
     { MATCHER "baseline=1", "both", "Set focal-length" },
     { MATCHER "baseline=1 calibration=a", "stand in for", "Unset" },
+    { MATCHER "center-y=1 calibration=a", "stand in for", "Unset" },
     { MATCHER "calibration-extra=a", "without calibration", "first file" },
     { MATCHER "calibration=/no/such.yml", "/no/such.yml cannot be read", "Check the path" },
     { "stereotestsrc layout=top-bottom ! video/x-raw,width=5000,height=2 ! cudasgm backend=cpu "

@@ -224,6 +224,22 @@ test_nothing_to_see (GcvBackend backend)
   }
 }
 
+/* One camera's black is clipped to 0, so its picture never changes. */
+static void
+test_black_is_not_frozen (GcvBackend backend)
+{
+  g_auto (Video) video = video_of (backend, sound_shot (0), FALSE);
+
+  video.shot.contrast[0] = video.shot.contrast[1] = video.shot.brightness = video.shot.noise = 0;
+  video.stills[0] = shot_render (&video.shot, 0, 0);
+  video.shot.noise = 4;
+  play (&video, 45);
+  g_assert_cmphex (video.faults, ==, 0);
+  video.shot.contrast[1] = video.shot.brightness = 100;
+  play (&video, 30);
+  g_assert_cmphex (video.faults, ==, GCV_RIG_FAULT_LEFT_COVERED);
+}
+
 static void
 test_keeps_its_estimate (GcvBackend backend)
 {
@@ -278,7 +294,9 @@ test_settles_after_a_knock (GcvBackend backend)
     video.shot.error.roll += force * knock.roll;
     video.shot.error.scale += force * knock.scale;
     play (&video, 9);
-    g_assert_cmpfloat (rows_off (&video), <, CLOSE);
+    /* One of under a third of a pixel is followed like drift. */
+    g_assert_cmpfloat (
+        rows_off (&video), <, force * fabs (knock.shift)> 1 && index % 3 ? CLOSE : 0.25);
     g_assert_cmphex (video.faults, ==, 0);
   }
 }
@@ -314,7 +332,8 @@ test_ignores_one_bad_frame (GcvBackend backend)
     video.shot.error.shift = 2;
     video.shot.contrast[1] *= index < 2;
     measure (&video);
-    g_assert_cmpfloat (rows_between (&video.result->correction, &sound.error, WIDTH, HEIGHT), <, CLOSE);
+    g_assert_cmpfloat (
+        rows_between (&video.result->correction, &sound.error, WIDTH, HEIGHT), <, CLOSE);
     video.shot = sound;
     video.shot.frame++;
     play (&video, 2);
@@ -326,16 +345,17 @@ static void
 test_frozen (GcvBackend backend)
 {
   for (gint frozen = 1; frozen <= 3; frozen++) {
-    g_auto (Video) video = video_of (backend, sound_shot (frozen), FALSE);
+    g_auto (Video) video = video_of (backend, sound_shot (frozen), frozen == 2);
 
-    play (&video, 5);
+    play (&video, 10);
     for (gint side = 0; side < 2; side++)
       video.stills[side] = frozen >> side & 1 ? shot_render (&video.shot, side, 0) : NULL;
-    /* The rig turns, so the other camera soon sees something else. */
-    for (gint frame = 0; frame < 60; frame++, video.shot.pan_y += 3)
+    /* The rig turns, so the other camera sees something else, or the same on other rows. */
+    for (gint frame = 0; frame < 70; frame++, video.shot.pan_y += frozen == 1 ? 3 : 0.1)
       play (&video, 1);
     /* Two that are frozen are a still picture. */
     g_assert_cmphex (video.faults, ==, frozen == 3 ? 0 : frozen * GCV_RIG_FAULT_LEFT_FROZEN);
+    g_assert_cmpfloat (rows_off (&video), <, CLOSE);
 
     for (gint side = 0; side < 2; side++)
       g_clear_pointer (&video.stills[side], image_free);
@@ -385,8 +405,8 @@ test_refusals (void)
   const GcvPlane plane = image->host, narrow = { plane.data, 39 }, none = { 0 };
   GcvAlignerParams params = GCV_ALIGNER_PARAMS_INIT;
 
-  assert_fails (gcv_aligner_new (GCV_BACKEND_CPU, 0, 30, &params, &error), GCV_ERROR_SETTINGS,
-      "must be");
+  assert_fails (
+      gcv_aligner_new (GCV_BACKEND_CPU, 0, 30, &params, &error), GCV_ERROR_SETTINGS, "must be");
   params.num_disparities = 0;
   assert_fails (gcv_aligner_configure (video.aligner, 40, 30, &params, &error), GCV_ERROR_SETTINGS,
       "num-disparities is 0");
@@ -394,8 +414,8 @@ test_refusals (void)
       "right plane is NULL");
   assert_fails (gcv_aligner_measure (video.aligner, narrow, plane, NULL, &error), GCV_ERROR_INPUT,
       "left plane's pitch");
-  assert_fails (gcv_aligner_correct (video.aligner, plane, plane, NULL, &error), GCV_ERROR_INPUT,
-      "in place");
+  assert_fails (
+      gcv_aligner_correct (video.aligner, plane, plane, NULL, &error), GCV_ERROR_INPUT, "in place");
 }
 
 void
@@ -406,6 +426,7 @@ add_aligner_tests (void)
   add_for_backends ("/aligner/reports", test_reports);
   add_for_backends ("/aligner/faults-of-a-pair", test_faults_of_a_pair);
   add_for_backends ("/aligner/nothing-to-see", test_nothing_to_see);
+  add_for_backends ("/aligner/black-is-not-frozen", test_black_is_not_frozen);
   add_for_backends ("/aligner/keeps-its-estimate", test_keeps_its_estimate);
   add_for_backends ("/aligner/follows-drift", test_follows_drift);
   add_for_backends ("/aligner/settles-after-a-knock", test_settles_after_a_knock);

@@ -147,9 +147,9 @@ test_needs_a_corner (GcvBackend backend)
 {
   g_autoptr (Image) picture = image_new (64, 64, 1, 0);
   /* A bright quarter: its corner, its edge, its inside, and a point that is not to be followed. */
-  GcvFlowPoint points[] = { { .from = { 32, 32 }, .is_alive = TRUE },
-    { .from = { 32, 50 }, .is_alive = TRUE }, { .from = { 50, 50 }, .is_alive = TRUE },
-    { .from = { 32, 32 } } };
+  GcvFlowPoint points[]
+      = { { .from = { 32, 32 }, .is_alive = TRUE }, { .from = { 32, 50 }, .is_alive = TRUE },
+          { .from = { 50, 50 }, .is_alive = TRUE }, { .from = { 32, 32 } } };
 
   for (gint i = 0; i < 64 * 64; i++)
     image_set (picture, i % 64, i / 64, i % 64 >= 32 && i / 64 >= 32 ? 200 : 20);

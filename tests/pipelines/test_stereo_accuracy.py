@@ -2,42 +2,18 @@
 
 import numpy as np
 import pytest
-from launching import HOLE, match_files, read_png
-
-
-def fill_holes(disparity, valid):
-    """Gives each hole the smaller of the nearest values in its row."""
-    filled = np.full(disparity.shape, np.inf)
-    for y, row in enumerate(disparity):
-        known = np.flatnonzero(valid[y])
-        values = np.concatenate([[np.inf], row[known], [np.inf]])
-        columns = np.arange(len(row))
-        before = values[np.searchsorted(known, columns, "right")]
-        filled[y] = np.minimum(before, values[np.searchsorted(known, columns, "left") + 1])
-    return filled
-
-
-def score(found, truth, known):
-    error = np.abs(fill_holes(found / 16, found != HOLE) - truth)[known]
-    return {
-        "bad1": 100 * np.mean(error > 1),
-        "d1": 100 * np.mean((error > 3) & (error > 0.05 * truth[known])),
-        "density": 100 * np.mean(found[known] != HOLE),
-    }
+from launching import HOLE, match_files
+from scoring import read_truth, score
 
 
 def score_scene(scene, backend, refined, out):
-    truth = read_png(scene / "disp.png") / 256
-    known = truth > 0
-    if (scene / "nonocc.png").exists():
-        known &= read_png(scene / "nonocc.png", "L") == 255
     wide = "num-disparities=256" if scene.name == "jadeplant" else ""
     then = f"output=view ! cudapermuto backend={backend} mode=disparity" if refined else ""
     found = match_files(
         scene / "left.png", scene / "right.png", out, f"backend={backend} {wide}", then=then
     )
     assert not refined or (found != HOLE).all()
-    return score(found, truth, known)
+    return score(found, *read_truth(scene))
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,8 @@ typedef struct {
   /* For each view, in 8-bit grey levels: how far the scene goes from the mean. */
   gdouble contrast[2];
   gdouble brightness, noise;
-  /* A thing in the middle, as a fraction of each side, that has moved down between the exposures. */
+  /* A thing in the middle, as a fraction of each side, that has moved down between the exposures.
+   */
   gdouble mover_size, mover_rows;
 } Shot;
 
