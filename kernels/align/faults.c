@@ -42,7 +42,7 @@ shows_detail (const GcvCell *cell, gint side, gint level)
 {
   const GcvCellSums *sums = &cell->views[side];
 
-  return sums->coarse > (sums->fine >> level) + MIN_DETAIL * cell->area;
+  return sums->coarse > (sums->fine >> level) + MIN_DETAIL * cell->areas[side];
 }
 
 /* Noise is much the same all over, however coarse its grain. A scene has calmer parts. */
@@ -54,25 +54,27 @@ is_varied (const GcvCell *cells, gint count, gint side)
 
   for (gint i = 0; i < count; i++) {
     roughness += cells[i].views[side].coarse;
-    area += cells[i].area;
+    area += cells[i].areas[side];
   }
   for (gint i = 0; i < count; i++)
-    calm += 2 * area * cells[i].views[side].coarse < roughness * cells[i].area;
+    calm += 2 * area * cells[i].views[side].coarse < roughness * cells[i].areas[side];
   return 16 * calm > count;
 }
 
 GcvRigFaults
 gcv_find_view_faults (gint level, const GcvCell *cells, gint count)
 {
-  gint detailed[2] = { 0 }, seen = 0;
+  gint filled[2] = { 0 }, detailed[2] = { 0 }, seen = 0;
 
   for (gint i = 0; i < count; i++) {
-    for (gint side = 0; side < 2; side++)
+    for (gint side = 0; side < 2; side++) {
+      filled[side] += cells[i].areas[side] > 0;
       detailed[side] += shows_detail (&cells[i], side, level);
+    }
     seen += cells[i].is_seen && shows_detail (&cells[i], 0, level);
   }
 
-  const gint enough = MAX (count / 4, GCV_MIN_ROW_MATCHES);
+  const gint enough = MAX (MAX (filled[0], filled[1]) / 4, GCV_MIN_ROW_MATCHES);
   for (gint side = 0; side < 2; side++)
     if (detailed[!side] >= enough && 8 * detailed[side] < detailed[!side])
       return GCV_RIG_FAULT_LEFT_COVERED << side;

@@ -37,12 +37,15 @@ survey_cell (const GcvSurveyArgs *args, gint index)
   guint8 sought[BLOCK * BLOCK], flat[BLOCK * BLOCK],
       bands[GCV_SURVEY_MAX_WIDTH][GCV_SURVEY_BAND * BLOCK];
   guint32 keys[GCV_SURVEY_MAX_WIDTH], best = G_MAXUINT32, rival = G_MAXUINT32;
-  GcvCellSums sums[2] = { 0 };
 
-  for (gint side = 0; side < 2; side++)
+  for (gint side = 0; side < 2; side++) {
+    GcvCellSums sums = { 0 };
+
     for (gint y = cell.y; y < cell.y + cell.height; y++)
       for (gint x = cell.x; x < cell.x + cell.width; x++)
-        gcv_cell_sums_add (&sums[side], args, side, x, y);
+        gcv_cell_sums_add (&sums, args, side, x, y);
+    gcv_survey_conclude_view (args, index, side, sums);
+  }
 
   /* Blocks are copied so that their bytes follow each other, which a compiler vectorises. */
   memset (flat, GCV_SURVEY_FLAT, sizeof flat);
@@ -68,7 +71,7 @@ survey_cell (const GcvSurveyArgs *args, gint index)
   for (gint x = 0; x < columns; x++)
     if (gcv_match_is_rival (keys[x], best))
       rival = MIN (rival, keys[x]);
-  gcv_survey_conclude (args, index, sums, block, block_cost (sought, flat), best, rival);
+  gcv_survey_conclude (args, index, block, block_cost (sought, flat), best, rival);
 }
 
 GCV_ITEM_SIGNATURE (gcv_survey_reference, GcvSurveyArgs)

@@ -117,8 +117,12 @@ __launch_bounds__ (threads) survey_cell (const __grid_constant__ GcvSurveyArgs a
     rival = min (rival, gcv_match_is_rival (key, best) ? key : UINT_MAX);
   rival = block_min (&least_rival, rival);
 
-  if (threadIdx.x == 0)
-    gcv_survey_conclude (&args, blockIdx.x, sums, block, flat_cost, best, rival);
+  // In three warps, so that their reads overlap.
+  const int warp = threadIdx.x / gcv::warp_size;
+  if (threadIdx.x % gcv::warp_size == 0 && warp < 2)
+    gcv_survey_conclude_view (&args, blockIdx.x, warp, sums[warp]);
+  else if (threadIdx.x == 2 * gcv::warp_size)
+    gcv_survey_conclude (&args, blockIdx.x, block, flat_cost, best, rival);
 }
 
 } // namespace

@@ -31,7 +31,9 @@ typedef struct {
 
 typedef struct {
   GcvCellSums views[2];
-  guint32 area;
+  /* The places summed in each view. If the cell touches an empty border, this and its roughness
+   * are 0. */
+  guint32 areas[2];
   /* Whether the right view has something like the block, be it in several places. */
   gboolean is_seen;
 } GcvCell;
@@ -197,23 +199,67 @@ gcv_block_middle (const GcvSurveyArgs *args, gint corner, gint length)
       * GCV_FLOW_SCALE;
 }
 
-/* Writes the results of cell @index. @flat_cost is that of its block against a flat one. */
+/* Whether some pixels from (x, y) to a point on the picture's edge are all black. */
+GCV_INLINE gboolean
+gcv_is_black_up_to (const GcvLevel *level, gint x, gint y, gint edge_x, gint edge_y)
+{
+  const gint steps = 5;
+  gint gray = 0;
+
+  for (gint i = 0; i <= steps; i++)
+    gray |= gcv_level_at (level, x + (edge_x - x) * i / steps, y + (edge_y - y) * i / steps);
+  return gray == 0;
+}
+
+/* Whether any of the @blocks comes near the black that rectification leaves around a view. Its
+ * outline has corners too, but those are not the scene's. */
+GCV_INLINE gboolean
+gcv_touches_border (const GcvSurveyArgs *args, gint side, GcvCellBounds blocks)
+{
+  const GcvLevel *level = &args->fine[side];
+  const gint margin = 2, far = GCV_SURVEY_BLOCK + 2 * margin - 1, scale = 1 << args->level;
+  gboolean touches = FALSE;
+
+  for (gint corner = 0; corner < 4; corner++) {
+    const gint x = (blocks.x - margin + corner % 2 * (blocks.width + far)) * scale;
+    const gint y = (blocks.y - margin + corner / 2 * (blocks.height + far)) * scale;
+
+    touches |= gcv_level_at (level, x, y) == 0
+        && (gcv_is_black_up_to (level, x, y, 2 * x < level->width ? 0 : level->width, y)
+            || gcv_is_black_up_to (level, x, y, x, 2 * y < level->height ? 0 : level->height));
+  }
+  return touches;
+}
+
 GCV_INLINE void
-gcv_survey_conclude (const GcvSurveyArgs *args, gint index, const GcvCellSums sums[2],
-    GcvFlowPlace block, guint32 flat_cost, guint32 best, guint32 rival)
+gcv_survey_conclude_view (const GcvSurveyArgs *args, gint index, gint side, GcvCellSums sums)
 {
   const GcvCellBounds bounds = gcv_cell_bounds (args, index);
+  const gboolean is_empty = gcv_touches_border (args, side, bounds);
+  const GcvCellSums no_detail = { 0, 0, sums.checksum };
+  GcvCell *cell = &args->survey->cells[index];
+
+  cell->views[side] = is_empty ? no_detail : sums;
+  cell->areas[side] = is_empty ? 0 : bounds.width * bounds.height;
+}
+
+/* Writes the point of cell @index. @flat_cost is that of its block against a flat one. */
+GCV_INLINE void
+gcv_survey_conclude (const GcvSurveyArgs *args, gint index, GcvFlowPlace block, guint32 flat_cost,
+    guint32 best, guint32 rival)
+{
   const gint width = args->fine->width, height = args->fine->height;
   const guint32 cost = best >> GCV_MATCH_COST_SHIFT;
-  const gint y = block.y - GCV_SURVEY_REACH + (gint) (best % (1 << GCV_MATCH_ROW_BITS));
-  const GcvCell cell = { { sums[0], sums[1] }, (guint32) (bounds.width * bounds.height),
-    5 * cost < 2 * flat_cost };
-  const GcvFlowPoint point = { { gcv_block_middle (args, block.x, width),
-                                   gcv_block_middle (args, block.y, height) },
-    { gcv_block_middle (args, gcv_match_column (best), width), gcv_block_middle (args, y, height) },
-    cost < flat_cost && 10 * cost < 9 * (rival >> GCV_MATCH_COST_SHIFT), 0, 0, 0 };
+  const GcvCellBounds from = { block.x, block.y, 1, 1 };
+  const GcvCellBounds to = { gcv_match_column (best),
+    block.y - GCV_SURVEY_REACH + (gint) (best % (1 << GCV_MATCH_ROW_BITS)), 1, 1 };
+  const gboolean is_clear = cost < flat_cost && 10 * cost < 9 * (rival >> GCV_MATCH_COST_SHIFT);
+  const GcvFlowPoint point = { { gcv_block_middle (args, from.x, width),
+                                   gcv_block_middle (args, from.y, height) },
+    { gcv_block_middle (args, to.x, width), gcv_block_middle (args, to.y, height) },
+    is_clear && !gcv_touches_border (args, 0, from) && !gcv_touches_border (args, 1, to), 0, 0, 0 };
 
-  args->survey->cells[index] = cell;
+  args->survey->cells[index].is_seen = 5 * cost < 2 * flat_cost;
   args->survey->points[index] = point;
 }
 

@@ -122,6 +122,7 @@ test_equals_reference (GcvBackend backend)
     shot.height = is_listed ? sizes[index][1] : between (random, 10, 200);
     shot.bit_depth = PICK (random, 8, 8, 12, 16);
     shot.noise = PICK (random, 0, 2, 2, 30, 1000);
+    shot.border = PICK (random, 0, 0, 1, 10) / 100.0;
     g_test_message ("%dx%d, %d bits", shot.width, shot.height, shot.bit_depth);
 
     g_auto (Video) actual = video_of (backend, shot, TRUE);
@@ -221,6 +222,26 @@ test_nothing_to_see (GcvBackend backend)
     assert_is_unknown (video.result);
     g_assert_true (gcv_correction_is_none (&video.result->correction));
     g_assert_cmphex (video.faults, ==, 0);
+  }
+}
+
+/* The outline that rectification leaves is not part of the scene. */
+static void
+test_empty_border (GcvBackend backend)
+{
+  for (gint index = 0; index < 9; index++) {
+    g_auto (Video) video = video_of (backend, random_shot (index), TRUE);
+    const gint blank_views = index % 3;
+
+    video.shot.border = 0.02 + 0.02 * index;
+    for (gint side = 0; side < blank_views; side++)
+      video.shot.contrast[side] = 0;
+    play (&video, 1);
+    g_assert_cmphex (video.faults, ==, blank_views == 1 ? GCV_RIG_FAULT_LEFT_COVERED : 0);
+    if (blank_views > 0)
+      assert_is_unknown (video.result);
+    else
+      g_assert_cmpfloat_with_epsilon (video.result->correction.shift, video.shot.error.shift, 0.1);
   }
 }
 
@@ -426,6 +447,7 @@ add_aligner_tests (void)
   add_for_backends ("/aligner/reports", test_reports);
   add_for_backends ("/aligner/faults-of-a-pair", test_faults_of_a_pair);
   add_for_backends ("/aligner/nothing-to-see", test_nothing_to_see);
+  add_for_backends ("/aligner/empty-border", test_empty_border);
   add_for_backends ("/aligner/black-is-not-frozen", test_black_is_not_frozen);
   add_for_backends ("/aligner/keeps-its-estimate", test_keeps_its_estimate);
   add_for_backends ("/aligner/follows-drift", test_follows_drift);

@@ -142,6 +142,26 @@ def test_no_false_warning_on_video(backend, data, tmp_path):
         assert max(line["alignment"]["row_error"] for line in lines) < 0.5
 
 
+def test_rig_with_empty_borders(backend, data, tmp_path):
+    folder = data("rigs/usb-720p")
+    properties = (
+        f"backend={backend} calibration={folder}/intrinsics.yml calibration-size=1280x720 "
+        f"calibration-extra={folder}/extrinsics.yml calibration-unit=cm"
+    )
+    left, right = (read_gray(folder / f"{side}_01.png") for side in ("left", "right"))
+    walls = np.random.default_rng(1).normal(170, 2, (2, *left.shape)).astype(np.uint8)
+    # Its chessboard is at a disparity of about 200.
+    for pair, faults, is_known in [
+        ([left, right], [], True),
+        (walls, [], False),
+        ([left, walls[1]], ["right-covered"], False),
+    ]:
+        (line,), warnings = watch(tmp_path, [pair], properties, 256)
+        assert line["alignment"]["faults"] == faults
+        assert len(warnings) == len(faults)
+        assert (line["alignment"]["row_error"] is not None) == is_known
+
+
 @pytest.mark.parametrize("scene", ["kitti/000020", "middlebury/recycle"])
 def test_faults_of_a_pair(backend, data, tmp_path, scene):
     left, right = views_of(data(f"stereo/{scene}"))

@@ -87,6 +87,17 @@ look (const Shot *shot, gint side, gdouble x, gdouble y)
   return texture (x + shot->pan_x, y + shot->pan_y, shot->scene);
 }
 
+/* The right view's outline is the left one's, some rows lower. */
+static gboolean
+is_in_border (const Shot *shot, gint side, gint x, gint y)
+{
+  const gdouble u = 2.0 * (x + 7 * side) / shot->width - 1,
+                v = 2.0 * (y - 3 * side) / shot->height - 1;
+
+  return shot->border > 0
+      && (fabs (u) > 1 - shot->border * (2 - v * v) || fabs (v) > 1 - shot->border * (2 - u * u));
+}
+
 Image *
 shot_render (const Shot *shot, gint side, gint padding)
 {
@@ -96,8 +107,9 @@ shot_render (const Shot *shot, gint side, gint padding)
     for (gint x = 0; x < shot->width; x++) {
       const gdouble gray = shot->brightness + shot->contrast[side] * look (shot, side, x, y)
           + shot->noise * hash (x, y, 1000003 * (2 * shot->frame + side + 1));
+      const gint sample = (gint) (CLAMP (gray, 0, 255) * (1 << (shot->bit_depth - 8)) + 0.5);
 
-      image_set (view, x, y, (gint) (CLAMP (gray, 0, 255) * (1 << (shot->bit_depth - 8)) + 0.5));
+      image_set (view, x, y, is_in_border (shot, side, x, y) ? 0 : sample);
     }
   return view;
 }

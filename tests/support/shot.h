@@ -21,6 +21,8 @@ typedef struct {
   /* A thing in the middle, as a fraction of each side, that has moved down between the exposures.
    */
   gdouble mover_size, mover_rows;
+  /* How deep an empty border curves into each side, as a fraction of it. */
+  gdouble border;
 } Shot;
 
 /* A sound rig in good light. */
