@@ -134,8 +134,9 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error
       self->rig.rectifier ? ", rectifying them first" : "");
   if (!GCV_ENSURE_ENGINE (sgm, self->matcher, job->backend, error, width, height, params)
       || !gcv_frame_read_gray (&views[0], job, params->bit_depth, &left, error)
-      || !gcv_stereo_alignment_read_right (&self->alignment, self->active.alignment, &self->rig,
-          params, job, &views[1], left, &right, error))
+      || !gcv_frame_read_gray (&views[1], job, params->bit_depth, &right, error)
+      || !gcv_stereo_alignment_align (
+          &self->alignment, self->active.alignment, &self->rig, params, job, left, &right, error))
     return FALSE;
 
   GcvDisparityMeta *meta
@@ -152,7 +153,9 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *views, GError **error
   return gcv_disparity_meta_new_planes (meta, job, &disparity, &confidence, error)
       && gcv_sgm_match (self->matcher, left, right, disparity, confidence, job->stream, error)
       && (!self->rig.rectifier
-          || gcv_rectifier_mask (self->rig.rectifier, disparity, confidence, job->stream, error));
+          || gcv_rectifier_mask_corrected (self->rig.rectifier,
+              gcv_stereo_alignment_get_correction (&self->alignment), disparity, confidence,
+              job->stream, error));
 }
 
 static gboolean
@@ -162,7 +165,7 @@ draw_corrected (const GcvOutput *output, GcvJob *job, const GcvFrame *views, con
   GcvCudaSgm *self = GCV_CUDA_SGM (job->element);
   GcvFrame corrected[] = { views[0], views[1] };
 
-  return gcv_stereo_alignment_map_right (&self->alignment, &self->rig, job, &corrected[1], error)
+  return gcv_stereo_alignment_map_right (&self->alignment, job, &corrected[1], error)
       && gcv_stereo_outputs->draw (gcv_stereo_outputs, job, corrected, target, error);
 }
 

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "rig/correction.h"
-
 gboolean
 gcv_camera_is_sound (const GcvCamera *camera)
 {
@@ -17,12 +15,13 @@ static gboolean
 fields_are_sound (gconstpointer data)
 {
   const GcvCameraMeta *meta = data;
+  const GcvCorrection *c = &meta->alignment.correction;
 
   for (gsize i = 0; i < G_N_ELEMENTS (meta->rotation); i++)
     if (!isfinite (meta->rotation[i]))
       return FALSE;
   return gcv_camera_is_sound (&meta->camera)
-      && gcv_correction_is_sound (&meta->alignment.correction);
+      && isfinite (c->shift + c->roll + c->scale + c->keystone_x + c->keystone_y);
 }
 
 GCV_DEFINE_PUBLIC_META (

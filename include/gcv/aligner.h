@@ -108,9 +108,8 @@ GCV_API const GcvAlignment *gcv_aligner_get_alignment (const GcvAligner *aligner
  * @right: the rectified right view, in grey
  * @output: receives it with the correction; it must not overlap @right
  *
- * Interpolates bicubically, and repeats the edge pixels. For raw views,
- * gcv_rectifier_set_correction() saves this second interpolation. With CUDA this only queues work
- * on @stream.
+ * Interpolates bicubically, and repeats the edge pixels. With CUDA this only queues work on
+ * @stream.
  */
 GCV_API gboolean gcv_aligner_correct (
     GcvAligner *aligner, GcvPlane right, GcvPlane output, GcvStream stream, GError **error);

@@ -1,7 +1,6 @@
 /* Undistorts and rectifies a stereo rig's views. */
 #pragma once
 
-#include <gcv/alignment.h>
 #include <gcv/calibration.h>
 
 G_BEGIN_DECLS
@@ -10,13 +9,10 @@ G_BEGIN_DECLS
  * GcvSide:
  * @GCV_SIDE_LEFT: the left camera
  * @GCV_SIDE_RIGHT: the right camera
- * @GCV_SIDE_RIGHT_UNCORRECTED: the right camera without gcv_rectifier_set_correction(), as
- *   gcv_aligner_measure() needs it
  */
 typedef enum {
   GCV_SIDE_LEFT,
   GCV_SIDE_RIGHT,
-  GCV_SIDE_RIGHT_UNCORRECTED,
 } GcvSide;
 
 /**
@@ -60,17 +56,6 @@ GCV_API GcvRectifier *gcv_rectifier_new (GcvBackend backend, GcvCalibration *cal
  */
 GCV_API gboolean gcv_rectifier_configure (GcvRectifier *rectifier, GcvCalibration *calibration,
     const GcvRectifierParams *params, GError **error);
-
-/**
- * gcv_rectifier_set_correction: (skip)
- * @correction: (nullable): from gcv_aligner_get_alignment(), or %NULL for none
- *
- * Folds a correction into the right view's map, in place of the last one. It lasts until the
- * rectifier gets another calibration. The first call with one allocates a map, and a call that
- * changes nothing is cheap. With CUDA this only queues work on @stream.
- */
-GCV_API gboolean gcv_rectifier_set_correction (
-    GcvRectifier *rectifier, const GcvCorrection *correction, GcvStream stream, GError **error);
 
 /**
  * gcv_rectifier_rectify: (skip)

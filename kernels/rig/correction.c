@@ -9,7 +9,6 @@
 
 /* Columns that a span reads, rounded up to whole vectors. */
 #define SPAN_COLUMNS (GCV_CUBIC_SPAN + 8)
-#define MAX_KEYSTONE 0.01
 
 typedef struct {
   GCV_PIXEL_SIGNATURE ((*fold), GcvFoldArgs);
@@ -93,27 +92,13 @@ functions_for (GcvBackend backend)
 }
 
 gboolean
-gcv_correction_is_equal (const GcvCorrection *a, const GcvCorrection *b)
+gcv_correction_is_none (const GcvCorrection *c)
 {
-  return a->shift == b->shift && a->roll == b->roll && a->scale == b->scale
-      && a->keystone_x == b->keystone_x && a->keystone_y == b->keystone_y;
+  return c->shift == 0 && c->roll == 0 && c->scale == 0 && c->keystone_x == 0 && c->keystone_y == 0;
 }
 
-gboolean
-gcv_correction_is_none (const GcvCorrection *correction)
-{
-  return gcv_correction_is_equal (correction, &(GcvCorrection){ 0 });
-}
-
-gboolean
-gcv_correction_is_sound (const GcvCorrection *c)
-{
-  return fabs (c->shift) <= GCV_MAX_SIZE && fabs (c->roll) <= 1 && fabs (c->scale) <= 1
-      && fabs (c->keystone_x) <= MAX_KEYSTONE && fabs (c->keystone_y) <= MAX_KEYSTONE;
-}
-
-static GcvFixedCorrection
-to_fixed (const GcvCorrection *c, gint width, gint height)
+GcvFixedCorrection
+gcv_correction_to_fixed (const GcvCorrection *c, gint width, gint height)
 {
   const gdouble one = ldexp (1, GCV_CORRECTION_BITS);
 
@@ -127,7 +112,7 @@ gcv_correction_fold (GcvBackend backend, const GcvCorrection *correction, const 
     GcvMapEntry *folded, gint width, gint height, GcvStream stream, GError **error)
 {
   GCV_TRACE ("fold correction");
-  const GcvFoldArgs args = { to_fixed (correction, width, height), map, folded };
+  const GcvFoldArgs args = { gcv_correction_to_fixed (correction, width, height), map, folded };
 
   return functions_for (backend)->fold (&args, width, height, stream, error);
 }
@@ -137,7 +122,8 @@ gcv_correction_resample (GcvBackend backend, const GcvCorrection *correction, gi
     GcvPlane input, GcvPlane output, gint width, gint height, GcvStream stream, GError **error)
 {
   GCV_TRACE ("correct");
-  const GcvResampleArgs args = { to_fixed (correction, width, height), bit_depth, input, output };
+  const GcvResampleArgs args
+      = { gcv_correction_to_fixed (correction, width, height), bit_depth, input, output };
 
   return functions_for (backend)->resample (
       &args, gcv_div_up (width, GCV_CUBIC_RUN), height, stream, error);

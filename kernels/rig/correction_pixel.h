@@ -2,30 +2,7 @@
 #pragma once
 
 #include "common/for_each.h"
-#include "picture/warp.h"
-
-#define GCV_CORRECTION_BITS 40
-
-/* A GcvCorrection for coordinates in half pixels, with GCV_CORRECTION_BITS of fraction. */
-typedef struct {
-  gint64 shift, roll, scale, keystone_x, keystone_y;
-  gint width, height;
-} GcvFixedCorrection;
-
-/* How far off a pixel's source lies, in 1/2^@bits of a pixel. @twice_x may lie between two. */
-GCV_INLINE GcvMapEntry
-gcv_correction_offset (const GcvFixedCorrection *c, gint twice_x, gint y, gint bits)
-{
-  const gint u = twice_x - (c->width - 1), v = 2 * y - (c->height - 1);
-  const gint shift = GCV_CORRECTION_BITS - bits;
-  const gint64 half = (gint64) 1 << (shift - 1);
-  const GcvMapEntry offset = { (gint32) ((c->scale * u - c->roll * v + half) >> shift),
-    (gint32) ((c->shift + c->roll * u + (c->scale + c->keystone_x * u + c->keystone_y * v) * v
-                  + half)
-        >> shift) };
-
-  return offset;
-}
+#include "rig/correction.h"
 
 typedef struct {
   GcvFixedCorrection correction;

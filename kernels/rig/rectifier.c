@@ -8,7 +8,6 @@
 #include "common/trace.h"
 #include "picture/convert_pixel.h"
 #include "rig/calibration.h"
-#include "rig/correction.h"
 #include "rig/mask_pixel.h"
 
 GCV_PIXEL_FUNCTION (CopyFunction, GcvCopyArgs);
@@ -35,11 +34,6 @@ struct _GcvRectifier {
   /* Empty for views that are rectified already. */
   GcvArena arena;
   GcvMapEntry *maps[2];
-
-  GcvCorrection correction;
-  /* Empty until a correction is set. */
-  GcvArena correction_arena;
-  GcvMapEntry *corrected_map;
 };
 
 static gsize
@@ -55,14 +49,6 @@ lay_out (GcvArena *arena, gpointer owner)
 
   for (gint side = 0; side < 2; side++)
     self->maps[side] = gcv_arena_take (arena, map_size (self));
-}
-
-static void
-lay_out_correction (GcvArena *arena, gpointer owner)
-{
-  GcvRectifier *self = owner;
-
-  self->corrected_map = gcv_arena_take (arena, map_size (self));
 }
 
 /* On the host for all backends, so that they round alike. */
@@ -158,38 +144,10 @@ gcv_rectifier_configure (GcvRectifier *rectifier, GcvCalibration *calibration,
   return TRUE;
 }
 
-gboolean
-gcv_rectifier_set_correction (
-    GcvRectifier *rectifier, const GcvCorrection *correction, GcvStream stream, GError **error)
-{
-  g_return_val_if_fail (rectifier != NULL, FALSE);
-
-  if (!correction) {
-    rectifier->correction = (GcvCorrection){ 0 };
-    return TRUE;
-  }
-  if (!gcv_correction_is_sound (correction))
-    return gcv_fail (error, GCV_ERROR_SETTINGS,
-        "The correction is not finite, or far too large. Take it from gcv_aligner_get_alignment()");
-  if (!rectifier->correction_arena.data
-      && !gcv_arena_init (
-          &rectifier->correction_arena, rectifier->backend, lay_out_correction, rectifier, error))
-    return FALSE;
-  if (!gcv_correction_is_equal (correction, &rectifier->correction)
-      && !gcv_correction_fold (rectifier->backend, correction, rectifier->maps[GCV_SIDE_RIGHT],
-          rectifier->corrected_map, rectifier->calibration->width, rectifier->calibration->height,
-          stream, error))
-    return FALSE;
-  rectifier->correction = *correction;
-  return TRUE;
-}
-
 const GcvMapEntry *
 gcv_rectifier_get_map (const GcvRectifier *rectifier, GcvSide side)
 {
-  if (side == GCV_SIDE_RIGHT && !gcv_correction_is_none (&rectifier->correction))
-    return rectifier->corrected_map;
-  return rectifier->maps[side != GCV_SIDE_LEFT];
+  return rectifier->maps[side];
 }
 
 gboolean
@@ -197,7 +155,7 @@ gcv_rectifier_rectify_picture (const GcvRectifier *rectifier, GcvSide side, cons
     const GcvPicture *output, GcvStream stream, GError **error)
 {
   GCV_TRACE ("rectify");
-  const GcvCopyArgs args = { { *input, gcv_rectifier_get_map (rectifier, side) }, *output };
+  const GcvCopyArgs args = { { *input, rectifier->maps[side] }, *output };
 
   return (args.from.map ? rectifier->functions->warp : rectifier->functions->copy) (
       &args, output->width, output->height, stream, error);
@@ -213,7 +171,7 @@ gcv_rectifier_rectify (GcvRectifier *rectifier, GcvSide side, GcvPlane input, Gc
   const gint width = rectifier->calibration->width, height = rectifier->calibration->height;
   GcvPicture from, to;
 
-  if (!gcv_check_range ("side", (gint) side, GCV_SIDE_LEFT, GCV_SIDE_RIGHT_UNCORRECTED, error)
+  if (!gcv_check_range ("side", (gint) side, GCV_SIDE_LEFT, GCV_SIDE_RIGHT, error)
       || !gcv_picture_wrap_full (
           &from, "input", input, width, height, params->channels, params->bit_depth, error)
       || !gcv_picture_wrap_full (
@@ -226,20 +184,27 @@ gcv_rectifier_rectify (GcvRectifier *rectifier, GcvSide side, GcvPlane input, Gc
 }
 
 gboolean
-gcv_rectifier_mask (GcvRectifier *rectifier, GcvPlane disparity, GcvPlane confidence,
-    GcvStream stream, GError **error)
+gcv_rectifier_mask_corrected (GcvRectifier *rectifier, const GcvCorrection *correction,
+    GcvPlane disparity, GcvPlane confidence, GcvStream stream, GError **error)
 {
-  g_return_val_if_fail (rectifier != NULL, FALSE);
-
   GCV_TRACE ("rectifier mask");
   const gint width = rectifier->calibration->width, height = rectifier->calibration->height;
-  const GcvMaskArgs args = { gcv_rectifier_get_map (rectifier, GCV_SIDE_LEFT),
-    gcv_rectifier_get_map (rectifier, GCV_SIDE_RIGHT), width, disparity, confidence };
+  const GcvMaskArgs args = { rectifier->maps[GCV_SIDE_LEFT], rectifier->maps[GCV_SIDE_RIGHT],
+    gcv_correction_to_fixed (correction, width, height), disparity, confidence };
 
   return gcv_check_plane ("disparity", disparity, width, sizeof (gint16), error)
       && (!confidence.data || gcv_check_plane ("confidence", confidence, width, 1, error))
       && (!rectifier->has_border
           || rectifier->functions->mask (&args, width, height, stream, error));
+}
+
+gboolean
+gcv_rectifier_mask (GcvRectifier *rectifier, GcvPlane disparity, GcvPlane confidence,
+    GcvStream stream, GError **error)
+{
+  g_return_val_if_fail (rectifier != NULL, FALSE);
+  return gcv_rectifier_mask_corrected (
+      rectifier, &(GcvCorrection){ 0 }, disparity, confidence, stream, error);
 }
 
 void
@@ -249,6 +214,5 @@ gcv_rectifier_free (GcvRectifier *rectifier)
     return;
   gcv_calibration_unref (rectifier->calibration);
   gcv_arena_clear (&rectifier->arena);
-  gcv_arena_clear (&rectifier->correction_arena);
   g_free (rectifier);
 }

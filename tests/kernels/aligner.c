@@ -271,7 +271,7 @@ test_keeps_its_estimate (GcvBackend backend)
   video.shot.contrast[0] = video.shot.contrast[1] = 0;
   play (&video, 40);
   assert_is_unknown (video.result);
-  g_assert_true (gcv_correction_is_equal (&video.result->correction, &good));
+  g_assert_cmpmem (&video.result->correction, sizeof good, &good, sizeof good);
   g_assert_cmpfloat (rows_off (&video), <, CLOSE);
 
   gcv_aligner_reset (video.aligner);

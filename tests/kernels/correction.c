@@ -1,11 +1,11 @@
-/* Applying a correction: to a rectified view, and within the rectifier. */
+/* Applying a correction: to a rectified view, to a map, and to the mask of the empty border. */
 #include "rig/correction.h"
 
-#include <gcv/rectifier.h>
+#include <gcv/sgm.h>
 #include <math.h>
 
-#include "conformance/allocations.h"
 #include "kernels/suites.h"
+#include "rig/rectifier.h"
 #include "support/shot.h"
 #include "support/testing.h"
 
@@ -111,7 +111,7 @@ test_follows_the_formula (GcvBackend backend)
 }
 
 static GcvRectifier *
-new_rectifier (GcvBackend backend, const gchar *name)
+new_rectifier (GcvBackend backend, const gchar *name, gdouble alpha)
 {
   const GcvRectifierParams format = { sizeof format, 1, 16 };
   GcvCalibrationParams files = GCV_CALIBRATION_PARAMS_INIT;
@@ -119,80 +119,83 @@ new_rectifier (GcvBackend backend, const gchar *name)
   GcvRectifier *rectifier = NULL;
 
   files.path = g_test_get_filename (G_TEST_DIST, "data", "calibration", name, NULL);
+  files.alpha = alpha;
   assert_ok (calibration = gcv_calibration_load (&files, WIDTH, HEIGHT, &error));
   assert_ok (rectifier = gcv_rectifier_new (backend, calibration, &format, &error));
   return rectifier;
 }
 
+/* The right view's map, with the correction folded in. */
 static Image *
-rectified (GcvRectifier *rectifier, GcvBackend backend, GcvSide side, Image *input)
+folded_map (GcvBackend backend, const gchar *file, gdouble alpha, const GcvCorrection *correction)
 {
-  Image *output = image_new (WIDTH, HEIGHT, 2, 0);
+  g_autoptr (GcvRectifier) rectifier = new_rectifier (backend, file, alpha);
+  Image *map = image_new_array (NULL, sizeof (GcvMapEntry) * WIDTH * HEIGHT);
 
-  assert_ok (gcv_rectifier_rectify (
-      rectifier, side, image_plane (input, backend), image_plane (output, backend), NULL, &error));
-  image_fetch (output);
-  return output;
+  assert_ok (
+      gcv_correction_fold (backend, correction, gcv_rectifier_get_map (rectifier, GCV_SIDE_RIGHT),
+          image_plane (map, backend).data, WIDTH, HEIGHT, NULL, &error));
+  image_fetch (map);
+  return map;
+}
+
+/* What @map makes of a ramp. */
+static Image *
+map_as_ramp (const Image *map, gint axis)
+{
+  const GcvMapEntry *entries = map->host.data;
+  Image *ramp = image_new (WIDTH, HEIGHT, 2, 0);
+
+  G_STATIC_ASSERT (RAMP_STEP == GCV_MAP_SCALE);
+  for (gint i = 0; i < WIDTH * HEIGHT; i++)
+    image_set (ramp, i % WIDTH, i / WIDTH, axis == 0 ? entries[i].x : entries[i].y);
+  return ramp;
 }
 
 static void
-assert_rectifies_to (
-    GcvRectifier *rectifier, GcvBackend backend, GcvSide side, Image *input, const Image *expected)
-{
-  g_autoptr (Image) actual = rectified (rectifier, backend, side, input);
-
-  assert_images_equal (actual, expected, "rectified");
-}
-
-static void
-test_folds_into_the_map (GcvBackend backend)
+test_folds_into_a_map (GcvBackend backend)
 {
   for (gint index = 0; index < 4; index++) {
     const gchar *file = index < 2 ? "opencv.xml" : "middlebury.txt";
     g_autoptr (GRand) random = case_random (index);
-    g_autoptr (GcvRectifier) rectifier = new_rectifier (backend, file);
-    g_autoptr (GcvRectifier) reference = new_rectifier (GCV_BACKEND_REFERENCE, file);
-    g_autoptr (Image) ramp = new_ramp (index % 2);
-    g_autoptr (Image) left = rectified (rectifier, backend, GCV_SIDE_LEFT, ramp);
-    g_autoptr (Image) right = rectified (rectifier, backend, GCV_SIDE_RIGHT, ramp);
+    const GcvCorrection correction = random_correction (random), none = { 0 };
+    g_autoptr (Image) plain = folded_map (backend, file, -1, &none);
+    g_autoptr (Image) actual = folded_map (backend, file, -1, &correction);
+    g_autoptr (Image) expected = folded_map (GCV_BACKEND_REFERENCE, file, -1, &correction);
+    g_autoptr (Image) before = map_as_ramp (plain, index % 2);
+    g_autoptr (Image) after = map_as_ramp (actual, index % 2);
 
-    /* The second replaces the first. */
-    for (gint round = 0; round < 2; round++) {
-      const GcvCorrection correction = random_correction (random);
-
-      assert_ok (gcv_rectifier_set_correction (rectifier, &correction, NULL, &error)
-          && gcv_rectifier_set_correction (reference, &correction, NULL, &error));
-      g_autoptr (Image) corrected
-          = rectified (reference, GCV_BACKEND_REFERENCE, GCV_SIDE_RIGHT, ramp);
-      assert_is_corrected (corrected, right, &correction, 0.02);
-      assert_rectifies_to (rectifier, backend, GCV_SIDE_RIGHT, ramp, corrected);
-    }
-    assert_rectifies_to (rectifier, backend, GCV_SIDE_LEFT, ramp, left);
-    assert_rectifies_to (rectifier, backend, GCV_SIDE_RIGHT_UNCORRECTED, ramp, right);
-    assert_ok (gcv_rectifier_set_correction (rectifier, NULL, NULL, &error));
-    assert_rectifies_to (rectifier, backend, GCV_SIDE_RIGHT, ramp, right);
+    assert_is_corrected (after, before, &correction, 0.02);
+    assert_images_equal (actual, expected, file);
   }
 }
 
 static void
-test_refusals (GcvBackend backend)
+test_moves_the_border (GcvBackend backend)
 {
-  g_autoptr (GcvRectifier) rectifier = new_rectifier (backend, "opencv.xml");
-  g_autoptr (Image) ramp = new_ramp (1);
-  g_autoptr (Image) before = rectified (rectifier, backend, GCV_SIDE_RIGHT, ramp);
-  const GcvCorrection sound = { .shift = 1 }, unsound = { .roll = NAN };
+  const GcvCorrection correction = { .shift = 3 };
+  const gint shift = 7;
+  g_autoptr (GcvRectifier) rectifier = new_rectifier (backend, "opencv.xml", 1);
+  g_autoptr (GcvRectifier) on_host = new_rectifier (GCV_BACKEND_CPU, "opencv.xml", 1);
+  g_autoptr (Image) map = folded_map (backend, "opencv.xml", 1, &correction);
+  g_autoptr (Image) disparity = image_new (WIDTH, HEIGHT, 2, 1);
+  const GcvMapEntry *left = gcv_rectifier_get_map (on_host, GCV_SIDE_LEFT), *right = map->host.data;
+  gint for_the_right_alone = 0;
 
-  assert_fails (gcv_rectifier_set_correction (rectifier, &unsound, NULL, &error),
-      GCV_ERROR_SETTINGS, "not finite");
-  allocations_fail_after (0, FALSE);
-  assert_fails (gcv_rectifier_set_correction (rectifier, &sound, NULL, &error), GCV_ERROR_NO_MEMORY,
-      "Out of");
-  allocations_recover ();
-  assert_rectifies_to (rectifier, backend, GCV_SIDE_RIGHT, ramp, before);
+  for (gint i = 0; i < WIDTH * HEIGHT; i++)
+    image_set (disparity, i % WIDTH, i / WIDTH, shift * GCV_DISPARITY_SCALE);
+  assert_ok (gcv_rectifier_mask_corrected (
+      rectifier, &correction, image_plane (disparity, backend), (GcvPlane){ 0 }, NULL, &error));
+  image_fetch (disparity);
+  for (gint i = 0; i < WIDTH * HEIGHT; i++) {
+    const gboolean in_left = left[i].x == GCV_MAP_OUTSIDE;
+    const gboolean in_right = right[i - MIN (i % WIDTH, shift)].x == GCV_MAP_OUTSIDE;
 
-  assert_ok (gcv_rectifier_set_correction (rectifier, &sound, NULL, &error));
-  g_autoptr (Image) after = rectified (rectifier, backend, GCV_SIDE_RIGHT, ramp);
-  assert_is_corrected (after, before, &sound, 0.02);
+    g_assert_cmpint ((gint16) image_get (disparity, i % WIDTH, i / WIDTH) == GCV_DISPARITY_HOLE, ==,
+        in_left || in_right);
+    for_the_right_alone += in_right && !in_left;
+  }
+  g_assert_cmpint (for_the_right_alone, >, WIDTH);
 }
 
 void
@@ -200,6 +203,6 @@ add_correction_tests (void)
 {
   add_for_backends ("/correction/equals-reference", test_equals_reference);
   add_for_backends ("/correction/follows-the-formula", test_follows_the_formula);
-  add_for_backends ("/correction/folds-into-the-map", test_folds_into_the_map);
-  add_for_backends ("/correction/refusals", test_refusals);
+  add_for_backends ("/correction/folds-into-a-map", test_folds_into_a_map);
+  add_for_backends ("/correction/moves-the-border", test_moves_the_border);
 }

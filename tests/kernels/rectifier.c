@@ -251,8 +251,8 @@ test_refusals (void)
   gcv_calibration_unref (calibration);
   assert_fails (gcv_rectifier_new (GCV_BACKEND_CPU, NULL, &params, &error), GCV_ERROR_SETTINGS,
       "calibration is NULL");
-  assert_fails (gcv_rectifier_rectify (rectifier, 3, plane, plane, NULL, &error),
-      GCV_ERROR_SETTINGS, "side is 3");
+  assert_fails (gcv_rectifier_rectify (rectifier, 2, plane, plane, NULL, &error),
+      GCV_ERROR_SETTINGS, "side is 2");
   assert_fails (gcv_rectifier_rectify (rectifier, GCV_SIDE_LEFT, plane, plane, NULL, &error),
       GCV_ERROR_INPUT, "in place");
   assert_fails (gcv_rectifier_rectify (rectifier, GCV_SIDE_LEFT, plane, none, NULL, &error),

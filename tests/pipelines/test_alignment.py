@@ -11,17 +11,7 @@ from scoring import read_truth, score
 
 # In rows, degrees and percent.
 WORST = np.array([4, 0.3, 0.5])
-# A camera that needs rectifying, though so slightly that the true disparities still hold. That is
-# the hardest case, since only the correction then blurs a view.
-CAMERA_INFO = """\
-image_width: {width}
-image_height: {height}
-camera_matrix: {{rows: 3, cols: 3, data: [700, 0, {x}, 0, 700, {y}, 0, 0, 1]}}
-distortion_model: plumb_bob
-distortion_coefficients: {{rows: 1, cols: 5, data: [-0.00001, 0, 0, 0, 0]}}
-rectification_matrix: {{rows: 3, cols: 3, data: [1, 0, 0, 0, 1, 0, 0, 0, 1]}}
-projection_matrix: {{rows: 3, cols: 4, data: [700, 0, {x}, {offset}, 0, 700, {y}, 0, 0, 0, 1, 0]}}
-"""
+BARREL = -0.1
 
 
 def read_gray(path):
@@ -47,13 +37,37 @@ def disturb(view, rows, degrees, percent):
     )
 
 
-def write_calibration(folder, shape):
-    height, width = shape
-    for name, offset in (("left", 0), ("right", -70)):
-        (folder / f"{name}.yaml").write_text(
-            CAMERA_INFO.format(width=width, height=height, x=width / 2, y=height / 2, offset=offset)
+def put_behind_lenses(views, folder):
+    """Raw views, and the properties that rectify them into these again."""
+    height, width = views[0].shape
+    camera = np.array([[width, 0, (width - 1) / 2], [0, width, (height - 1) / 2], [0, 0, 1]])
+    lens = np.array([BARREL, 0, 0, 0, 0])
+    for name, offset in (("left", 0), ("right", -0.1 * width)):
+        parts = {
+            "camera_matrix": camera,
+            "distortion_coefficients": lens[None],
+            "rectification_matrix": np.eye(3),
+            "projection_matrix": np.column_stack([camera, [offset, 0, 0]]),
+        }
+        info = {"image_width": width, "image_height": height, "distortion_model": "plumb_bob"} | {
+            key: {"rows": len(part), "cols": len(part[0]), "data": part.flatten().tolist()}
+            for key, part in parts.items()
+        }
+        (folder / f"{name}.yaml").write_text(yaml.safe_dump(info))
+
+    pixels = np.dstack(np.meshgrid(range(width), range(height))).astype(np.float32)
+    sources = cv2.undistortPoints(pixels.reshape(-1, 1, 2), camera, lens, P=camera)
+    raw = [
+        cv2.remap(
+            view,
+            sources.reshape(pixels.shape),
+            None,
+            cv2.INTER_CUBIC,
+            borderMode=cv2.BORDER_REPLICATE,
         )
-    return f"calibration={folder}/left.yaml calibration-extra={folder}/right.yaml"
+        for view in views
+    ]
+    return raw, f"calibration={folder}/left.yaml calibration-extra={folder}/right.yaml"
 
 
 def watch(folder, pairs, properties, disparities=128):
@@ -78,36 +92,29 @@ def watch(folder, pairs, properties, disparities=128):
 @pytest.mark.parametrize(
     ("name", "measure", "margin"), [("middlebury", "bad1", 1.0), ("kitti", "d1", 0.3)]
 )
-def test_accuracy(backend, data, tmp_path, name, measure, margin):
-    errors = {}
+@pytest.mark.parametrize("calibrated", [False, True], ids=["rectified", "calibrated"])
+def test_accuracy(backend, data, tmp_path, name, measure, margin, calibrated):
+    errors = {"off": [], "undisturbed": [], "disturbed": []}
     for index, scene in enumerate(sorted(data(f"stereo/{name}").iterdir())):
-        left, right = views_of(scene)
+        views = views_of(scene)
+        (left, right), files = put_behind_lenses(views, tmp_path) if calibrated else (views, "")
         # The eight scenes take the eight combinations of signs.
         disturbed = disturb(right, *WORST * [(-1) ** (index >> bit) for bit in range(3)])
-        files = write_calibration(tmp_path, left.shape)
-        cases = {
-            "off": (right, "alignment=off"),
-            "undisturbed": (right, "alignment=correct"),
-            "disturbed": (disturbed, "alignment=correct"),
-            "undisturbed, with files": (right, f"alignment=correct {files}"),
-            "disturbed, with files": (disturbed, f"alignment=correct {files}"),
-        }
-        write_png(tmp_path / "left.png", left)
-        for case, (view, properties) in cases.items():
+        for case, scores in errors.items():
             found = match_files(
-                tmp_path / "left.png",
-                write_png(tmp_path / "right.png", view),
+                write_png(tmp_path / "left.png", left),
+                write_png(tmp_path / "right.png", disturbed if case == "disturbed" else right),
                 tmp_path / "out.png",
-                f"backend={backend} num-disparities={range_of(scene)} {properties}",
+                f"backend={backend} num-disparities={range_of(scene)} {files} "
+                f"alignment={'off' if case == 'off' else 'correct'}",
             )
-            errors.setdefault(case, []).append(score(found, *read_truth(scene))[measure])
+            scores.append(score(found, *read_truth(scene))[measure])
 
     means = {case: np.mean(scores) for case, scores in errors.items()}
     for case, scores in errors.items():
         print(f"{name}, {case}: {measure} {means[case]:.2f}", np.round(scores, 2))
-    assert errors["disturbed"] != errors["disturbed, with files"]
-    assert max(means["undisturbed"], means["undisturbed, with files"]) <= means["off"]
-    assert max(means["disturbed"], means["disturbed, with files"]) <= means["off"] + margin
+    assert means["undisturbed"] <= means["off"]
+    assert means["disturbed"] <= means["off"] + margin
 
 
 def test_no_false_warning_on_pairs(backend, data, tmp_path):

@@ -5,7 +5,6 @@
 #include "base/core.h"
 #include "debug.h"
 #include "elements/stereo/warnings.h"
-#include "picture/warp.h"
 #include "rig/correction.h"
 
 #define GST_CAT_DEFAULT gcv_calibration_debug
@@ -32,14 +31,12 @@ gcv_stereo_alignment_get (const GcvStereoAlignment *self)
   return self->aligner ? gcv_aligner_get_alignment (self->aligner) : NULL;
 }
 
-/* NULL if there is none. */
-static const GcvCorrection *
-get_correction (const GcvStereoAlignment *self)
+const GcvCorrection *
+gcv_stereo_alignment_get_correction (const GcvStereoAlignment *self)
 {
-  const GcvAlignment *alignment = gcv_stereo_alignment_get (self);
+  static const GcvCorrection none;
 
-  return alignment && !gcv_correction_is_none (&alignment->correction) ? &alignment->correction
-                                                                       : NULL;
+  return self->aligner ? &gcv_aligner_get_alignment (self->aligner)->correction : &none;
 }
 
 /* A lost frame does not move the rig, so a DISCONT is no reason. After a leaky queue, every frame
@@ -92,74 +89,51 @@ measure (GcvStereoAlignment *self, const GcvStereoRig *rig, const GcvSgmParams *
   return TRUE;
 }
 
-static gboolean
-ensure_aligner (GcvStereoAlignment *self, GcvAlignmentMode mode, const GcvSgmParams *matching,
-    GcvJob *job, const GcvFrame *view, GError **error)
+gboolean
+gcv_stereo_alignment_align (GcvStereoAlignment *self, GcvAlignmentMode mode,
+    const GcvStereoRig *rig, const GcvSgmParams *matching, GcvJob *job, GcvPlane left,
+    GcvPlane *right, GError **error)
 {
   const GcvAlignerParams params = { sizeof params, matching->bit_depth, matching->num_disparities,
     matching->min_disparity, mode == GCV_ALIGNMENT_CORRECT };
+  const GcvPlane uncorrected = *right;
 
-  if (mode != GCV_ALIGNMENT_OFF)
-    return GCV_ENSURE_ENGINE (
-        aligner, self->aligner, job->backend, error, view->region.w, view->region.h, &params);
-  gcv_stereo_alignment_release (self);
-  GCV_ASSIGN_LOCKED (job->element, self->published.matches, 0);
-  return TRUE;
-}
-
-gboolean
-gcv_stereo_alignment_read_right (GcvStereoAlignment *self, GcvAlignmentMode mode,
-    const GcvStereoRig *rig, const GcvSgmParams *matching, GcvJob *job, const GcvFrame *raw_right,
-    GcvPlane left, GcvPlane *right, GError **error)
-{
-  const gint bit_depth = matching->bit_depth;
-  GcvFrame view = *raw_right;
-
-  if (!ensure_aligner (self, mode, matching, job, &view, error))
+  if (mode == GCV_ALIGNMENT_OFF) {
+    gcv_stereo_alignment_release (self);
+    GCV_ASSIGN_LOCKED (job->element, self->published.matches, 0);
+    return TRUE;
+  }
+  if (!GCV_ENSURE_ENGINE (
+          aligner, self->aligner, job->backend, error, rig->width, rig->height, &params))
     return FALSE;
   forget_other_views (self, rig);
   if (self->progress == GCV_ALIGNMENT_MEASURING)
     take_measurement (self, rig, matching, job->element);
-
-  const gboolean is_due = self->aligner && gcv_aligner_next_frame (self->aligner);
-  if (is_due
-      && !(gcv_frame_read_gray (&view, job, bit_depth, right, error)
-          && measure (self, rig, matching, job, left, *right, error)))
+  if (gcv_aligner_next_frame (self->aligner)
+      && !measure (self, rig, matching, job, left, uncorrected, error))
     return FALSE;
-
-  if (rig->rectifier) {
-    if (!gcv_rectifier_set_correction (rig->rectifier, get_correction (self), job->stream, error))
-      return FALSE;
-    view.map = gcv_rectifier_get_map (rig->rectifier, GCV_SIDE_RIGHT);
-  }
-  if (!(is_due && view.map == raw_right->map)
-      && !gcv_frame_read_gray (&view, job, bit_depth, right, error))
-    return FALSE;
-  if (rig->rectifier || !get_correction (self))
-    return TRUE;
-
-  const GcvPlane uncorrected = *right;
-  return gcv_job_new_plane (
-             job, (gsize) view.region.w * gcv_sample_size (bit_depth), view.region.h, right, error)
-      && gcv_aligner_correct (self->aligner, uncorrected, *right, job->stream, error);
+  return gcv_correction_is_none (gcv_stereo_alignment_get_correction (self))
+      || (gcv_job_new_plane (job, (gsize) rig->width * gcv_sample_size (params.bit_depth),
+              rig->height, right, error)
+          && gcv_aligner_correct (self->aligner, uncorrected, *right, job->stream, error));
 }
 
 gboolean
-gcv_stereo_alignment_map_right (const GcvStereoAlignment *self, const GcvStereoRig *rig,
-    GcvJob *job, GcvFrame *right, GError **error)
+gcv_stereo_alignment_map_right (
+    const GcvStereoAlignment *self, GcvJob *job, GcvFrame *right, GError **error)
 {
+  const GcvCorrection *correction = gcv_stereo_alignment_get_correction (self);
   const gint width = right->region.w, height = right->region.h;
-  GcvPlane map;
+  GcvPlane folded;
 
-  if (rig->rectifier)
-    right->map = gcv_rectifier_get_map (rig->rectifier, GCV_SIDE_RIGHT);
-  if (rig->rectifier || !get_correction (self))
+  if (gcv_correction_is_none (correction))
     return TRUE;
-  if (!gcv_job_new_plane (job, width * sizeof (GcvMapEntry), height, &map, error))
+  if (!gcv_job_new_plane (job, width * sizeof (GcvMapEntry), height, &folded, error)
+      || !gcv_correction_fold (
+          job->backend, correction, right->map, folded.data, width, height, job->stream, error))
     return FALSE;
-  right->map = map.data;
-  return gcv_correction_fold (
-      job->backend, get_correction (self), NULL, map.data, width, height, job->stream, error);
+  right->map = folded.data;
+  return TRUE;
 }
 
 void

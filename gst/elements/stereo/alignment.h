@@ -28,16 +28,18 @@ typedef struct {
   GcvAlignment published;
 } GcvStereoAlignment;
 
-/* Gives the grey right view to match with @left. It measures the pair if that is due, so the
- * job of the frame before must have ended. */
-gboolean gcv_stereo_alignment_read_right (GcvStereoAlignment *self, GcvAlignmentMode mode,
-    const GcvStereoRig *rig, const GcvSgmParams *matching, GcvJob *job, const GcvFrame *raw_right,
-    GcvPlane left, GcvPlane *right, GError **error);
+/* Measures the grey views if that is due, and replaces @right with a corrected copy if there is a
+ * correction. The job of the frame before must have ended. */
+gboolean gcv_stereo_alignment_align (GcvStereoAlignment *self, GcvAlignmentMode mode,
+    const GcvStereoRig *rig, const GcvSgmParams *matching, GcvJob *job, GcvPlane left,
+    GcvPlane *right, GError **error);
 
-/* After that: gives the @right view a map that has the correction in it. */
-gboolean gcv_stereo_alignment_map_right (const GcvStereoAlignment *self, const GcvStereoRig *rig,
-    GcvJob *job, GcvFrame *right, GError **error);
+/* Folds the correction into the map of the @right view, for drawing it. */
+gboolean gcv_stereo_alignment_map_right (
+    const GcvStereoAlignment *self, GcvJob *job, GcvFrame *right, GError **error);
 
+/* All zeros if there is none. */
+const GcvCorrection *gcv_stereo_alignment_get_correction (const GcvStereoAlignment *self);
 /* NULL while it is off. */
 const GcvAlignment *gcv_stereo_alignment_get (const GcvStereoAlignment *self);
 void gcv_stereo_alignment_add_stats (

@@ -159,7 +159,7 @@ gcv_stereo_rig_update (GcvStereoRig *self, GstElement *element, const GcvRigSett
   if (!GCV_ENSURE_ENGINE (rectifier, self->rectifier, backend, error, self->calibration, &params))
     return FALSE;
   views[0].map = gcv_rectifier_get_map (self->rectifier, GCV_SIDE_LEFT);
-  views[1].map = gcv_rectifier_get_map (self->rectifier, GCV_SIDE_RIGHT_UNCORRECTED);
+  views[1].map = gcv_rectifier_get_map (self->rectifier, GCV_SIDE_RIGHT);
   return TRUE;
 }
 

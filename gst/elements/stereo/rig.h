@@ -30,7 +30,7 @@ typedef struct {
 void gcv_stereo_rig_install_properties (gpointer klass, gsize offset);
 
 /* Reads the files again if the settings or the size changed, and tells the bus what came of it.
- * Gives @views the maps that rectify them, with no correction. */
+ * Gives @views the maps that rectify them. */
 gboolean gcv_stereo_rig_update (GcvStereoRig *self, GstElement *element,
     const GcvRigSettings *settings, GcvBackend backend, GcvFrame views[2], GError **error);
 

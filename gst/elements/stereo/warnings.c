@@ -13,8 +13,9 @@ gcv_warn_of_rig (GstElement *element, GcvRigFaults faults, const GcvAlignment *a
 
   if (faults & GCV_RIG_FAULT_ROWS)
     WARN ("The rows of the two views are %.1f pixels apart, which spoils depth. Set "
-          "alignment=correct, or calibrate the rig again.",
-        alignment->row_error);
+          "alignment=correct, or %s.",
+        alignment->row_error,
+        rig->calibration ? "calibrate the rig again" : "give the rig's calibration");
   if (faults & GCV_RIG_FAULT_UNMATCHED)
     WARN ("The two views do not show the same things on the same rows, and are too far apart to "
           "align. %s",
