@@ -29,7 +29,7 @@ gdouble
 gcv_find_highest_disparity (const GcvRowMatches *matches)
 {
   const gint count = matches->count;
-  gfloat disparities[GCV_MAX_ROW_MATCHES];
+  gfloat disparities[GCV_MAX_ROW_MATCHES] = { 0 };
 
   for (gint i = 0; i < count; i++)
     disparities[i] = matches->items[i].disparity;

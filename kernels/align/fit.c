@@ -218,7 +218,7 @@ gdouble
 gcv_row_model_distance (
     const GcvRowModel *a, const GcvRowModel *b, const GcvRowMatches *matches, gint percentile)
 {
-  gfloat distances[GCV_MAX_ROW_MATCHES];
+  gfloat distances[GCV_MAX_ROW_MATCHES] = { 0 };
 
   for (gint i = 0; i < matches->count; i++)
     distances[i] = fabsf (predict (a, &matches->items[i]) - predict (b, &matches->items[i]));

@@ -24,7 +24,7 @@ sample (const GcvLevel *level, GcvWindow window, gint side, gint16 *to)
 static void
 sample_by_rows (const GcvLevel *level, GcvWindow window, gint side, gint16 *to)
 {
-  guint16 mixed[AREA + SIDE + GROUP];
+  guint16 mixed[AREA + SIDE + GROUP] = { 0 };
 
   if (window.x < 0 || window.y < 0 || window.x + gcv_round_up (side, GROUP) >= level->width
       || window.y + side >= level->height) {
@@ -74,7 +74,7 @@ follow_on_level (const GcvFlowArgs *args, gint level, SampleFunction read, GcvFl
 {
   const gint side = args->window, wide = side + 2, n = side * side;
   const GcvFlowPlace start = point->to;
-  gint16 s[AREA], x[AREA], y[AREA], t[AREA];
+  gint16 s[AREA] = { 0 }, x[AREA] = { 0 }, y[AREA] = { 0 }, t[AREA] = { 0 };
   GcvFlowState state = GCV_FLOW_MOVING;
 
   read (&args->from.levels[level], gcv_window_around (point->from, level, wide), wide, t);

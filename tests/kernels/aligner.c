@@ -372,8 +372,10 @@ test_frozen (GcvBackend backend)
     for (gint side = 0; side < 2; side++)
       video.stills[side] = frozen >> side & 1 ? shot_render (&video.shot, side, 0) : NULL;
     /* The rig turns, so the other camera sees something else, or the same on other rows. */
-    for (gint frame = 0; frame < 70; frame++, video.shot.pan_y += frozen == 1 ? 3 : 0.1)
+    for (gint frame = 0; frame < 70; frame++) {
+      video.shot.pan_y = frame * (frozen == 1 ? 3 : 0.1);
       play (&video, 1);
+    }
     /* Two that are frozen are a still picture. */
     g_assert_cmphex (video.faults, ==, frozen == 3 ? 0 : frozen * GCV_RIG_FAULT_LEFT_FROZEN);
     g_assert_cmpfloat (rows_off (&video), <, CLOSE);

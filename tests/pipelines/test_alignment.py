@@ -1,12 +1,13 @@
 """cudasgm's alignment on real scenes, and what it and the camera put in the JSON."""
 
+import collections
 import re
 
 import cv2
 import numpy as np
 import pytest
 import yaml
-from launching import SAMPLES, launch, match_files, read_lines, read_png, write_png
+from launching import SAMPLES, launch, read_lines, read_png, run_rig, write_png
 from scoring import read_truth, score
 
 # In rows, degrees and percent.
@@ -89,32 +90,48 @@ def watch(folder, pairs, properties, disparities=128):
     return lines, re.findall(r"WARNING: from element \S+ (.*)", printed.stdout + printed.stderr)
 
 
+def move_truth(truth, correction):
+    """The true disparities of the pair whose right view has had this correction."""
+    height, width = truth.shape
+    u = np.arange(width) - truth - (width - 1) / 2
+    v = np.arange(height)[:, None] - (height - 1) / 2
+    return truth + correction["scale"] * u - correction["roll"] * v
+
+
 @pytest.mark.parametrize(
     ("name", "measure", "margin"), [("middlebury", "bad1", 1.0), ("kitti", "d1", 0.3)]
 )
 @pytest.mark.parametrize("calibrated", [False, True], ids=["rectified", "calibrated"])
 def test_accuracy(backend, data, tmp_path, name, measure, margin, calibrated):
-    errors = {"off": [], "undisturbed": [], "disturbed": []}
+    errors = collections.defaultdict(list)
     for index, scene in enumerate(sorted(data(f"stereo/{name}").iterdir())):
         views = views_of(scene)
+        truth, known = read_truth(scene)
         (left, right), files = put_behind_lenses(views, tmp_path) if calibrated else (views, "")
         # The eight scenes take the eight combinations of signs.
         disturbed = disturb(right, *WORST * [(-1) ** (index >> bit) for bit in range(3)])
-        for case, scores in errors.items():
-            found = match_files(
+        for case, view in [("off", right), ("undisturbed", right), ("disturbed", disturbed)]:
+            picture, line = run_rig(
                 write_png(tmp_path / "left.png", left),
-                write_png(tmp_path / "right.png", disturbed if case == "disturbed" else right),
-                tmp_path / "out.png",
-                f"backend={backend} num-disparities={range_of(scene)} {files} "
+                write_png(tmp_path / "right.png", view),
+                tmp_path,
+                f"backend={backend} num-disparities={range_of(scene)} output=disparity {files} "
                 f"alignment={'off' if case == 'off' else 'correct'}",
             )
-            scores.append(score(found, *read_truth(scene))[measure])
+            found = picture.astype(np.uint16).view(np.int16)
+            errors[case].append(score(found, truth, known)[measure])
+            if case == "undisturbed":
+                moved = move_truth(truth, line["alignment"]["correction"])
+                errors["undisturbed, truth moved"].append(score(found, moved, known)[measure])
 
     means = {case: np.mean(scores) for case, scores in errors.items()}
     for case, scores in errors.items():
         print(f"{name}, {case}: {measure} {means[case]:.2f}", np.round(scores, 2))
-    assert means["undisturbed"] <= means["off"]
     assert means["disturbed"] <= means["off"] + margin
+    # The truth describes the views as they are, with their own errors. Pipes' right view is 0.2%
+    # too small, and putting that right counts as 3 points of wrong disparities in that scene.
+    assert means["undisturbed"] <= means["off"] + margin / 5
+    assert means["undisturbed, truth moved"] <= means["off"]
 
 
 def test_no_false_warning_on_pairs(backend, data, tmp_path):
