@@ -16,7 +16,8 @@ const Subject subjects[] = {
           "calibration-cameras=0,2 rectify-alpha=1",
           "output=rectified focal-length=0 baseline=0 calibration=DATA/opencv-intrinsics.yml "
           "calibration-extra=DATA/opencv-extrinsics.yml calibration-unit=cm "
-          "calibration-size=672x376 alignment=off keep-metas=false" } },
+          "calibration-size=672x376 calibration-keys=K1=M1,K2=M2 alignment=off "
+          "keep-metas=false" } },
   { "cudasgm-packed", MATCHER "name=e layout=top-bottom output=view", .packed = TRUE },
   { "cudadepthfilter",
       MATCHER "layout=top-bottom output=view ! cudadepthfilter BACKEND name=e temporal=true",
