@@ -34,6 +34,15 @@ has_mode (const GcvNode *file, const Mode *mode)
   return gcv_node_find (file, keys) != NULL;
 }
 
+/* Such a mode is missing from the file, not from the camera. */
+static gboolean
+is_expected (const GcvReading *reading, const Mode *mode)
+{
+  g_autofree gchar *key = g_strconcat ("STEREO/RX_", mode->name, NULL);
+
+  return reading->size_given || gcv_node_find (reading->files[0], key);
+}
+
 /* Some modes crop the sensor, so a size that is none of them is taken to be scaled down from the
  * nearest of its aspect. */
 static const Mode *
@@ -46,7 +55,8 @@ choose_mode (GcvReading *reading)
     const gboolean alike
         = gcv_same_aspect (mode->width, mode->height, reading->width, reading->height);
 
-    if (mode->width == reading->width && mode->height == reading->height)
+    if (mode->width == reading->width && mode->height == reading->height
+        && (has_mode (reading->files[0], mode) || is_expected (reading, mode)))
       return mode;
     if (has_mode (reading->files[0], mode)
         && (!fits || (alike && chosen->width < reading->width))) {

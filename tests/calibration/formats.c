@@ -251,6 +251,21 @@ test_calibrated_size (void)
   }
 }
 
+/* As a ZED X. */
+static void
+test_zed_without_hd (void)
+{
+  const GcvCalibrationParams settings = replaced_settings (ZED, 0, "_HD", "_FHD");
+  g_autoptr (GcvCalibration) unsized = NULL;
+  g_autoptr (GcvCalibration) scaled = NULL;
+
+  assert_ok (unsized = gcv_calibration_load (&settings, 0, 0, &error));
+  g_assert_cmpint (unsized->width, ==, 1920);
+  assert_ok (scaled = gcv_calibration_load (&settings, 1280, 720, &error));
+  assert_warns (scaled, "that of 1920x1080 is scaled");
+  g_assert_cmpfloat_with_epsilon (scaled->rectification.warps->lens.pinhole.focal_x, 454, 1e-9);
+}
+
 static void
 test_unit_warnings (void)
 {
@@ -361,6 +376,7 @@ add_format_tests (void)
   g_test_add_func ("/calibration/roi-and-binning", test_roi_and_binning);
   g_test_add_func ("/calibration/empty-distortion", test_empty_distortion);
   g_test_add_func ("/calibration/stored-rectification", test_stored_rectification);
+  g_test_add_func ("/calibration/zed-without-hd", test_zed_without_hd);
   g_test_add_func ("/calibration/swapped-files", test_swapped_files);
   g_test_add_func ("/calibration/opencv-edited-by-hand", test_opencv_edited_by_hand);
   g_test_add_func (
