@@ -64,7 +64,12 @@ fail_for_order (const GcvReading *reading, gboolean swapped, GError **error)
     return gcv_node_fail (file, error,
         "has the left camera first, so the cameras are now swapped. Set swap-views=false; if the "
         "pictures are the wrong way round, exchange their links");
-  if (reading->signed_baseline)
+  if (reading->computed_baseline)
+    return gcv_node_fail (reading->signed_baseline, error,
+        "has the wrong sign, or the cameras are swapped: it puts the right camera on the left. If "
+        "it is as the calibrator wrote it, set swap-views=true. Negate Tx, its fourth number, only "
+        "if a person or a driver filled it in");
+  if (reading->signed_baseline && !reading->confirmed_order)
     return gcv_node_fail (reading->signed_baseline, error,
         "has the wrong sign: it puts the right camera on the left. Negate %s. Only if the cameras "
         "were exchanged during calibration, set swap-views=true instead",

@@ -34,6 +34,8 @@ typedef struct {
   gboolean guessed_model;
   /* The key that places the second camera, if its sign is one that people get wrong. */
   const GcvNode *signed_baseline;
+  /* Set if that key may be a tool's own result, whose sign is right for swapped cameras. */
+  gboolean computed_baseline;
   /* Set if the file says twice which camera is on which side. */
   gboolean confirmed_order;
   GPtrArray *warnings;

@@ -183,6 +183,10 @@ read_rig (GcvReading *reading, GArray *entries, const GcvEntry *const *roles, GE
     return FALSE;
   if (!roles[GCV_ROLE_T])
     return read_rectification (roles, reading->cameras, error);
+  /* No calibration gives a T with only an x. Someone has typed in the baseline. */
+  if (roles[GCV_ROLE_T]->count == 3 && roles[GCV_ROLE_T]->values[1] == 0
+      && roles[GCV_ROLE_T]->values[2] == 0)
+    reading->signed_baseline = roles[GCV_ROLE_T]->node;
   return read_pose (roles, reading->cameras, error)
       && (!roles[GCV_ROLE_P1] || !roles[GCV_ROLE_P2] || add_rectification (reading, roles, error))
       && compare_with_essential (reading, entries, roles[GCV_ROLE_T], error);

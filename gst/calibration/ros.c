@@ -71,8 +71,10 @@ read_camera (GcvReading *reading, const GcvNode *record, gint side, GError **err
     return FALSE;
   gcv_place_by_rectification (camera, shift);
   /* The left camera is the one whose Tx is 0, so a first file with another is the right one's. */
-  if (side == 1 && gcv_vector_length (reading->cameras[0].pose.translation) == 0)
+  if (side == 1 && gcv_vector_length (reading->cameras[0].pose.translation) == 0) {
     reading->signed_baseline = gcv_node_find (record, PROJECTION);
+    reading->computed_baseline = gcv_matrix_deviation (camera->to_rectified) > 0;
+  }
   return TRUE;
 }
 

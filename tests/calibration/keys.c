@@ -163,9 +163,17 @@ test_poses_against_something_else (void)
       "edited", "a pose for each camera", "Save the R and T");
 }
 
+static void
+test_typed_baseline (void)
+{
+  assert_refused (text_settings (SIZE LENSES "R: " IDENTITY "\nT: [0.12, 0, 0]"), "edited",
+      "T has the wrong sign", "Negate it");
+}
+
 void
 add_key_tests (void)
 {
+  g_test_add_func ("/calibration/typed-baseline", test_typed_baseline);
   g_test_add_func ("/calibration/random-names", test_random_names);
   g_test_add_func ("/calibration/layouts", test_layouts);
   g_test_add_func ("/calibration/a-file-for-each-camera", test_a_file_for_each_camera);

@@ -39,6 +39,7 @@ test_wrong_contents (void)
     { ROS, 0, "[340.5,", "[0,", "focal length of 0", "Calibrate it" },
     { ROS, 1, "0.0003, 0]", "0.0003, .nan]", "\".nan\"", "Correct it" },
     { ROS, 1, "-39.378", "39.378", "projection_matrix has the wrong sign", "Negate Tx" },
+    { OST, 0, "-39.378", "39.378", "the cameras are swapped", "wrote it, set swap-views=true" },
     { ROS_ECHO, 1, "  width: 0\n", "", "has no roi/width", "Copy all" },
     { ROS_ECHO, 1, "binning_x: 0", "binning_x: -2", "roi or binning", "Correct it" },
     { EUROC, 1, ", 0.0003]", "]", "holds 3 numbers, but needs at least 4", "Correct it" },
