@@ -16,6 +16,7 @@ calibration_sources = files(
   'calibration/numpy.c',
   'calibration/opencv.c',
   'calibration/orbslam.c',
+  'calibration/pose_checks.c',
   'calibration/recognise.c',
   'calibration/remarks.c',
   'calibration/roles.c',

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "calibration/lenses.h"
+#include "calibration/pose_checks.h"
 #include "calibration/remarks.h"
 #include "calibration/roles.h"
 
@@ -148,21 +149,6 @@ add_rectification (GcvReading *reading, const GcvEntry *const *roles, GError **e
       reading, roles[GCV_ROLE_T]->node, projection, said.translation.x, error);
 }
 
-/* OpenCV's essential matrix is the cross product of T with R, so it repeats Tx. */
-static gboolean
-compare_with_essential (
-    GcvReading *reading, GArray *entries, const GcvEntry *translation, GError **error)
-{
-  const GcvPose *pose = &reading->cameras[1].pose;
-  const gdouble expected = pose->translation.x * pose->rotation.rows[1].y;
-
-  GCV_FOR_ENTRIES (entry, entries)
-  if (!reading->confirmed_order && entry->count == 9 && gcv_entry_says (entry, " e | essential")
-      && fabs (fabs (entry->values[7] / expected) - 1) < 0.05)
-    return gcv_compare_order (reading, translation->node, entry->node, entry->values[7], error);
-  return TRUE;
-}
-
 static gboolean
 read_rectified_pair (GcvReading *reading, const GcvEntry *const *roles, GError **error)
 {
@@ -189,7 +175,7 @@ read_rig (GcvReading *reading, GArray *entries, const GcvEntry *const *roles, GE
     reading->signed_baseline = roles[GCV_ROLE_T]->node;
   return read_pose (roles, reading->cameras, error)
       && (!roles[GCV_ROLE_P1] || !roles[GCV_ROLE_P2] || add_rectification (reading, roles, error))
-      && compare_with_essential (reading, entries, roles[GCV_ROLE_T], error);
+      && gcv_check_pose (reading, entries, roles, error);
 }
 
 static gboolean

@@ -164,6 +164,33 @@ test_poses_against_something_else (void)
 }
 
 static void
+test_doubtful_poses (void)
+{
+  static const struct {
+    const gchar *pose, *warning;
+  } cases[] = {
+    { "R: " R "\nT: " T "\nQ: [1, 0, 0, -332, 0, 1, 0, -188, 0, 0, 0, 328, 0, 0, 12.5, 0]",
+        "Q gives a baseline of 0.08" },
+    { "R: [0.96, 0, 0.28, 0, 1, 0, -0.28, 0, 0.96]\nT: [-0.1, 0, 0]\n"
+      "E: [0, 0, 0, -0.028, 0, 0.096, 0, -0.1, 0]",
+        NULL },
+    { "R: [0.96, 0, -0.28, 0, 1, 0, 0.28, 0, 0.96]\nT: [-0.1, 0, 0]\n"
+      "E: [0, 0, 0, -0.028, 0, 0.096, 0, -0.1, 0]",
+        "E gives another rotation" },
+    { "RotationOfCamera2: " R "\nTranslationOfCamera2: " T, "MATLAB's matrix" },
+    { "rotation: [0, 0.25, 0]\nT: " T, "14 degrees apart" },
+    { "rvec: [0, 0.25, 0]\nT: " T, NULL },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree gchar *text = g_strconcat (SIZE LENSES, cases[i].pose, NULL);
+    g_autoptr (GcvCalibration) calibration = calibration_of (text_settings (text));
+
+    assert_warns (calibration, cases[i].warning);
+  }
+}
+
+static void
 test_typed_baseline (void)
 {
   assert_refused (text_settings (SIZE LENSES "R: " IDENTITY "\nT: [0.12, 0, 0]"), "edited",
@@ -173,6 +200,7 @@ test_typed_baseline (void)
 void
 add_key_tests (void)
 {
+  g_test_add_func ("/calibration/doubtful-poses", test_doubtful_poses);
   g_test_add_func ("/calibration/typed-baseline", test_typed_baseline);
   g_test_add_func ("/calibration/random-names", test_random_names);
   g_test_add_func ("/calibration/layouts", test_layouts);
