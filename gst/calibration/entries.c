@@ -321,6 +321,10 @@ gcv_entries_collect (const GcvNode *first, const GcvNode *second)
     entry->side = gcv_take_side (entry->stem, all_words);
     entry->number = gcv_take_number (entry->stem);
     classify (entry);
+    entry->backward = (entry->kind == GCV_ENTRY_ROTATION || entry->kind == GCV_ENTRY_TRANSLATION)
+        && gcv_words_lead_back (entry->words);
+    /* Either way, it places the second camera. */
+    entry->number += entry->backward && entry->number != GCV_NO_SIDE;
   }
   assign_sides (entries, by_file);
   inherit_kinds (entries);

@@ -46,6 +46,8 @@ typedef struct {
   /* 0 for the first camera and 1 for the second; more for another; or GCV_NO_SIDE. */
   gint side;
   gint number;
+  /* Set for a rotation or translation whose name leads from the second camera to the first. */
+  gboolean backward;
 } GcvEntry;
 
 /* An array of GcvEntry, in the order of the files. The second file may be the first again. */

@@ -108,6 +108,10 @@ read_pose (const GcvEntry *const *roles, GcvRigCamera cameras[2], GError **error
       return FALSE;
     pose.rotation = gcv_rig_relative_pose (rectified).rotation;
   }
+  /* Authors also call OpenCV's own direction right to left, so the sign must agree. */
+  if (translation->backward && pose.translation.x > 0
+      && (translation->count >= 12 || (rotation && rotation->backward)))
+    pose = gcv_pose_invert (pose);
   cameras[0].pose = (GcvPose){ .rotation = GCV_IDENTITY };
   cameras[1].pose = pose;
   return TRUE;

@@ -89,5 +89,6 @@ gcv_check_pose (GcvReading *reading, GArray *entries, const GcvEntry *const *rol
     gcv_compare_baseline (reading, reprojection->node, 1 / reprojection->values[14]);
   if (roles[GCV_ROLE_R])
     check_convention (reading, roles[GCV_ROLE_R]);
-  return !essential || compare_with_essential (reading, essential, roles, error);
+  return !essential || roles[GCV_ROLE_T]->backward
+      || compare_with_essential (reading, essential, roles, error);
 }

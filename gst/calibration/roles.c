@@ -134,11 +134,13 @@ follow_given_cameras (Casting *self)
   }
 }
 
-/* A matrix outranks the same rotation as a vector, and a vector the pose that it is part of. */
+/* OpenCV's direction outranks its inverse, a matrix the same rotation as a vector, and a vector the
+ * pose that it is part of. */
 static gint
 claim (const GcvEntry *entry)
 {
-  return 2 * (gint) entry->rank + (entry->count == (entry->kind == GCV_ENTRY_ROTATION ? 9 : 3));
+  return 4 * (gint) entry->rank + 2 * !entry->backward
+      + (entry->count == (entry->kind == GCV_ENTRY_ROTATION ? 9 : 3));
 }
 
 static const GcvEntry *
@@ -251,7 +253,7 @@ suggest (const Casting *self, gint role, const GcvEntry *taken[GCV_N_ROLES])
 
   GCV_FOR_ENTRIES (entry, self->entries)
   {
-    const gint fit = claim (entry) + 10 * (entry->side == descriptions[role].side);
+    const gint fit = claim (entry) + 20 * (entry->side == descriptions[role].side);
     gboolean is_free = entry->kind == descriptions[role].kind && fit > best;
 
     for (gint other = 0; other < GCV_N_ROLES; other++)

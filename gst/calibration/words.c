@@ -109,6 +109,15 @@ gcv_take_number (GString *words)
 }
 
 gboolean
+gcv_words_lead_back (const gchar *words)
+{
+  return strstr (words, " to ")
+      && g_regex_match_simple (" (right|r) (cam\\w* )?to (cam\\w* )?(left|l) "
+                               "| 1 to (c\\w* )?0 | 2 to (c\\w* )?1 ",
+          words, G_REGEX_RAW, 0);
+}
+
+gboolean
 gcv_words_lean_to (const gchar *words, const gchar *like, const gchar *unlike)
 {
   g_auto (GStrv) each = g_strsplit (like, " ", -1);

@@ -21,3 +21,5 @@ gint gcv_take_number (GString *words);
 
 /* Whether @words has a word that @like has and @unlike lacks. */
 gboolean gcv_words_lean_to (const gchar *words, const gchar *like, const gchar *unlike);
+/* Whether they lead from the second camera to the first, as in right_to_left or cam1_to_cam0. */
+gboolean gcv_words_lead_back (const gchar *words);

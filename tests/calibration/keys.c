@@ -12,6 +12,8 @@
 #define R "[" R_ROW1 ", " R_ROW2 ", " R_ROW3 "]"
 #define T "[-0.12, 0.0005, 0.001]"
 #define POSE "[" R_ROW1 ", -0.12, " R_ROW2 ", 0.0005, " R_ROW3 ", 0.001, 0, 0, 0, 1]"
+#define BACK_R "[0.004, -0.02, -0.0015]"
+#define BACK_T "[0.119995137499, -0.000680798001428, 0.00139767334847]"
 #define IDENTITY "[1, 0, 0, 0, 1, 0, 0, 0, 1]"
 #define OTHER_K "[[300, 0, 330], [0, 300, 180], [0, 0, 1]]"
 #define SIZE "size: [672, 376]\n"
@@ -93,6 +95,10 @@ test_layouts (void)
          "right: {fx: 342.75, fy: 343, cx: 331.5, cy: 185.75, k1: -0.165, k2: 0.02, p1: -75e-5, "
          "p2: 3e-4}\n"
          "R: " R "\nT: " T,
+    SIZE LENSES "rvec_right_to_left: " BACK_R "\nT_right_to_left: " BACK_T,
+    SIZE LENSES "R_cam2_to_cam1: " BACK_R "\nT_cam2_to_cam1: " BACK_T,
+    SIZE LENSES "R_right_to_left: " R "\nT_right_to_left: " T,
+    SIZE LENSES "T_right_to_left: " BACK_T "\nT_left_to_right: " POSE,
     /* What the line of MATLAB writes. */
     "{\"left\":{\"K\":" K1 ",\"D\":[-0.17,0.025,0.0005,-0.00025]},\"right\":{\"K\":" K2
     ",\"D\":[-0.165,0.02,-0.00075,0.0003]},\"R\":" R ",\"T\":[-120,0.5,1],"
