@@ -239,16 +239,30 @@ is_of_own_file (const GcvEntry *entry, const GcvEntry *namesake)
       && !(of_rig && gcv_entries_agree (entry, namesake) && !gcv_entry_is_identity (entry));
 }
 
+static gboolean
+has_number (GArray *entries, GcvEntryKind kind, gint number)
+{
+  GCV_FOR_ENTRIES (entry, entries)
+  if (entry->kind == kind && entry->number == number && entry->side == GCV_NO_SIDE)
+    return TRUE;
+  return FALSE;
+}
+
 static void
 assign_sides (GArray *entries, GHashTable *const by_file[2])
 {
-  gint first_number = 1;
+  const gint first_camera = !has_number (entries, GCV_ENTRY_CAMERA_MATRIX, 0);
+  /* Who counts cameras from 0 may still keep OpenCV's R1, R2, P1 and P2. */
+  const gboolean rectified_from_one = has_number (entries, GCV_ENTRY_PROJECTION, 2)
+      && !has_number (entries, GCV_ENTRY_PROJECTION, 0)
+      && !has_number (entries, GCV_ENTRY_CAMERA_MATRIX, 2);
 
   GCV_FOR_ENTRIES (entry, entries)
-  if (entry->kind == GCV_ENTRY_CAMERA_MATRIX && entry->number == 0 && entry->side == GCV_NO_SIDE)
-    first_number = 0;
-  GCV_FOR_ENTRIES (entry, entries)
   {
+    const gboolean rectifies
+        = entry->kind == GCV_ENTRY_PROJECTION || entry->kind == GCV_ENTRY_ROTATION;
+    const gint first_number
+        = rectifies && rectified_from_one && entry->stem->len == 3 ? 1 : first_camera;
     const gboolean of_lens
         = entry->kind == GCV_ENTRY_CAMERA_MATRIX || entry->kind == GCV_ENTRY_DISTORTION;
 

@@ -197,6 +197,21 @@ test_doubtful_poses (void)
 }
 
 static void
+test_cameras_from_zero_and_projections_from_one (void)
+{
+  GcvCalibrationParams settings = sample_settings (OPENCV_YAML);
+  g_autoptr (GString) text = sample_text (OPENCV_YAML, 0);
+
+  settings.alpha = -1;
+
+  const GcvRectification stored = rectification_of (settings);
+  replace (text, "1:", "0:");
+  replace (text, "2:", "1:");
+  settings.path = write_scratch_file ("edited", text);
+  assert_same_rig (rectification_of (settings), stored);
+}
+
+static void
 test_typed_baseline (void)
 {
   assert_refused (text_settings (SIZE LENSES "R: " IDENTITY "\nT: [0.12, 0, 0]"), "edited",
@@ -207,6 +222,7 @@ void
 add_key_tests (void)
 {
   g_test_add_func ("/calibration/doubtful-poses", test_doubtful_poses);
+  g_test_add_func ("/calibration/mixed-numbers", test_cameras_from_zero_and_projections_from_one);
   g_test_add_func ("/calibration/typed-baseline", test_typed_baseline);
   g_test_add_func ("/calibration/random-names", test_random_names);
   g_test_add_func ("/calibration/layouts", test_layouts);
