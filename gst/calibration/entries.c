@@ -9,6 +9,9 @@
 #define MAX_TEXT 2048
 /* Real tangential terms are far smaller. */
 #define MAX_TANGENTIAL 0.1
+/* Of a focal length or a principal point; and between fx and fy, as a share. */
+#define MIN_PIXELS 32
+#define MAX_FOCAL_DIFFERENCE 0.05
 
 #define DISTORTION_WORDS " d |dist|coef"
 #define ROTATION_WORDS " r | rot| rvec| rect| om | rodrig"
@@ -72,6 +75,22 @@ looks_like_distortion (const GcvEntry *entry)
       && !is_whole (entry) && fabs (v[2]) < MAX_TANGENTIAL && fabs (v[3]) < MAX_TANGENTIAL;
 }
 
+/* The list fx, fy, cx, cy. A region of interest has whole numbers. */
+static gboolean
+looks_like_pinhole (const GcvEntry *entry)
+{
+  const gdouble *v = entry->values;
+
+  return entry->count == 4 && !is_whole (entry) && MIN (MIN (v[0], v[2]), v[3]) > MIN_PIXELS
+      && fabs (v[1] / v[0] - 1) < MAX_FOCAL_DIFFERENCE;
+}
+
+gboolean
+gcv_entry_is_radial (const GcvEntry *entry)
+{
+  return gcv_entry_says (entry, " radial ") && !gcv_entry_says (entry, " tangential ");
+}
+
 static GcvEntryKind
 kind_of_3x3 (const GcvEntry *entry)
 {
@@ -100,6 +119,10 @@ kind_by_content (const GcvEntry *entry)
       return GCV_ENTRY_OTHER;
   if (count == 9)
     return kind_of_3x3 (entry);
+  if (looks_like_pinhole (entry))
+    return GCV_ENTRY_CAMERA_MATRIX;
+  if (count >= 2 && count <= 6 && gcv_entry_is_radial (entry))
+    return GCV_ENTRY_DISTORTION;
   if ((count == 12 || count == 16) && gcv_matrix_is_rotation (gcv_matrix_from_rows (v, 4)))
     return GCV_ENTRY_TRANSLATION;
   if (count == 12 && v[4] == 0 && v[8] == 0 && v[9] == 0 && v[10] == 1)
@@ -163,6 +186,8 @@ classify (GcvEntry *entry)
     entry->rank = GCV_RANK_DERIVED;
   else if (!kind || of_scalars)
     entry->rank = GCV_RANK_BY_NAME;
+  else if (looks_like_pinhole (entry) || (entry->count < 4 && kind == GCV_ENTRY_DISTORTION))
+    entry->rank = GCV_RANK_BY_CONTENT;
   else if (kind == symbol)
     entry->rank = GCV_RANK_BY_SYMBOL;
   else

@@ -60,5 +60,7 @@ GArray *gcv_entries_collect (const GcvNode *first, const GcvNode *second);
 
 gboolean gcv_entry_says (const GcvEntry *entry, const gchar *parts);
 gboolean gcv_entries_agree (const GcvEntry *entry, const GcvEntry *other);
+/* Whether its name says that a distortion lacks the tangential terms. */
+gboolean gcv_entry_is_radial (const GcvEntry *entry);
 /* Whether a rotation, translation or pose moves nothing. */
 gboolean gcv_entry_is_identity (const GcvEntry *entry);

@@ -20,6 +20,12 @@ read_matrix (const GcvEntry *matrix, GcvLens *lens, GError **error)
 {
   if (has_scalars (matrix))
     return gcv_read_pinhole (matrix->node, "", "fx fy cx cy", &lens->pinhole, error);
+  if (matrix->count == 4 && matrix->rank == GCV_RANK_BY_CONTENT) {
+    const gdouble *v = matrix->values;
+
+    lens->pinhole = (GcvPinhole){ v[0], v[1], v[2], v[3] };
+    return gcv_check_pinhole (matrix->node, &lens->pinhole, error);
+  }
   if (!gcv_read_camera_matrix (matrix->node, NULL, &lens->pinhole, error))
     return FALSE;
   if (lens->model == GCV_LENS_OMNI)
@@ -27,11 +33,37 @@ read_matrix (const GcvEntry *matrix, GcvLens *lens, GError **error)
   return TRUE;
 }
 
-static gboolean
-read_terms (const GcvEntry *terms, GcvLens *lens, GError **error)
+/* The key whose name differs from that of the radial terms in just that word. */
+static const GcvEntry *
+find_tangential (GArray *entries, const GcvEntry *terms)
 {
-  return has_scalars (terms) ? gcv_read_named_distortion (terms->node, "", lens, error)
-                             : gcv_read_distortion (terms->node, NULL, lens, error);
+  g_autoptr (GString) words = g_string_new (terms->words);
+
+  if (!gcv_entry_is_radial (terms))
+    return NULL;
+  g_string_replace (words, " radial ", " tangential ", 0);
+  GCV_FOR_ENTRIES (entry, entries)
+  if (entry->file == terms->file && g_str_equal (entry->words, words->str))
+    return entry;
+  return NULL;
+}
+
+static gboolean
+read_terms (GArray *entries, const GcvEntry *terms, GcvLens *lens, GError **error)
+{
+  const GcvEntry *tangential = find_tangential (entries, terms);
+  gdouble radial[6] = { 0 };
+
+  if (has_scalars (terms))
+    return gcv_read_named_distortion (terms->node, "", lens, error);
+  if (!tangential || lens->model == GCV_LENS_FISHEYE)
+    return gcv_read_distortion (terms->node, NULL, lens, error);
+  if (!gcv_node_read_list (terms->node, NULL, radial, 2, G_N_ELEMENTS (radial), error))
+    return FALSE;
+  /* OpenCV has the two tangential terms after the second radial one. */
+  for (gsize i = 0; i < G_N_ELEMENTS (radial); i++)
+    lens->distortion[i < 2 ? i : i + 2] = radial[i];
+  return gcv_node_read (tangential->node, NULL, &lens->distortion[2], 2, error);
 }
 
 static gboolean
@@ -62,9 +94,10 @@ read_lens (
         "names the omni model, but has no xi. Set calibration-keys=\"xi1=KEY,xi2=KEY\"");
   if (xi)
     lens->model = GCV_LENS_OMNI;
-  reading->guessed_model |= !stated && !xi && terms && terms->count == 4;
+  reading->guessed_model
+      |= !stated && !xi && terms && terms->count == 4 && !find_tangential (entries, terms);
   return read_matrix (roles[GCV_ROLE_K1 + side], lens, error)
-      && (!terms || read_terms (terms, lens, error))
+      && (!terms || read_terms (entries, terms, lens, error))
       && (!xi
           || (gcv_node_read (xi->node, NULL, &lens->xi, 1, error)
               && gcv_check_unified_terms (xi->node, lens, error)));

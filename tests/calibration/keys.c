@@ -99,6 +99,11 @@ test_layouts (void)
     SIZE LENSES "R_cam2_to_cam1: " BACK_R "\nT_cam2_to_cam1: " BACK_T,
     SIZE LENSES "R_right_to_left: " R "\nT_right_to_left: " T,
     SIZE LENSES "T_right_to_left: " BACK_T "\nT_left_to_right: " POSE,
+    SIZE "left: {intrinsics: [340.5, 341.25, 338.25, 190.5], RadialDistortion: [-0.17, 0.025], "
+         "TangentialDistortion: [5e-4, -25e-5]}\n"
+         "right: {intrinsics: [342.75, 343, 331.5, 185.75], radial: [-0.165, 0.02, 0, 0, 0, 0], "
+         "tangential: [-75e-5, 3e-4]}\n"
+         "R: " R "\nT: " T,
     /* What the line of MATLAB writes. */
     "{\"left\":{\"K\":" K1 ",\"D\":[-0.17,0.025,0.0005,-0.00025]},\"right\":{\"K\":" K2
     ",\"D\":[-0.165,0.02,-0.00075,0.0003]},\"R\":" R ",\"T\":[-120,0.5,1],"
