@@ -21,6 +21,20 @@ is_about (const GcvEntry *entry, gint side)
   return entry->side == side || entry->side == GCV_NO_SIDE;
 }
 
+/* Four, or more that are padded with zeros. A pinhole with a fixed k3 looks the same, so those need
+ * a @remark that is about the model, not about the make of the camera or its lens. */
+static gboolean
+has_fisheye_terms (const GcvEntry *remark, const GcvEntry *terms)
+{
+  if (!terms || terms->count < 4)
+    return FALSE;
+  for (gint i = 4; i < MIN (terms->count, GCV_MAX_ENTRY_VALUES); i++)
+    if (terms->values[i] != 0)
+      return FALSE;
+  return terms->count == 4 || g_str_equal (remark->stem->str, " model ")
+      || gcv_entry_says (remark, " distortion ");
+}
+
 static gboolean
 read_model_name (GcvReading *reading, const GcvEntry *entry, gint side, const GcvEntry *terms,
     gboolean *stated, GError **error)
@@ -33,7 +47,8 @@ read_model_name (GcvReading *reading, const GcvEntry *entry, gint side, const Gc
     *stated = TRUE;
     return gcv_read_lens_model (entry->node, NULL, lens, error);
   }
-  if (terms && terms->count == 4 && gcv_words_have (words, "fisheye|fish eye|kannala|equidist")) {
+  if (has_fisheye_terms (entry, terms)
+      && gcv_words_have (words, "fisheye|fish eye|kannala|equidist")) {
     *stated = TRUE;
     lens->model = GCV_LENS_FISHEYE;
   } else if (entry->count > 0 && gcv_entry_says (entry, " distortion model ")) {

@@ -217,6 +217,15 @@ test_cameras_from_zero_and_projections_from_one (void)
 }
 
 static void
+test_padded_fisheye (void)
+{
+  const GcvRectification rig
+      = rectification_of (text_settings (SIZE LENSES "R: " R "\nT: " T "\nmodel: opencv_fisheye"));
+
+  g_assert_cmpint (rig.warps[0].lens.model, ==, GCV_LENS_FISHEYE);
+}
+
+static void
 test_typed_baseline (void)
 {
   assert_refused (text_settings (SIZE LENSES "R: " IDENTITY "\nT: [0.12, 0, 0]"), "edited",
@@ -228,6 +237,7 @@ add_key_tests (void)
 {
   g_test_add_func ("/calibration/doubtful-poses", test_doubtful_poses);
   g_test_add_func ("/calibration/mixed-numbers", test_cameras_from_zero_and_projections_from_one);
+  g_test_add_func ("/calibration/padded-fisheye", test_padded_fisheye);
   g_test_add_func ("/calibration/typed-baseline", test_typed_baseline);
   g_test_add_func ("/calibration/random-names", test_random_names);
   g_test_add_func ("/calibration/layouts", test_layouts);
