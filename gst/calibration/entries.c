@@ -19,7 +19,8 @@
 #define DERIVED_WORDS " new| opt| undist| scaled| inv| init| mono"
 #define STATISTICS_WORDS " err| std"
 /* Poses against other things, and angles in no fixed order. */
-#define OTHER_POSE_WORDS " imu | body | lidar | world | euler| rpy | deg| angle"
+#define OTHER_FRAME_WORDS " imu | body | lidar | world "
+#define OTHER_POSE_WORDS OTHER_FRAME_WORDS "| euler| rpy | deg| angle"
 
 gboolean
 gcv_entry_says (const GcvEntry *entry, const gchar *parts)
@@ -180,6 +181,7 @@ classify (GcvEntry *entry)
   const gboolean unrelated = gcv_entry_says (entry, STATISTICS_WORDS)
       || (!of_lens && gcv_entry_says (entry, OTHER_POSE_WORDS));
 
+  entry->foreign = kind == GCV_ENTRY_TRANSLATION && gcv_entry_says (entry, OTHER_FRAME_WORDS);
   entry->kind = unrelated ? GCV_ENTRY_OTHER : (kind ? kind : symbol);
   if (gcv_entry_says (entry, DERIVED_WORDS) || (of_lens && gcv_entry_says (entry, " rect"))
       || is_in_long_list (entry->node))

@@ -48,6 +48,8 @@ typedef struct {
   gint number;
   /* Set for a rotation or translation whose name leads from the second camera to the first. */
   gboolean backward;
+  /* Set for a translation against something else than a camera, whose kind is "other". */
+  gboolean foreign;
 } GcvEntry;
 
 /* An array of GcvEntry, in the order of the files. The second file may be the first again. */

@@ -56,7 +56,9 @@ parse (GcvDocument *document, gchar *bytes, gsize size, GError **error)
 {
   if (g_str_has_prefix (bytes, GCV_ZIP_MAGIC) || g_str_has_prefix (bytes, GCV_ZIP_END_MAGIC))
     return gcv_parse_npz (document, error);
-  if (g_str_has_prefix (bytes, "MATLAB ") && strstr (bytes, "MAT-file"))
+  /* A saved workspace, or the object as MATLAB prints it. */
+  if ((g_str_has_prefix (bytes, "MATLAB ") && strstr (bytes, "MAT-file"))
+      || strstr (bytes, "\n  stereoParameters with properties:"))
     return gcv_fail_for_matlab (document->root, error);
   if (g_str_has_prefix (bytes, GCV_NPY_MAGIC))
     return gcv_node_fail (document->root, error,

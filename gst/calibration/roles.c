@@ -245,6 +245,13 @@ is_missing (const Casting *self, gint role)
   return role <= GCV_ROLE_D2;
 }
 
+/* One rectifying rotation is of no use without the other. */
+static gboolean
+is_idle (const Casting *self, gint role)
+{
+  return (role == GCV_ROLE_R1 || role == GCV_ROLE_R2) && !has_pair (self, GCV_ROLE_R1);
+}
+
 /* A guess for the user to check: the likeliest entry that no role has yet. */
 static const gchar *
 suggest (const Casting *self, gint role, const GcvEntry *taken[GCV_N_ROLES])
@@ -257,7 +264,7 @@ suggest (const Casting *self, gint role, const GcvEntry *taken[GCV_N_ROLES])
     gboolean is_free = entry->kind == descriptions[role].kind && fit > best;
 
     for (gint other = 0; other < GCV_N_ROLES; other++)
-      is_free &= taken[other] != entry && self->roles[other] != entry;
+      is_free &= taken[other] != entry && (self->roles[other] != entry || is_idle (self, other));
     if (is_free) {
       taken[role] = entry;
       best = fit;
@@ -290,9 +297,13 @@ ask_for_keys (const Casting *self, GError **error)
       g_string_append_printf (setting, "%s%s=%s", setting->len > 0 ? "," : "", name, key);
   }
   return gcv_node_fail (self->reading->files[0], error,
-      "has no key that is plainly %s. Found were %s. Check which is which, with 1 for the left "
+      "has no key that is plainly %s. Found were %s. %s which is which, with 1 for the left "
       "camera, and set calibration-keys=\"%s\"",
-      missing->str, keys, setting->str);
+      missing->str, keys,
+      count_kind (self, GCV_ENTRY_CAMERA_MATRIX) == 1
+          ? "That is only one camera matrix: calibrate the two as a stereo pair, or check"
+          : "Check",
+      setting->str);
 }
 
 /* Those may lead into the cameras' frames or out of them, and no choice of keys combines two. */
@@ -303,11 +314,12 @@ has_pose_for_each_camera (const Casting *self)
 
   GCV_FOR_ENTRIES (entry, self->entries)
   {
-    if (entry->kind != GCV_ENTRY_TRANSLATION || gcv_entry_is_identity (entry))
+    if ((entry->kind != GCV_ENTRY_TRANSLATION && !entry->foreign) || gcv_entry_is_identity (entry))
       continue;
-    if (entry->side != 0 && entry->side != 1)
+    if (entry->side == 0 || entry->side == 1)
+      moved[entry->side] = TRUE;
+    else if (!entry->foreign)
       return FALSE;
-    moved[entry->side] = TRUE;
   }
   return moved[0] && moved[1];
 }

@@ -50,8 +50,10 @@ read_vins (GcvReading *reading, GError **error)
 
   if (!gcv_node_find (file, "cam1_calib") || gcv_node_is (gcv_node_find (file, "num_of_cam"), "1"))
     return gcv_node_fail (file, error,
-        "describes one camera. Give VINS-Fusion's stereo configuration, which has cam0_calib and "
-        "cam1_calib");
+        "%s. Give VINS-Fusion's stereo configuration, which has cam0_calib and cam1_calib",
+        gcv_node_find (file, "body_T_cam1") && !gcv_node_find (file, "num_of_cam|cam0_calib")
+            ? "names no camera files"
+            : "describes one camera");
   if (gcv_node_is (estimated, "1|2"))
     gcv_warn (reading, estimated,
         "is not 0, so the cameras' poses may be a first guess. Check the baseline with a ruler");

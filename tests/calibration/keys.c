@@ -135,6 +135,7 @@ test_ambiguous_names (void)
         "camera matrices: mtx_a, mtx_b; distortions: dist_a, dist_b" },
     { SIZE "arr_0: " K1 "\narr_1: " D1 "\narr_2: " K2 "\narr_3: " D2 "\narr_4: " R "\narr_5: " T,
         "rotations: arr_4; translations: arr_5" },
+    { SIZE LENSES "R_c2_c1: " R "\nT_c2_c1: " T, "rotations: R_c2_c1" },
     { SIZE LENSES "K3: " OTHER_K "\nR: " R "\nT: " T, "K1, K2, K3" },
     { SIZE LENSES "R: " R "\ntoday: {T: " T "}\nmonday: {T: [-0.13, 0, 0]}", "today/T, monday/T" },
   };
@@ -171,6 +172,8 @@ test_poses_against_something_else (void)
 {
   assert_refused (
       text_settings (SIZE LENSES "R1: " R "\nT1: [0.1, 0, 1]\nR2: " R "\nT2: [-0.02, 0, 1]"),
+      "edited", "a pose for each camera", "Save the R and T");
+  assert_refused (text_settings (SIZE LENSES "t_world_1: [0.1, 0, 1]\nt_world_2: [-0.02, 0, 1]"),
       "edited", "a pose for each camera", "Save the R and T");
 }
 
