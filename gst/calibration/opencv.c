@@ -56,6 +56,10 @@ read_terms (GArray *entries, const GcvEntry *terms, GcvLens *lens, GError **erro
 
   if (has_scalars (terms))
     return gcv_read_named_distortion (terms->node, "", lens, error);
+  /* Authors also call OpenCV's whole list radial, but that has none of these lengths. */
+  if (!tangential && gcv_entry_is_radial (terms) && (terms->count < 4 || terms->count == 6))
+    return gcv_node_fail (terms->node, error,
+        "has only radial terms. Add the same key with tangential in its name, for p1 and p2");
   if (!tangential || lens->model == GCV_LENS_FISHEYE)
     return gcv_read_distortion (terms->node, NULL, lens, error);
   if (!gcv_node_read_list (terms->node, NULL, radial, 2, G_N_ELEMENTS (radial), error))

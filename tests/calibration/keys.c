@@ -229,6 +229,14 @@ test_padded_fisheye (void)
 }
 
 static void
+test_only_radial_terms (void)
+{
+  assert_refused (text_settings (SIZE "K1: " K1 "\nradial1: [0.1, 0.2, 0.01, 0.02, 0, 0]\nK2: " K2
+                                      "\nD2: " D2 "\nR: " R "\nT: " T),
+      "edited", "radial1 has only radial terms", "tangential");
+}
+
+static void
 test_typed_baseline (void)
 {
   assert_refused (text_settings (SIZE LENSES "R: " IDENTITY "\nT: [0.12, 0, 0]"), "edited",
@@ -241,6 +249,7 @@ add_key_tests (void)
   g_test_add_func ("/calibration/doubtful-poses", test_doubtful_poses);
   g_test_add_func ("/calibration/mixed-numbers", test_cameras_from_zero_and_projections_from_one);
   g_test_add_func ("/calibration/padded-fisheye", test_padded_fisheye);
+  g_test_add_func ("/calibration/only-radial-terms", test_only_radial_terms);
   g_test_add_func ("/calibration/typed-baseline", test_typed_baseline);
   g_test_add_func ("/calibration/random-names", test_random_names);
   g_test_add_func ("/calibration/layouts", test_layouts);
