@@ -247,7 +247,7 @@ is_live_property (const GParamSpec *spec)
 void
 apply_setting (GstElement *element, GstElement *start, const gchar *setting)
 {
-  g_auto (GStrv) words = g_strsplit_set (setting, " =", -1);
+  g_auto (GStrv) words = g_strsplit (setting, " ", -1);
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
   g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (GValue));
   guint count = 0;
@@ -261,9 +261,11 @@ apply_setting (GstElement *element, GstElement *start, const gchar *setting)
     if (!is_live_property (specs[i]))
       continue;
     g_object_get_property (G_OBJECT (start), specs[i]->name, &value);
-    for (gchar **word = words; word[0] && word[1]; word += 2)
-      if (g_str_equal (word[0], specs[i]->name))
-        g_assert_true (gst_value_deserialize (&value, word[1]));
+
+    g_autofree gchar *prefix = g_strconcat (specs[i]->name, "=", NULL);
+    for (gchar **word = words; *word; word++)
+      if (g_str_has_prefix (*word, prefix))
+        g_assert_true (gst_value_deserialize (&value, *word + strlen (prefix)));
     g_ptr_array_add (names, (gpointer) specs[i]->name);
     g_array_append_val (values, value);
   }
