@@ -197,13 +197,29 @@ classify (GcvEntry *entry)
                                                                       : GCV_RANK_BY_CONTENT;
 }
 
+/* Cameras in a list may carry their side as a name, which then outranks their place in it. */
+static const gchar *
+named_side (const GcvNode *node)
+{
+  for (; node->parent; node = node->parent) {
+    const GcvNode *name = g_ascii_isdigit (*node->key) ? gcv_node_find (node, "name|id") : NULL;
+    g_autofree gchar *words
+        = name && name->text->len <= MAX_TEXT ? gcv_split_words (name->text->str) : NULL;
+
+    if (words && gcv_words_have (words, " left | right "))
+      return gcv_words_have (words, " left ") ? "left/" : "right/";
+  }
+  return "";
+}
+
 static void
 add_entry (GArray *entries, const GcvNode *node, gint file, GcvEntryKind kind)
 {
   GcvEntry entry = { node, file, gcv_node_get_path (node), .kind = kind };
   const GcvNode *data = gcv_node_get_data (node);
+  g_autofree gchar *named = g_strconcat (named_side (node), entry.path, NULL);
 
-  entry.words = gcv_split_words (entry.path);
+  entry.words = gcv_split_words (named);
   entry.stem = g_string_new (entry.words);
   if (data)
     entry.count = gcv_node_scan (data, entry.values, GCV_MAX_ENTRY_VALUES);

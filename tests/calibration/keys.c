@@ -90,6 +90,8 @@ test_layouts (void)
     SIZE LENSES "R: " R "\nT: " T "\nR_imu: " IDENTITY "\nrms: !!python/object/apply:scalar [a]",
     SIZE "cameras:\n- {K: " K1 ", D: " D1 ", R: " IDENTITY ", T: [0, 0, 0]}\n- {K: " K2 ", D: " D2
          ", R: " R ", T: " T "}",
+    SIZE "cameras:\n- {name: right_eye, K: " K2 ", D: " D2 "}\n- {name: left_eye, K: " K1 ", D: " D1
+         "}\nR: " R "\nT: " T,
     SIZE "left: {fx: 340.5, fy: 341.25, cx: 338.25, cy: 190.5, k1: -0.17, k2: 0.025, p1: 5e-4, p2: "
          "-25e-5}\n"
          "right: {fx: 342.75, fy: 343, cx: 331.5, cy: 185.75, k1: -0.165, k2: 0.02, p1: -75e-5, "
