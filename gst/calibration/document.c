@@ -216,6 +216,8 @@ gcv_node_find_item (const GcvNode *list, gint index)
 const GcvNode *
 gcv_node_require (const GcvNode *parent, const gchar *keys, GError **error)
 {
+  g_return_val_if_fail (parent != NULL, NULL);
+
   const GcvNode *node = gcv_node_find (parent, keys);
 
   if (!keys)

@@ -122,7 +122,8 @@ gcv_depth_filter_pixel (const GcvDepthFilterArgs *args, gint x, gint y)
 
   /* Last, or what a point hides would be bridged as it comes too near. */
   const gboolean kept = disparity >= args->lowest_disparity && disparity <= args->highest_disparity;
-  GCV_ROW (gint16, args->filtered_disparity, y)[x] = kept ? disparity : GCV_DISPARITY_HOLE;
+  GCV_ROW (gint16, args->filtered_disparity, y)
+  [x] = (gint16) (kept ? disparity : GCV_DISPARITY_HOLE);
   GCV_ROW (guint8, args->filtered_confidence, y)[x] = kept ? confidence : 0;
 }
 
