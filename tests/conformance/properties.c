@@ -61,7 +61,7 @@ test_changes (const Trial *trial)
     g_assert_cmpuint (matching, !=, 0);
     g_assert_cmpint (frame, <, 500);
     seen |= matching;
-    session_remember (session, &frames);
+    session_remember (session, &frames, settings->pdata[g_bit_nth_lsf (matching, -1)]);
   }
   g_atomic_int_set (&changer.stop, TRUE);
   g_thread_join (thread);

@@ -7,6 +7,12 @@
 
 const gchar *const source_names[2] = { "in", "second" };
 
+typedef struct {
+  /* First, so that frames_clear() clears the whole. */
+  Frames frames;
+  const gchar *setting;
+} Past;
+
 void
 frames_clear (Frames *frames)
 {
@@ -26,7 +32,7 @@ session_new_stopped (const Trial *trial)
         ? rig_new_stopped ("%s !" SINK ("out") SOURCE ("in") "! %s" SOURCE ("second") "! e.%s",
             description, subject->pad, subject->second_pad)
         : rig_new_stopped (SOURCE ("in") "! %s !" SINK ("out"), description),
-    case_random (0), 0, g_array_new (FALSE, FALSE, sizeof (Frames)) };
+    case_random (0), 0, g_array_new (FALSE, FALSE, sizeof (Past)) };
   g_array_set_clear_func (session->history, (GDestroyNotify) frames_clear);
   return session;
 }
@@ -167,29 +173,39 @@ session_pull (Session *session)
   return digest_sample (result);
 }
 
-gchar *
-session_predict (Session *session, const Frames *frames, const gchar *setting)
+static gchar *
+process_with (Session *fresh, Session *start, const Frames *frames, const gchar *setting)
 {
-  g_autoptr (Session) fresh = session_new_stopped (session->trial);
-
   if (setting)
-    apply_setting (rig_element (fresh->rig, "e"), rig_element (fresh->rig, "e"), setting);
-  rig_play (fresh->rig);
-  for (guint i = 0; i < session->history->len; i++) {
-    session_push_raw (fresh, &g_array_index (session->history, Frames, i));
-    g_free (session_pull (fresh));
-  }
+    apply_setting (rig_element (fresh->rig, "e"), rig_element (start->rig, "e"), setting);
+  if (GST_STATE_TARGET (fresh->rig) != GST_STATE_PLAYING)
+    rig_play (fresh->rig);
   session_push_raw (fresh, frames);
   return session_pull (fresh);
 }
 
+gchar *
+session_predict (Session *session, const Frames *frames, const gchar *setting)
+{
+  g_autoptr (Session) fresh = session_new_stopped (session->trial);
+  g_autoptr (Session) start = setting ? session_new_stopped (session->trial) : NULL;
+
+  for (guint i = 0; i < session->history->len; i++) {
+    const Past *past = &g_array_index (session->history, Past, i);
+
+    g_free (process_with (fresh, start, &past->frames, past->setting));
+  }
+  return process_with (fresh, start, frames, setting);
+}
+
 void
-session_remember (Session *session, const Frames *frames)
+session_remember (Session *session, const Frames *frames, const gchar *setting)
 {
   if (!session->trial->subject->remembers)
     return;
 
-  const Frames kept = { { gst_sample_ref (frames->pads[0]), gst_sample_ref (frames->pads[1]) } };
+  const Past kept = { { { gst_sample_ref (frames->pads[0]), gst_sample_ref (frames->pads[1]) } },
+    g_intern_string (setting) };
   g_array_append_val (session->history, kept);
 }
 
@@ -200,7 +216,7 @@ session_expect (Session *session, const Frames *frames)
   g_autofree gchar *expected = session_predict (session, frames, NULL);
 
   g_assert_cmpstr (actual, ==, expected);
-  session_remember (session, frames);
+  session_remember (session, frames, NULL);
 }
 
 void

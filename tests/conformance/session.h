@@ -50,7 +50,8 @@ gchar *session_pull (Session *session);
 /* The digest that a new pipeline gives for @frames, with the properties in @setting, which may be
  * NULL, after the session's history. */
 gchar *session_predict (Session *session, const Frames *frames, const gchar *setting);
-void session_remember (Session *session, const Frames *frames);
+/* Adds @frames to the history, with the @setting that they met. */
+void session_remember (Session *session, const Frames *frames, const gchar *setting);
 
 /* The next result must be that of @frames. */
 void session_expect (Session *session, const Frames *frames);
