@@ -120,6 +120,8 @@ sample_to_cuda (GstSample *sample)
   g_autoptr (GstSample) uploaded = rig_process (rig, whole);
   g_autoptr (GstBuffer) copy = gst_buffer_copy (gst_sample_get_buffer (uploaded));
 
+  /* It was the uploader's first, which would make an element forget the frames before. */
+  GST_BUFFER_FLAG_UNSET (copy, GST_BUFFER_FLAG_DISCONT);
   if (crop) {
     GstVideoCropMeta *kept = gst_buffer_get_video_crop_meta (copy);
 
