@@ -80,7 +80,7 @@ test_finds_a_shift (void)
     g_autoptr (Image) disparity = image_new (c.width, c.height, 2, 1);
     g_autoptr (Image) confidence = image_new (c.width, c.height, 1, 2);
 
-    c.params.census = index % 4;
+    c.params.census = index % (GCV_CENSUS_GRADIENT + 1);
     c.params.paths = PICK (random, 4, 8);
     c.params.min_disparity = -12;
     c.params.num_disparities = 25;
@@ -127,7 +127,7 @@ test_refuses_settings (void)
     { offsetof (Case, params.bit_depth), 17, "from 8 to 16" },
     { offsetof (Case, params.num_disparities), 513, "from 1 to 512" },
     { offsetof (Case, params.min_disparity), 1921, "from -2047 to 1920" },
-    { offsetof (Case, params.census), 4, "census" },
+    { offsetof (Case, params.census), 5, "census" },
     { offsetof (Case, params.paths), 6, "4 or 8" },
     { offsetof (Case, params.p1), -2, "p1 is -2" },
     { offsetof (Case, params.p2), 256, "p2 is 256, but must be from 0 to 255" },

@@ -73,8 +73,12 @@ MATCHER = {
     "median": False,
     "speckle-size": 0,
 }
+GRADIENT = {"census": "gradient", "p1": 18, "p2": 90, "p2-edge": 24}
 MATCHERS = {
-    "usual": {},
+    "sparse": {},
+    "gradient": GRADIENT,
+    "gradient-12-bit": GRADIENT | {"bit-depth": 12},
+    "gradient-16-bit": GRADIENT | {"bit-depth": 16, "paths": 8},
     "whole-pixels": {"subpixel": False, "uniqueness": 40},
     "diagonals": {"census": "full", "paths": 8, "p1": 48, "p2": 255, "p2-edge": 32},
     "constant-p2": {"census": "quadrants", "p2": 100, "p2-edge": 0, "uniqueness": 0},
