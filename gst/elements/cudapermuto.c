@@ -14,10 +14,10 @@
 #include "lattice/bilateral.h"
 #include "lattice/crf.h"
 #include "lattice/guided.h"
-#include "lattice/refiner.h"
 #include "metas/disparity.h"
 #include "metas/lattice.h"
 #include "outputs/outputs.h"
+#include "refiner/refiner.h"
 
 G_DECLARE_FINAL_TYPE (GcvCudaPermuto, gcv_cuda_permuto, GCV, CUDA_PERMUTO, GcvPair)
 
@@ -26,7 +26,7 @@ typedef struct {
   gboolean wait_guide;
   /* 0 for the mode's own. */
   gdouble sigma_space, sigma_color;
-  gint classes, iterations;
+  gint classes, iterations, max_fill;
   gdouble label_confidence, smoothness_sigma, smoothness_weight, appearance_weight;
 } Settings;
 
@@ -90,6 +90,7 @@ filter_picture (const Task *task, GError **error)
 static guint
 refine_disparity (const Task *task, GError **error)
 {
+  const Settings *settings = &task->self->active;
   GcvJob *job = task->job;
   const gint width = task->guide.width, height = task->guide.height;
   GcvRefinerParams params = GCV_REFINER_PARAMS_INIT;
@@ -103,6 +104,11 @@ refine_disparity (const Task *task, GError **error)
 
   params.guide_channels = task->guide.n_channels;
   params.min_disparity = meta->min_disparity;
+  params.max_disparity
+      = MIN (meta->min_disparity + meta->num_disparities - 1, params.max_disparity);
+  params.max_fill = settings->max_fill;
+  if (settings->sigma_space > 0 || settings->sigma_color > 0)
+    params.method = GCV_REFINEMENT_LATTICE;
   if (!set_sigmas (task, &params.sigma_space, &params.sigma_color, error)
       || !GCV_ENSURE_ENGINE (
           refiner, task->self->refiner, job->backend, error, width, height, &params)
@@ -307,6 +313,9 @@ install_properties (GcvCudaPermutoClass *klass)
       "CRF: the weight of the term on position", 0, 1e6, crf.smoothness_weight);
   INSTALL (appearance_weight, double, "appearance-weight", "Appearance weight",
       "CRF: the weight of the term on position and colour", 0, 1e6, crf.appearance_weight);
+  INSTALL (max_fill, int, "max-fill", "Maximum fill",
+      "Disparity: holes wider and taller than this many pixels stay holes (-1: no limit)",
+      GCV_REFINER_FILL_ALL, GCV_MAX_SIZE, GCV_REFINER_FILL_ALL);
 #undef INSTALL
 }
 

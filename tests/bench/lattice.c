@@ -4,7 +4,7 @@
 #include "bench/bench.h"
 #include "lattice/bilateral.h"
 #include "lattice/crf.h"
-#include "lattice/refiner.h"
+#include "refiner/refiner.h"
 #include "support/testing.h"
 
 typedef struct {

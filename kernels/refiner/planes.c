@@ -1,0 +1,101 @@
+/* Refinement by slanted planes, on a grid of nodes at every other column and row:
+ * 1. Each node that has a match fits a plane to the matches of like colour and depth around it.
+ * 2. Each other node looks along rays for well-supported planes, and takes one of the farther.
+ * 3. Each pixel picks a surface from the planes of the nodes beside it.
+ *
+ * The wide windows of the first two steps are thus paid for at a quarter of the pixels, and the
+ * narrow one of the last keeps thin objects. All arithmetic is on integers. */
+#include "common/arena.h"
+#include "common/engine.h"
+#include "refiner/method.h"
+#include "refiner/planes_pixel.h"
+
+GCV_PIXEL_FUNCTION (StepFunction, GcvPlanesArgs);
+GCV_PIXEL_FUNCTION (MarkFunction, GcvGapsArgs);
+
+typedef struct {
+  MarkFunction mark_gaps;
+  StepFunction sample, fit, fill, pick;
+} Functions;
+
+static const Functions reference_functions = { gcv_gaps_mark_loop, gcv_planes_sample_loop,
+  gcv_planes_fit_loop, gcv_planes_fill_loop, gcv_planes_pick_loop };
+#if GCV_HAVE_CUDA
+static const Functions cuda_functions = { gcv_gaps_mark_launch, gcv_planes_sample_launch,
+  gcv_planes_fit_launch, gcv_planes_fill_launch, gcv_planes_pick_launch };
+#endif
+
+typedef struct {
+  const Functions *functions;
+  GcvPlanesArgs args;
+  GcvArena arena;
+} Planes;
+
+static void
+lay_out (GcvArena *arena, gpointer owner)
+{
+  GcvPlanesArgs *args = owner;
+  const gsize nodes = (gsize) args->columns * args->rows;
+
+  args->samples = GCV_ARENA_NEW (arena, GcvNodeSample, nodes);
+  args->fitted = GCV_ARENA_NEW (arena, GcvNodePlane, nodes);
+  args->filled = GCV_ARENA_NEW (arena, GcvNodePlane, nodes);
+  for (gsize i = 0; i < G_N_ELEMENTS (args->gaps); i++) {
+    GcvGapLines *lines = &args->gaps[i];
+
+    lines->words = GCV_ARENA_NEW (arena, GcvGapWord, (gsize) lines->count * gcv_gaps_words (lines));
+  }
+}
+
+static void
+destroy (gpointer method)
+{
+  Planes *self = method;
+
+  gcv_arena_clear (&self->arena);
+  g_free (self);
+}
+
+static gpointer
+create (GcvBackend backend, const GcvRefinerFrame *frame, GError **error)
+{
+  Planes *self = g_new0 (Planes, 1);
+
+  self->functions
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
+  self->args = (GcvPlanesArgs){
+    .columns = gcv_div_up (frame->width, GCV_NODE_SPACING),
+    .rows = gcv_div_up (frame->height, GCV_NODE_SPACING),
+    .gaps = { { .count = frame->height, .length = frame->width },
+        { .are_columns = TRUE, .count = frame->width, .length = frame->height } },
+  };
+  if (gcv_arena_init (&self->arena, backend, lay_out, &self->args, error))
+    return self;
+  destroy (self);
+  return NULL;
+}
+
+static guint
+refine (gpointer method, const GcvRefinerFrame *frame, GcvStream stream, GError **error)
+{
+  Planes *self = method;
+  const Functions *functions = self->functions;
+  GcvPlanesArgs *args = &self->args;
+
+  args->frame = *frame;
+  for (gsize i = 0; i < G_N_ELEMENTS (args->gaps); i++) {
+    const GcvGapsArgs gaps = { *frame, args->gaps[i] };
+
+    if (!functions->mark_gaps (
+            &gaps, gaps.lines.count, gcv_gaps_words (&gaps.lines), stream, error))
+      return 0;
+  }
+
+  const gboolean done = functions->sample (args, args->columns, args->rows, stream, error)
+      && functions->fit (args, args->columns, args->rows, stream, error)
+      && functions->fill (args, args->columns, args->rows, stream, error)
+      && functions->pick (args, frame->width, frame->height, stream, error);
+  return done ? args->columns * args->rows : 0;
+}
+
+const GcvRefinerMethod gcv_refiner_planes = { create, refine, destroy };
