@@ -74,7 +74,7 @@ refine (gpointer data, GcvStream stream)
 }
 
 static void
-bench_disparity (const gchar *name, const gchar *scene, gint channels)
+bench_disparity (const gchar *name, const gchar *scene, gint channels, GcvRefinement method)
 {
   if (!bench_wants (name))
     return;
@@ -96,6 +96,7 @@ bench_disparity (const gchar *name, const gchar *scene, gint channels)
         image_plane (confidences, GCV_BACKEND_CUDA) } };
 
   params.guide_channels = channels;
+  params.method = method;
   frame.after = frame.before;
   frame.after.disparity.data = GCV_ROW (void, frame.before.disparity, height);
   frame.after.confidence.data = GCV_ROW (void, frame.before.confidence, height);
@@ -150,12 +151,17 @@ bench_crf (const gchar *name, gint classes)
 void
 bench_lattice (void)
 {
+  const gchar *road = "stereo/kitti/000010", *motorcycle = "stereo/middlebury/motorcycle";
+
   bench_bilateral ("lattice-1080p", 16);
   bench_bilateral ("lattice-1080p-times-10", 16);
   bench_bilateral ("lattice-1080p-sigma4", 4);
-  bench_disparity ("lattice-disparity-720p", "stereo/kitti/000010", 1);
-  bench_disparity ("lattice-disparity-720p-colour", "stereo/middlebury/motorcycle", 4);
-  bench_disparity ("lattice-disparity-720p-times-10", "stereo/kitti/000010", 1);
+  bench_disparity ("refine-720p", road, 1, GCV_REFINEMENT_PLANES);
+  bench_disparity ("refine-720p-colour", motorcycle, 4, GCV_REFINEMENT_PLANES);
+  bench_disparity ("refine-720p-times-10", road, 1, GCV_REFINEMENT_PLANES);
+  bench_disparity ("lattice-disparity-720p", road, 1, GCV_REFINEMENT_LATTICE);
+  bench_disparity ("lattice-disparity-720p-colour", motorcycle, 4, GCV_REFINEMENT_LATTICE);
+  bench_disparity ("lattice-disparity-720p-times-10", road, 1, GCV_REFINEMENT_LATTICE);
   bench_crf ("lattice-crf-480p-21-classes", 21);
   bench_crf ("lattice-crf-480p-21-classes-times-10", 21);
 }

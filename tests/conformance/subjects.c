@@ -45,6 +45,9 @@ const Subject subjects[] = {
       "layout=top-bottom output=view ! cudapermuto BACKEND name=e mode=disparity sigma-color=0.4",
       .packed = TRUE,
       .settings = { "output=heatmap sigma-space=9 keep-metas=false", "mode=bilateral" } },
+  { "cudapermuto-planes",
+      MATCHER "layout=top-bottom output=view ! cudapermuto BACKEND name=e mode=disparity",
+      .packed = TRUE, .settings = { "output=disparity max-fill=2", "sigma-color=0.4" } },
   { "cudasegtree", "cudasegtree BACKEND name=e regions=20",
       .settings
       = { "output=boundaries bit-depth=12 metric=edge regions=7 min-size=5 keep-metas=false",

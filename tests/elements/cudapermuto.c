@@ -239,6 +239,9 @@ test_refusals (void)
 {
   static const Refusal cases[] = {
     { "videotestsrc ! cudapermuto backend=cpu mode=disparity", "no disparity meta", "cudasgm" },
+    { "stereotestsrc ! cudasgm backend=cpu num-disparities=1 output=view ! cudapermuto backend=cpu "
+      "mode=disparity sigma-space=3 max-fill=8",
+        "max-fill is 8", "sigma-space" },
     { "videotestsrc ! cudapermuto backend=cpu mode=crf", "mode=crf needs a guide",
         "Link the picture" },
     { "videotestsrc ! cudapermuto backend=cpu output=heatmap", "output=heatmap", "mode=disparity" },

@@ -477,9 +477,27 @@ run_refiner (gpointer engine, const Settings *settings, const Frame *frame, GErr
 DEFINE_ENGINE_TYPE (refiner, refiner, , refiner, s->width, s->height);
 
 static void
-test_refiner (GcvBackend backend)
+test_refiner_planes (GcvBackend backend)
 {
   const Settings initial = { 40, 30, { .refiner = GCV_REFINER_PARAMS_INIT } };
+  const Change changes[] = {
+    SIZE_CHANGES,
+    CHANGE (params.refiner.method, GCV_REFINEMENT_LATTICE, ALLOCATES),
+    CHANGE (params.refiner.guide_channels, 3, IN_PLACE),
+    CHANGE (params.refiner.guide_bit_depth, 16, IN_PLACE),
+    CHANGE (params.refiner.min_disparity, 6, IN_PLACE),
+    CHANGE (params.refiner.max_disparity, 9, IN_PLACE),
+    CHANGE (params.refiner.max_fill, 0, IN_PLACE),
+    CHANGE (params.refiner.max_disparity, 2048, REFUSED),
+  };
+
+  check_changes (&refiner_type, backend, &initial, changes, G_N_ELEMENTS (changes));
+}
+
+static void
+test_refiner_lattice (GcvBackend backend)
+{
+  Settings initial = { 40, 30, { .refiner = GCV_REFINER_PARAMS_INIT } };
   const Change changes[] = {
     SIZE_CHANGES,
     CHANGE (params.refiner.guide_channels, 3, ALLOCATES),
@@ -488,8 +506,10 @@ test_refiner (GcvBackend backend)
     CHANGE (params.refiner.sigma_space, 8, IN_PLACE),
     CHANGE (params.refiner.sigma_color, 0.3, IN_PLACE),
     CHANGE (params.refiner.min_disparity, 2048, REFUSED),
+    CHANGE (params.refiner.max_fill, 0, REFUSED),
   };
 
+  initial.params.refiner.method = GCV_REFINEMENT_LATTICE;
   check_changes (&refiner_type, backend, &initial, changes, G_N_ELEMENTS (changes));
 }
 
@@ -547,6 +567,7 @@ add_configure_tests (void)
   add_for_backends ("/configure/lattice", test_lattice);
   add_for_backends ("/configure/crf", test_crf);
   add_for_backends ("/configure/bilateral", test_bilateral);
-  add_for_backends ("/configure/refiner", test_refiner);
+  add_for_backends ("/configure/refiner-planes", test_refiner_planes);
+  add_for_backends ("/configure/refiner-lattice", test_refiner_lattice);
   add_for_backends ("/configure/history", test_history);
 }

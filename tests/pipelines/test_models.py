@@ -1,5 +1,6 @@
 """Rules that the kernels share with their reference, against models written from the manual."""
 
+import model_planes
 import model_refiner
 import model_segtree
 import model_sgm
@@ -121,7 +122,7 @@ REFINERS = {
 
 
 @pytest.mark.parametrize("case", REFINERS)
-def test_refinement(backend, tmp_path, case):
+def test_refinement_on_the_lattice(backend, tmp_path, case):
     views, changes, sigma_space, sigma_color = REFINERS[case]
     settings = MATCHER | {"lr-check": True} | changes
     matcher = describe("cudasgm", backend, settings)
@@ -142,6 +143,41 @@ def test_refinement(backend, tmp_path, case):
     rounding_is_sure = np.abs(mean - np.rint(mean)) < 0.48
     assert np.abs(disparity - mean).max() <= 0.52
     assert_array_equal(confidence[rounding_is_sure], expected_confidence[rounding_is_sure])
+
+
+def with_black_parts(views):
+    """An empty border at a corner and along the bottom, and a black patch that is no border."""
+    y, x = np.indices((HEIGHT, WIDTH))
+    views = views.copy()
+    views[:, (x + 2 * y < 30) | (y > 38) | ((abs(x - 30) < 5) & (abs(y - 22) < 5))] = 0
+    return views
+
+
+# The views, the matcher's settings and max-fill.
+PLANES = {
+    "color": (VIEWS, GRADIENT, -1),
+    "gray-and-negative": (GRAY_VIEWS[::-1], {"min-disparity": -14}, -1),
+    "few-matches": (GRAY_VIEWS, {"min-disparity": -3, "speckle-size": 300, "uniqueness": 80}, -1),
+    "noisy-with-max-fill": (VIEWS, {"p1": 1, "p2": 4, "uniqueness": 15}, 2),
+    "border": (with_black_parts(VIEWS), {"uniqueness": 70}, 20),
+}
+
+
+@pytest.mark.parametrize("case", PLANES)
+def test_refinement_by_planes(backend, tmp_path, case):
+    views, changes, max_fill = PLANES[case]
+    settings = MATCHER | {"lr-check": True} | changes
+    matcher = describe("cudasgm", backend, settings)
+    refiner = describe("cudapermuto", backend, {"mode": "disparity", "max-fill": max_fill})
+    matched = run_stereo(views, matcher, tmp_path)
+    disparity, confidence = run_stereo(views, f"{matcher} output=view ! {refiner}", tmp_path)
+    expected_disparity, expected_confidence = model_planes.refine(
+        views[0], *matched, settings, max_fill
+    )
+    assert_array_equal(disparity, expected_disparity)
+    assert_array_equal(confidence, expected_confidence)
+    assert np.sum(disparity == HOLE) < np.sum(matched[0] == HOLE)
+    assert max_fill < 0 or (disparity == HOLE).any()
 
 
 def make_ramps():
