@@ -12,7 +12,7 @@
 
 #define GCV_FILL_RAYS 16
 /* Rays pass over weaker planes. Those are mostly false matches, which come and go on video. */
-#define GCV_FILL_LEAST_SUPPORT 16
+#define GCV_FILL_LEAST_SUPPORT 24
 /* A plane is level beyond this many pixels, since the error of its slope grows with distance. */
 #define GCV_FILL_SLOPE_REACH 64
 #define GCV_FILL_SUPPORT 6

@@ -27,8 +27,8 @@ read_params (GcvRefinerParams *params, const GcvRefinerParams *callers, GError *
     return FALSE;
   if (params->method == GCV_REFINEMENT_LATTICE && params->max_fill != GCV_REFINER_FILL_ALL)
     return gcv_fail (error, GCV_ERROR_SETTINGS,
-        "max-fill is %d, but refinement on the lattice, which sigma-space and sigma-color are for, "
-        "fills every hole. Refine by planes, or leave max-fill at -1",
+        "max-fill is %d, but must be -1 for refinement on the lattice, which fills every hole. "
+        "In cudapermuto, leave sigma-space and sigma-color at 0 to refine by planes",
         params->max_fill);
   return gcv_check_format ("guide_", params->guide_channels, params->guide_bit_depth, error)
       && gcv_check_range ("method", (gint) params->method, 0, G_N_ELEMENTS (methods) - 1, error)

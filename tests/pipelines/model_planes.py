@@ -97,7 +97,7 @@ class Refiner:
         t, probe = 1, 1
         while self.holds(*(node := (x + 2 * t * u, y + 2 * t * v))):
             plane = self.fitted.get(node)
-            if plane and plane.support >= 16:
+            if plane and plane.support >= 24:
                 offset = np.clip([x - node[0], y - node[1]], -64, 64)
                 return plane.at(*offset), -(-self.vote_weight(plane, node, x, y) // probe)
             t, probe = t + 1 + t // 4, probe + 1
