@@ -1,9 +1,11 @@
 /* Refinement by slanted planes, on a grid of nodes at every other column and row:
  * 1. Each node that has a match fits a plane to the matches of like colour and depth around it.
  * 2. Each other node looks along rays for well-supported planes, and takes one of the farther.
- * 3. Each pixel picks a surface from the planes of the nodes beside it.
+ * 3. A node that its neighbours of like colour outvote moves to their surface. This takes back the
+ *    fringe that matching adds to near objects.
+ * 4. Each pixel picks a surface from the planes of the nodes beside it.
  *
- * The wide windows of the first two steps are thus paid for at a quarter of the pixels, and the
+ * The wide windows of the first three steps are thus paid for at a quarter of the pixels, and the
  * narrow one of the last keeps thin objects. All arithmetic is on integers. */
 #include "common/arena.h"
 #include "common/engine.h"
@@ -15,14 +17,14 @@ GCV_PIXEL_FUNCTION (MarkFunction, GcvGapsArgs);
 
 typedef struct {
   MarkFunction mark_gaps;
-  StepFunction sample, fit, fill, pick;
+  StepFunction sample, fit, fill, settle, pick;
 } Functions;
 
 static const Functions reference_functions = { gcv_gaps_mark_loop, gcv_planes_sample_loop,
-  gcv_planes_fit_loop, gcv_planes_fill_loop, gcv_planes_pick_loop };
+  gcv_planes_fit_loop, gcv_planes_fill_loop, gcv_planes_settle_loop, gcv_planes_pick_loop };
 #if GCV_HAVE_CUDA
 static const Functions cuda_functions = { gcv_gaps_mark_launch, gcv_planes_sample_launch,
-  gcv_planes_fit_launch, gcv_planes_fill_launch, gcv_planes_pick_launch };
+  gcv_planes_fit_launch, gcv_planes_fill_launch, gcv_planes_settle_launch, gcv_planes_pick_launch };
 #endif
 
 typedef struct {
@@ -40,6 +42,7 @@ lay_out (GcvArena *arena, gpointer owner)
   args->samples = GCV_ARENA_NEW (arena, GcvNodeSample, nodes);
   args->fitted = GCV_ARENA_NEW (arena, GcvNodePlane, nodes);
   args->filled = GCV_ARENA_NEW (arena, GcvNodePlane, nodes);
+  args->settled = GCV_ARENA_NEW (arena, GcvNodePlane, nodes);
   for (gsize i = 0; i < G_N_ELEMENTS (args->gaps); i++) {
     GcvGapLines *lines = &args->gaps[i];
 
@@ -94,6 +97,7 @@ refine (gpointer method, const GcvRefinerFrame *frame, GcvStream stream, GError 
   const gboolean done = functions->sample (args, args->columns, args->rows, stream, error)
       && functions->fit (args, args->columns, args->rows, stream, error)
       && functions->fill (args, args->columns, args->rows, stream, error)
+      && functions->settle (args, args->columns, args->rows, stream, error)
       && functions->pick (args, frame->width, frame->height, stream, error);
   return done ? args->columns * args->rows : 0;
 }

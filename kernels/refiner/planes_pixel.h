@@ -9,6 +9,8 @@
 /* Under the median, because holes tend to be hidden background, and matching widens near objects.
  */
 #define GCV_VOTE_PERCENTILE 40
+/* Votes this close to the one chosen are of the same surface. */
+#define GCV_VOTE_TOLERANCE 32
 
 #define GCV_FILL_RAYS 16
 /* Rays pass over weaker planes. Those are mostly false matches, which come and go on video. */
@@ -17,19 +19,22 @@
 #define GCV_FILL_SLOPE_REACH 64
 #define GCV_FILL_SUPPORT 6
 
+/* A node hears those within this many columns and rows of nodes. */
+#define GCV_SETTLE_REACH 2
+#define GCV_SETTLE_SIDE (2 * GCV_SETTLE_REACH + 1)
+#define GCV_SETTLE_VOTES (GCV_SETTLE_SIDE * GCV_SETTLE_SIDE)
+
 /* A pixel hears the nodes within this many columns and rows, and its own match. */
 #define GCV_PICK_REACH 2
 #define GCV_PICK_SIDE (GCV_PICK_REACH + 1)
 #define GCV_PICK_VOTES (GCV_PICK_SIDE * GCV_PICK_SIDE + 1)
-/* Votes this close to the one picked are of the same surface. */
-#define GCV_PICK_TOLERANCE 32
 
 typedef struct {
   GcvRefinerFrame frame;
   /* Of nodes. */
   gint columns, rows;
   GcvNodeSample *samples;
-  GcvNodePlane *fitted, *filled;
+  GcvNodePlane *fitted, *filled, *settled;
   GcvGapLines gaps[2];
 } GcvPlanesArgs;
 
@@ -60,6 +65,9 @@ gcv_vote_percentile (const GcvVote *votes, gint count)
 
   for (gint i = 0; i < count; i++)
     total += votes[i].weight;
+#ifdef __CUDA_ARCH__
+#pragma unroll
+#endif
   for (gint i = 0; i < count; i++) {
     gint below = 0;
 
@@ -145,6 +153,47 @@ gcv_planes_fill (const GcvPlanesArgs *args, gint column, gint row)
 
 GCV_DEFINE_FOR_EACH_PIXEL (gcv_planes_fill, GcvPlanesArgs)
 
+/* Its support is 0 outside the frame. */
+GCV_INLINE GcvNodePlane
+gcv_planes_get (const GcvPlanesArgs *args, const GcvNodePlane *planes, gint column, gint row)
+{
+  const GcvNodePlane none = { 0, 0, 0, 0, 0 };
+
+  return gcv_planes_has_node (args, column, row) ? planes[row * args->columns + column] : none;
+}
+
+GCV_INLINE void
+gcv_planes_settle (const GcvPlanesArgs *args, gint column, gint row)
+{
+  const GcvNodePlane own = args->filled[row * args->columns + column];
+  GcvVote votes[GCV_SETTLE_VOTES];
+  gint supports[GCV_SETTLE_VOTES];
+
+  for (gint i = 0; i < GCV_SETTLE_VOTES; i++) {
+    const gint dx = i % GCV_SETTLE_SIDE - GCV_SETTLE_REACH,
+               dy = i / GCV_SETTLE_SIDE - GCV_SETTLE_REACH;
+    const GcvNodePlane plane = gcv_planes_get (args, args->filled, column - dx, row - dy);
+
+    votes[i].disparity = gcv_plane_at (&plane, dx * GCV_NODE_SPACING, dy * GCV_NODE_SPACING);
+    votes[i].weight = gcv_vote_weight (&plane, own.color);
+    supports[i] = plane.support;
+  }
+
+  const gint chosen = gcv_vote_percentile (votes, GCV_SETTLE_VOTES);
+  GcvNodePlane settled = own;
+
+  if (own.support > 0 && gcv_distance (chosen, gcv_plane_at (&own, 0, 0)) > GCV_VOTE_TOLERANCE) {
+    const GcvNodePlane level = { own.color, chosen * GCV_PLANE_SCALE, 0, 0, 0 };
+
+    settled = level;
+    for (gint i = 0; i < GCV_SETTLE_VOTES; i++)
+      settled.support = MAX (settled.support, votes[i].disparity == chosen ? supports[i] : 0);
+  }
+  args->settled[row * args->columns + column] = settled;
+}
+
+GCV_DEFINE_FOR_EACH_PIXEL (gcv_planes_settle, GcvPlanesArgs)
+
 GCV_INLINE gint
 gcv_planes_disparity (const GcvPlanesArgs *args, gint x, gint y)
 {
@@ -157,14 +206,10 @@ gcv_planes_disparity (const GcvPlanesArgs *args, gint x, gint y)
     const gint column = (x + GCV_PICK_REACH) / GCV_NODE_SPACING - i % GCV_PICK_SIDE,
                row = (y + GCV_PICK_REACH) / GCV_NODE_SPACING - i / GCV_PICK_SIDE;
     const gint dx = x - column * GCV_NODE_SPACING, dy = y - row * GCV_NODE_SPACING;
+    const GcvNodePlane plane = gcv_planes_get (args, args->settled, column, row);
 
-    votes[i].disparity = votes[i].weight = 0;
-    if (dx <= GCV_PICK_REACH && dy <= GCV_PICK_REACH && gcv_planes_has_node (args, column, row)) {
-      const GcvNodePlane plane = args->filled[row * args->columns + column];
-
-      votes[i].disparity = gcv_plane_at (&plane, dx, dy);
-      votes[i].weight = gcv_vote_weight (&plane, color);
-    }
+    votes[i].disparity = gcv_plane_at (&plane, dx, dy);
+    votes[i].weight = MAX (dx, dy) <= GCV_PICK_REACH ? gcv_vote_weight (&plane, color) : 0;
   }
   votes[GCV_PICK_VOTES - 1].disparity = own;
   votes[GCV_PICK_VOTES - 1].weight = gcv_match_weight (own, gcv_refiner_confidence_at (frame, x, y))
@@ -176,9 +221,9 @@ gcv_planes_disparity (const GcvPlanesArgs *args, gint x, gint y)
   if (picked == G_MAXINT)
     return GCV_DISPARITY_HOLE;
 
-  const gint low = picked - GCV_PICK_TOLERANCE;
+  const gint low = picked - GCV_VOTE_TOLERANCE;
   for (gint i = 0; i < GCV_PICK_VOTES; i++)
-    if (gcv_distance (votes[i].disparity, picked) <= GCV_PICK_TOLERANCE) {
+    if (gcv_distance (votes[i].disparity, picked) <= GCV_VOTE_TOLERANCE) {
       sum += votes[i].weight * (votes[i].disparity - low);
       total += votes[i].weight;
     }

@@ -72,7 +72,8 @@ class Refiner:
 
         nodes = [(x, y) for y, x in np.ndindex(disparity.shape) if x % 2 == y % 2 == 0]
         self.fitted = {(x, y): self.fit(x, y) for x, y in nodes if not self.is_hole[y, x]}
-        self.planes = {node: self.fitted.get(node) or self.fill(*node) for node in nodes}
+        self.filled = {node: self.fitted.get(node) or self.fill(*node) for node in nodes}
+        self.planes = {node: self.settle(*node) for node in nodes if self.filled[node]}
 
     def holds(self, x, y):
         height, width = self.disparity.shape
@@ -107,6 +108,20 @@ class Refiner:
         votes = [vote for ray in RAYS if (vote := self.cast(x, y, *ray))]
         return Plane(64 * choose(votes), 0, 0, 6) if votes else None
 
+    def hear(self, planes, x, y, reach):
+        """The disparity, weight and support of each vote."""
+        for dx, dy in itertools.product(range(-reach, reach + 1), repeat=2):
+            node = x - dx, y - dy
+            if plane := planes.get(node):
+                yield plane.at(dx, dy), self.vote_weight(plane, node, x, y), plane.support
+
+    def settle(self, x, y):
+        votes = list(self.hear(self.filled, x, y, 4))
+        chosen = choose([vote[:2] for vote in votes])
+        if abs(chosen - self.filled[x, y].at(0, 0)) <= 32:
+            return self.filled[x, y]
+        return Plane(64 * chosen, 0, 0, max(vote[2] for vote in votes if vote[0] == chosen))
+
     def stays_hole(self, x, y, max_fill):
         widths = []
         for line, at in [(np.s_[y], x), (np.s_[:, x], y)]:
@@ -121,10 +136,7 @@ class Refiner:
         if self.is_hole[y, x] and self.stays_hole(x, y, max_fill):
             return HOLE
         votes = [] if self.is_hole[y, x] else [(self.disparity[y, x], 128 * self.weight[y, x])]
-        for dx, dy in itertools.product(range(-2, 3), repeat=2):
-            node = x - dx, y - dy
-            if plane := self.planes.get(node):
-                votes.append((plane.at(dx, dy), self.vote_weight(plane, node, x, y)))
+        votes += [vote[:2] for vote in self.hear(self.planes, x, y, 2)]
         if not votes:
             return HOLE
 
