@@ -89,7 +89,9 @@ class Refiner:
         tap_x, tap_y = x + 4 * i, y + 4 * j
         halvings = np.minimum(self.difference(x, y, tap_x, tap_y) // 8, 16)
         taps = i, j, self.disparity[tap_y, tap_x], self.weight[tap_y, tap_x], halvings
-        return fit_once(fit_once(Plane(64 * int(self.disparity[y, x]), 0, 0, 0), taps, 64), taps, 32)
+        return fit_once(
+            fit_once(Plane(64 * int(self.disparity[y, x]), 0, 0, 0), taps, 64), taps, 32
+        )
 
     def vote_weight(self, plane, node, x, y):
         return plane.support << (7 - min(self.difference(x, y, *node) // 16, 7))
