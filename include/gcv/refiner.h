@@ -88,7 +88,7 @@ GCV_API gboolean gcv_refiner_configure (
  * @confidence: from gcv_sgm_match()
  * @refined_disparity: receives the result; it must not overlap @disparity
  * @refined_confidence: receives @confidence, but 1 for a pixel that was filled or moved by more
- * than a pixel
+ * than a pixel, and 0 for a hole
  *
  * With CUDA, %GCV_REFINEMENT_PLANES only queues work on @stream. %GCV_REFINEMENT_LATTICE waits for
  * @stream and then queues its last step, and allocates if a lattice is larger than any before.
