@@ -93,7 +93,7 @@ gcv_depth_remember (const GcvDepthFilterArgs *args, gint x, gint y, gint dispari
   } else {
     const gint step = disparity * GCV_MEAN_SCALE - memory.mean;
 
-    memory.mean += holds && ABS (step) <= GCV_SURFACE_STEP * GCV_MEAN_SCALE ? step * 2 / 5 : step;
+    memory.mean += holds && ABS (step) <= GCV_SURFACE_STEP * GCV_MEAN_SCALE ? step / 3 : step;
     memory.life = GCV_MAX_BRIDGED_FRAMES;
   }
   *place = memory;

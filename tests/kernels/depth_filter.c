@@ -126,7 +126,7 @@ test_temporal (GcvBackend backend)
   } frames[] = {
     { 50, 100, 100, CONFIDENCE },
     /* Noise is averaged. */
-    { 52, 110, 104, CONFIDENCE },
+    { 52, 110, 103, CONFIDENCE },
     { 50, 99, 102, CONFIDENCE },
     /* Three holes are bridged. */
     { 50, HOLE, 102, 1 },
