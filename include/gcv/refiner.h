@@ -30,7 +30,7 @@ typedef enum {
  * GcvRefinerParams:
  * @struct_size: set by %GCV_REFINER_PARAMS_INIT, so that fields can be appended
  * @guide_channels: samples in a guide pixel: 1 for grey, 3 for RGB, or 4 of which the last is
- * unused
+ *   unused
  * @guide_bit_depth: 8, or 9 to 16 for grey of 16-bit samples in host byte order
  * @min_disparity: the lowest disparity that the matcher searched, within ±2047
  * @max_disparity: the highest. Planes are cut off at both.
@@ -88,7 +88,7 @@ GCV_API gboolean gcv_refiner_configure (
  * @confidence: from gcv_sgm_match()
  * @refined_disparity: receives the result; it must not overlap @disparity
  * @refined_confidence: receives @confidence, but 1 for a pixel that was filled or moved by more
- * than a pixel, and 0 for a hole
+ *   than a pixel, and 0 for a hole
  *
  * With CUDA, %GCV_REFINEMENT_PLANES only queues work on @stream. %GCV_REFINEMENT_LATTICE waits for
  * @stream and then queues its last step, and allocates if a lattice is larger than any before.

@@ -6,8 +6,7 @@
 
 #define GCV_VOTE_COLOR_STEP 16
 #define GCV_VOTE_MOST_HALVINGS 7
-/* Under the median, because holes tend to be hidden background, and matching widens near objects.
- */
+/* Under the median: holes tend to be hidden background, and matching widens near objects. */
 #define GCV_VOTE_PERCENTILE 40
 /* Votes this close to the one chosen are of the same surface. */
 #define GCV_VOTE_TOLERANCE 32
