@@ -66,6 +66,7 @@ kernel_sources = [
   'fast/cells.cu',
   'fast/cull.cu',
   'fast/detect.cu',
+  'fast/levels.cu',
   'fast/list.cu',
   'fast/pyramid.cu',
   'fast/rows.cu',

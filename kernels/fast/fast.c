@@ -128,7 +128,8 @@ needs_same_memory (const GcvFastConfig *a, const GcvFastConfig *b)
   return a->width == b->width && a->height == b->height
       && gcv_sample_size (a->params.bit_depth) == gcv_sample_size (b->params.bit_depth)
       && a->params.levels == b->params.levels && a->params.scale_factor == b->params.scale_factor
-      && a->params.nonmax == b->params.nonmax && gcv_fast_cell_count (a) == gcv_fast_cell_count (b);
+      && a->params.nonmax == b->params.nonmax && a->params.nonmax_levels == b->params.nonmax_levels
+      && gcv_fast_cell_count (a) == gcv_fast_cell_count (b);
 }
 
 gboolean

@@ -27,6 +27,9 @@ gcv_fast_reference_layout (GcvFastReference *self, const GcvFastConfig *config, 
   self->by_strength = GCV_ARENA_NEW (arena, guint32, corners);
   self->kept = GCV_ARENA_NEW (arena, guint8, corners);
   self->cell_counts = GCV_ARENA_NEW (arena, gint, gcv_fast_cell_count (config));
+  self->places = GCV_ARENA_NEW (arena, gint,
+      gcv_fast_compares_levels (config) ? (gsize) config->levels[1].width * config->levels[1].height
+                                        : 0);
 }
 
 static void
@@ -104,6 +107,59 @@ find_corners (const GcvFastReference *self, const GcvFastConfig *config, gint nu
   return count;
 }
 
+/* Which pixel of @level lies under a corner of that level or a finer one. */
+static gint
+pixel_under (const GcvFastConfig *config, GcvKeypoint corner, const GcvFastLevel *level)
+{
+  const GcvFastLevel *own = &config->levels[corner.level];
+  const gint x = gcv_fast_to_level (corner.x, own->width, config->width),
+             y = gcv_fast_to_level (corner.y, own->height, config->height);
+
+  return gcv_nearest (y, own->height, level->height) * level->width
+      + gcv_nearest (x, own->width, level->width);
+}
+
+/* Of each two rivals in level @number and the one before, marks the weaker as not kept. */
+static void
+compare_levels (const GcvFastReference *self, const GcvFastConfig *config, gint number, guint count)
+{
+  const GcvFastLevel *level = &config->levels[number];
+  const gint pixels = level->width * level->height;
+  const GcvKeypoint *corners = self->corners;
+
+  memset (self->places, -1, pixels * sizeof *self->places);
+  for (guint i = 0; i < count; i++)
+    if (corners[i].level == number)
+      self->places[pixel_under (config, corners[i], level)] = (gint) i;
+
+  for (guint fine = 0; fine < count; fine++)
+    for (gint i = 0; i < 9 && corners[fine].level == number - 1; i++) {
+      /* One that wraps round a row's end is in the margin, which has no corners. */
+      const gint pixel
+          = pixel_under (config, corners[fine], level) + (i / 3 - 1) * level->width + i % 3 - 1;
+      const gint coarse = self->places[gcv_clamp (pixel, 0, pixels - 1)];
+
+      if (coarse >= 0)
+        self->kept[corners[coarse].strength > corners[fine].strength ? fine : (guint) coarse]
+            = FALSE;
+    }
+}
+
+/* Returns how many corners are left. */
+static guint
+suppress_across_levels (const GcvFastReference *self, const GcvFastConfig *config, guint count)
+{
+  guint left = 0;
+
+  memset (self->kept, TRUE, count);
+  for (gint level = 1; level < config->n_levels; level++)
+    compare_levels (self, config, level, count);
+  for (guint i = 0; i < count; i++)
+    if (self->kept[i])
+      self->corners[left++] = self->corners[i];
+  return left;
+}
+
 /* Strongest first, and in list order among equals. */
 static void
 sort_by_strength (const GcvFastReference *self, guint count)
@@ -161,6 +217,8 @@ gcv_fast_reference_detect (
     shrink (&config->levels[level - 1], &config->levels[level], config->params.bit_depth);
   for (gint level = 0; level < config->n_levels; level++)
     found = find_corners (self, config, level, found);
+  if (gcv_fast_compares_levels (config))
+    found = suppress_across_levels (self, config, found);
   select_corners (self, config, found);
 
   for (guint i = 0; i < found; i++) {

@@ -14,6 +14,8 @@ typedef struct {
   guint32 *by_strength;
   guint8 *kept;
   gint *cell_counts;
+  /* For each pixel of one level: its corner's place in the list, or -1. */
+  gint *places;
 } GcvFastReference;
 
 void gcv_fast_reference_layout (

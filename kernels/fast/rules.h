@@ -61,6 +61,12 @@ gcv_fast_has_cells (const GcvFastParams *params)
   return params->cell_size > 0 && params->max_per_cell > 0;
 }
 
+GCV_INLINE gboolean
+gcv_fast_compares_levels (const GcvFastConfig *config)
+{
+  return config->params.nonmax_levels && config->n_levels > 1;
+}
+
 GCV_INLINE gsize
 gcv_fast_cell_count (const GcvFastConfig *config)
 {

@@ -29,7 +29,7 @@ const Subject subjects[] = {
       = { "output=corners bit-depth=12 threshold=9 arc-length=11 nonmax=false max-corners=30 "
           "keep-metas=false",
           "output=strength cell-size=16 max-per-cell=2 levels=3 scale-factor=1.3 "
-          "orientation=true" } },
+          "orientation=true nonmax-levels=true" } },
   { "cudapermuto", "cudapermuto BACKEND name=e sigma-color=0.4", .pad = NULL },
   { "cudapermuto-guided", "cudapermuto BACKEND name=e sigma-color=0.4", "e.sink", "sink_guide",
       .settings = { "sigma-space=5 sigma-color=0.3 wait-guide=true bit-depth=12 " PAIRING } },

@@ -305,6 +305,7 @@ test_fast (GcvBackend backend)
     CHANGE (params.fast.levels, 1, ALLOCATES),
     CHANGE (params.fast.scale_factor, 1.2, ALLOCATES),
     CHANGE (params.fast.nonmax, FALSE, ALLOCATES),
+    CHANGE (params.fast.nonmax_levels, TRUE, ALLOCATES),
     CHANGE (params.fast.cell_size, 8, ALLOCATES),
     CHANGE (params.fast.max_per_cell, 0, ALLOCATES),
     CHANGE (params.fast.max_per_cell, 1, IN_PLACE),

@@ -94,17 +94,19 @@ random_params (GRand *random)
   params.levels = PICK (random, 1, 4, between (random, 1, GCV_FAST_MAX_LEVELS));
   params.scale_factor = g_rand_boolean (random) ? 2 : g_rand_double_range (random, 1.01, 4);
   params.orientation = between (random, 0, 3) == 0;
+  params.nonmax_levels = g_rand_boolean (random);
   return params;
 }
 
 static void
 compare_backends (gint width, gint height, const GcvFastParams *p, GRand *random, gint index)
 {
-  g_autofree gchar *context
-      = g_strdup_printf ("case %d: %dx%d bit-depth=%d threshold=%d arc-length=%d nonmax=%d "
-                         "max-corners=%d cell-size=%d max-per-cell=%d levels=%d scale-factor=%g",
-          index, width, height, p->bit_depth, p->threshold, p->arc_length, p->nonmax,
-          p->max_corners, p->cell_size, p->max_per_cell, p->levels, p->scale_factor);
+  g_autofree gchar *context = g_strdup_printf (
+      "case %d: %dx%d bit-depth=%d threshold=%d arc-length=%d nonmax=%d "
+      "max-corners=%d cell-size=%d max-per-cell=%d levels=%d scale-factor=%g "
+      "nonmax-levels=%d",
+      index, width, height, p->bit_depth, p->threshold, p->arc_length, p->nonmax, p->max_corners,
+      p->cell_size, p->max_per_cell, p->levels, p->scale_factor, p->nonmax_levels);
   g_autoptr (Image) image = image_new (
       width, height, gcv_sample_size (p->bit_depth), PICK (random, 0, between (random, 1, 9)));
   g_autoptr (GcvFast) tuned = new_detector (GCV_BACKEND_CUDA, image, p);
@@ -291,6 +293,59 @@ test_selection (void)
   }
 }
 
+/* Along one axis: whether the centre of the finer corner's pixel lies in the coarser corner's
+ * pixel, or in one next to it. */
+static gboolean
+is_near (gint length, gdouble factor, gint fine_level, gint fine, gint coarse)
+{
+  const gint fine_length = (gint) lround (length / pow (factor, fine_level)),
+             coarse_length = (gint) lround (length / pow (factor, fine_level + 1));
+  const gdouble centre = ceil ((gdouble) fine * fine_length / length - 0.5) + 0.5;
+
+  return fabs (floor (centre * coarse_length / fine_length)
+             - ceil ((gdouble) coarse * coarse_length / length - 0.5))
+      <= 1;
+}
+
+static void
+test_nonmax_levels (GcvBackend backend)
+{
+  for (gint index = 0; index < random_cases (20); index++) {
+    g_autoptr (GRand) random = case_random (index);
+    g_autoptr (Image) image = image_new (between (random, 70, 150), between (random, 60, 90), 1, 0);
+    GcvFastParams params = GCV_FAST_PARAMS_INIT;
+    const gdouble factor = params.scale_factor = g_rand_double_range (random, 1.01, 2.5);
+    guint listed = 0;
+
+    params.levels = between (random, 2, 5);
+    params.nonmax = index % 4 > 0;
+    draw_noise (image, random, 8, 9, between (random, 2, 6));
+    g_autoptr (Result) all = detect (backend, image, &params);
+    params.nonmax_levels = TRUE;
+    g_autoptr (Result) left = detect (backend, image, &params);
+
+    for (guint i = 0; i < all->counts.listed; i++) {
+      gboolean beaten = FALSE;
+
+      for (guint j = 0; j < all->counts.listed && !beaten; j++) {
+        const GcvKeypoint fine = all->points[MIN (i, j)], coarse = all->points[MAX (i, j)];
+
+        beaten = coarse.level == fine.level + 1 && outranks (all->points, j, i)
+            && is_near (image->width, factor, fine.level, fine.x, coarse.x)
+            && is_near (image->height, factor, fine.level, fine.y, coarse.y);
+      }
+      if (!beaten) {
+        g_assert_cmpmem (
+            &left->points[listed], sizeof (GcvKeypoint), &all->points[i], sizeof (GcvKeypoint));
+        listed++;
+      }
+    }
+    g_assert_cmpuint (listed, <, all->counts.listed);
+    g_assert_cmpuint (left->counts.listed, ==, listed);
+    g_assert_cmpuint (left->counts.found, ==, listed);
+  }
+}
+
 /* Level 1 of a picture with doubled pixels is the picture itself. */
 static void
 test_pyramid (void)
@@ -367,6 +422,7 @@ add_fast_tests (void)
   g_test_add_func ("/fast/arcs", test_arcs);
   g_test_add_func ("/fast/selection", test_selection);
   g_test_add_func ("/fast/pyramid", test_pyramid);
+  add_for_backends ("/fast/nonmax-levels", test_nonmax_levels);
   g_test_add_func ("/fast/orientation", test_orientation);
   g_test_add_func ("/fast/refuses-settings", test_refuses_settings);
   g_test_add_func ("/fast/cuda/random", test_cuda_random);
