@@ -23,7 +23,7 @@ G_DECLARE_FINAL_TYPE (GcvCudaPermuto, gcv_cuda_permuto, GCV, CUDA_PERMUTO, GcvPa
 
 typedef struct {
   GcvLatticeMode mode;
-  gboolean wait_guide;
+  gboolean wait_guide, zero_is_hole;
   /* 0 for the mode's own. */
   gdouble sigma_space, sigma_color;
   gint classes, iterations, max_fill;
@@ -77,6 +77,7 @@ filter_picture (const Task *task, GError **error)
     return 0;
 
   params.channels = input.n_channels;
+  params.zero_is_hole = task->self->active.zero_is_hole;
   params.guide_channels = task->guide.n_channels;
   if (!set_sigmas (task, &params.sigma_space, &params.sigma_color, error)
       || !GCV_ENSURE_ENGINE (bilateral, task->self->bilateral, job->backend, error,
@@ -300,6 +301,8 @@ install_properties (GcvCudaPermutoClass *klass)
       "In output pixels, from 0.1 (0: the mode's own)", 0, GCV_MAX_SIZE, 0);
   INSTALL (sigma_color, double, "sigma-color", "Colour sigma",
       "As a fraction of the range, from 0.001 (0: the mode's own)", 0, 1000, 0);
+  INSTALL (zero_is_hole, boolean, "zero-is-hole", "Zero is a hole",
+      "Bilateral: zeros of a grey picture, such as depth, are missing values", FALSE);
   INSTALL (classes, int, "classes", "Classes", "CRF: how many classes there are", 2,
       GCV_CRF_UNKNOWN, crf.classes);
   INSTALL (iterations, int, "iterations", "Iterations", "CRF: mean-field updates", 0, 100,

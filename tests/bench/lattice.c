@@ -9,7 +9,7 @@
 
 typedef struct {
   gpointer engine;
-  GcvPicture picture, target;
+  GcvPicture picture, depth, target;
   GcvDisparityMap before, after;
   GcvCrfClassMap map;
   guint vertices;
@@ -60,6 +60,47 @@ bench_bilateral (const gchar *name, gfloat sigma_space)
   assert_ok (frame.engine
       = gcv_bilateral_new (GCV_BACKEND_CUDA, size.width, size.height, &params, &error));
   run (name, filter, &frame);
+  gcv_bilateral_free (frame.engine);
+}
+
+static void
+upsample (gpointer data, GcvStream stream)
+{
+  Frame *frame = data;
+
+  assert_ok (gcv_bilateral_filter_picture (
+      frame->engine, &frame->depth, &frame->picture, &frame->target, stream, &error));
+  frame->vertices = gcv_bilateral_get_vertex_count (frame->engine);
+}
+
+static void
+bench_depth (const gchar *name)
+{
+  if (!bench_wants (name))
+    return;
+
+  const BenchSize size = bench_size (name, 1280, 720);
+  GcvBilateralParams params = GCV_BILATERAL_PARAMS_INIT;
+  g_autoptr (Image) photo = bench_load_rgba ("photos/castle.png", size);
+  g_autoptr (Image) depth = image_new (size.width / 2, size.height / 2, 2, 0);
+  g_autoptr (Image) result = image_new (size.width, size.height, 2, 0);
+  Frame frame = { .picture = on_device (photo, 4) };
+
+  for (gint y = 0; y < depth->height; y++)
+    for (gint x = 0; x < depth->width; x++)
+      image_set (depth, x, y, (x / 8 + y / 8) % 7 == 0 ? 0 : 1000 + 9 * y);
+  params.channels = 1;
+  params.guide_channels = 4;
+  params.sigma_space = 8;
+  params.zero_is_hole = TRUE;
+  assert_ok (gcv_picture_wrap_full (&frame.depth, "depth", image_plane (depth, GCV_BACKEND_CUDA),
+                 depth->width, depth->height, 1, 16, &error)
+      && gcv_picture_wrap_full (&frame.target, "result", image_plane (result, GCV_BACKEND_CUDA),
+          size.width, size.height, 1, 16, &error));
+  bench_mark_memory ();
+  assert_ok (frame.engine
+      = gcv_bilateral_new (GCV_BACKEND_CUDA, size.width, size.height, &params, &error));
+  run (name, upsample, &frame);
   gcv_bilateral_free (frame.engine);
 }
 
@@ -162,6 +203,7 @@ bench_lattice (void)
   bench_disparity ("lattice-disparity-720p", road, 1, GCV_REFINEMENT_LATTICE);
   bench_disparity ("lattice-disparity-720p-colour", motorcycle, 4, GCV_REFINEMENT_LATTICE);
   bench_disparity ("lattice-disparity-720p-times-10", road, 1, GCV_REFINEMENT_LATTICE);
+  bench_depth ("lattice-depth-720p");
   bench_crf ("lattice-crf-480p-21-classes", 21);
   bench_crf ("lattice-crf-480p-21-classes-times-10", 21);
 }

@@ -33,6 +33,9 @@ const Subject subjects[] = {
   { "cudapermuto", "cudapermuto BACKEND name=e sigma-color=0.4", .pad = NULL },
   { "cudapermuto-guided", "cudapermuto BACKEND name=e sigma-color=0.4", "e.sink", "sink_guide",
       .settings = { "sigma-space=5 sigma-color=0.3 wait-guide=true bit-depth=12 " PAIRING } },
+  { "cudapermuto-holes",
+      "cudafast BACKEND name=sparse output=strength ! cudapermuto BACKEND name=e sigma-color=0.4",
+      "sparse.sink", "sink_guide", .settings = { "zero-is-hole=true" } },
   { "cudapermuto-crf",
       "cudafast BACKEND name=classes output=strength ! cudapermuto BACKEND name=e mode=crf "
       "classes=255 "

@@ -155,6 +155,19 @@ test_joint_upsampling (const Variant *variant)
 }
 
 static void
+test_zero_is_hole (const Variant *variant)
+{
+  g_autoptr (Rig) rig = guided_rig (variant, "zero-is-hole=true");
+  g_autoptr (GstSample) depth = two_tones ("GRAY16_LE", 20, 20, 8, 7, 0);
+  g_autoptr (GstSample) guide = two_tones ("RGBA", 80, 40, 41, 0, 255);
+
+  rig_push (rig, "guide", guide, 0);
+  g_autoptr (GstSample) result = rig_process (rig, depth);
+  g_autoptr (GstSample) expected = two_tones ("GRAY16_LE", 80, 40, 41, 7, 0);
+  assert_same_picture (result, expected, 0);
+}
+
+static void
 test_crf (const Variant *variant)
 {
   g_autoptr (Rig) rig = guided_rig (variant, "mode=crf classes=21");
@@ -246,6 +259,8 @@ test_refusals (void)
         "Link the picture" },
     { "videotestsrc ! cudapermuto backend=cpu output=heatmap", "output=heatmap", "mode=disparity" },
     { "videotestsrc ! cudapermuto backend=cpu sigma-space=0.01", "sigma-space", "must be from" },
+    { "videotestsrc ! video/x-raw,format=RGB ! cudapermuto backend=cpu zero-is-hole=true",
+        "zero-is-hole is for a grey input", "as the guide" },
     { "videotestsrc ! video/x-raw,width=100 ! p.sink_guide videotestsrc ! cudapermuto name=p "
       "backend=cpu",
         "guide is 100x240", "videoscale" },
@@ -266,6 +281,7 @@ add_cudapermuto_tests (void)
   g_test_add_func ("/cudapermuto/large-frame-keeps-16-bits", test_large_frame_keeps_16_bits);
   add_variants ("/cudapermuto/repeats-and-keeps-alpha", test_repeats_and_keeps_alpha);
   add_variants ("/cudapermuto/joint-upsampling", test_joint_upsampling);
+  add_variants ("/cudapermuto/zero-is-hole", test_zero_is_hole);
   add_variants ("/cudapermuto/crf", test_crf);
   add_variants ("/cudapermuto/disparity", test_disparity);
   g_test_add_func ("/cudapermuto/mode-waits-with-output", test_mode_waits_with_output);
