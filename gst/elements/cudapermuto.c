@@ -2,7 +2,7 @@
  * SECTION:element-cudapermuto
  *
  * Edge-aware filtering on the permutohedral lattice: of the picture, of its disparity meta, or of a
- * class map. The edges are the picture's own, or those of a guide on `sink_guide`.
+ * class map or mask. The edges are the picture's own, or those of a guide on `sink_guide`.
  *
  * |[
  * gst-launch-1.0 v4l2src ! videoconvert ! cudapermuto ! videoconvert ! autovideosink
@@ -38,6 +38,8 @@ struct _GcvCudaPermuto {
   GcvRefiner *refiner;
   GcvCrf *crf;
   GcvLatticeMode last_mode;
+  /* Whether mode=crf has seen enough to tell a class map from a mask. */
+  gboolean has_judged_classes;
 };
 
 GCV_DEFINE_ELEMENT (cudapermuto, GcvCudaPermuto, gcv_cuda_permuto, GCV_TYPE_PAIR)
@@ -120,22 +122,46 @@ refine_disparity (const Task *task, GError **error)
   return gcv_refiner_get_vertex_count (task->self->refiner);
 }
 
+/* A class map can hold only 0 and 255 too, so this is no error. */
+static gboolean
+warn_of_mask (GcvCudaPermuto *self, GcvJob *job, const GcvPicture *classes, GError **error)
+{
+  guint8 *columns = gcv_job_new_readback (job, classes->width, error), seen = 0;
+
+  if (!columns || !gcv_crf_survey (job->backend, classes, columns, job->stream, error)
+      || !gcv_job_wait (job, error))
+    return FALSE;
+  for (gint x = 0; x < classes->width; x++)
+    seen |= columns[x];
+
+  const gboolean is_mask = seen == (GCV_CRF_HAS_ZERO | GCV_CRF_HAS_UNKNOWN);
+  self->has_judged_classes = is_mask || seen & GCV_CRF_HAS_OTHER;
+  if (is_mask)
+    GST_ELEMENT_WARNING (self, STREAM, FORMAT,
+        ("The class map holds only 0 and 255, and mode=crf takes 255 as unknown, so the result is "
+         "all 0. If this is a mask, set mode=mask"),
+        (NULL));
+  return TRUE;
+}
+
 static guint
 refine_classes (const Task *task, GError **error)
 {
   const Settings *settings = &task->self->active;
   GcvJob *job = task->job;
   GcvCrfParams params = GCV_CRF_PARAMS_INIT;
-  GcvCrfClassMap map = { .confidence = (gfloat) settings->label_confidence };
+  GcvCrfClassMap map = { .confidence = (gfloat) settings->label_confidence,
+    .is_mask = settings->mode == GCV_LATTICE_MODE_MASK };
   GcvPicture target;
 
   if (GST_VIDEO_INFO_FORMAT (task->input->info) != GST_VIDEO_FORMAT_GRAY8)
     return gcv_fail (error, GCV_ERROR_INPUT,
-        "mode=crf takes a GRAY8 class map on its sink pad, not %s. Ask for "
+        "%s on its sink pad, not %s. Ask for "
         "video/x-raw,format=GRAY8 there; the picture goes to sink_guide",
+        map.is_mask ? "mode=mask takes a GRAY8 mask" : "mode=crf takes a GRAY8 class map",
         GST_VIDEO_INFO_NAME (task->input->info));
 
-  params.classes = settings->classes;
+  params.classes = map.is_mask ? 2 : settings->classes;
   params.iterations = settings->iterations;
   params.guide_channels = gcv_count_colors (task->guide.n_channels);
   params.smoothness_sigma = (gfloat) settings->smoothness_sigma;
@@ -149,6 +175,9 @@ refine_classes (const Task *task, GError **error)
   if (!map.bad_class || !gcv_frame_read (task->input, job, &map.classes, error)
       || !gcv_frame_write (task->target, job, &target, error))
     return 0;
+  if (!map.is_mask && !task->self->has_judged_classes
+      && !warn_of_mask (task->self, job, &map.classes, error))
+    return 0;
   *map.bad_class = 0;
 
   const guint vertices = gcv_crf_refine (
@@ -157,8 +186,8 @@ refine_classes (const Task *task, GError **error)
     return 0;
   if (*map.bad_class > 0)
     return gcv_fail (error, GCV_ERROR_INPUT,
-        "The class map holds class %u, but classes is %d. Raise classes, or mark such pixels as "
-        "unknown with 255",
+        "The class map holds class %u, but classes is %d. Raise classes, mark such pixels as "
+        "unknown with 255, or set mode=mask if this is a mask",
         *map.bad_class, settings->classes);
   return vertices;
 }
@@ -167,6 +196,7 @@ static guint (*const modes[]) (const Task *task, GError **error) = {
   [GCV_LATTICE_MODE_BILATERAL] = filter_picture,
   [GCV_LATTICE_MODE_DISPARITY] = refine_disparity,
   [GCV_LATTICE_MODE_CRF] = refine_classes,
+  [GCV_LATTICE_MODE_MASK] = refine_classes,
 };
 
 /* While an old output goes on, so does the one mode that can give it. */
@@ -184,13 +214,17 @@ static gboolean
 needs_partner (GcvPair *pair, const GstVideoInfo *info, gboolean has_guide_pad, GError **error)
 {
   GcvCudaPermuto *self = GCV_CUDA_PERMUTO (pair);
+  const gchar *cause = self->active.mode == GCV_LATTICE_MODE_CRF ? "mode=crf"
+      : self->active.mode == GCV_LATTICE_MODE_MASK               ? "mode=mask"
+      : self->active.wait_guide                                  ? "wait-guide=true"
+                                                                 : NULL;
 
-  if (has_guide_pad || (!self->active.wait_guide && self->active.mode != GCV_LATTICE_MODE_CRF))
+  if (has_guide_pad || !cause)
     return has_guide_pad;
   gcv_fail (error, GCV_ERROR_INPUT,
       "%s needs a guide, but sink_guide is not linked. Link the picture to it, through a queue if "
       "its pad appears late",
-      self->active.mode == GCV_LATTICE_MODE_CRF ? "mode=crf" : "wait-guide=true");
+      cause);
   return TRUE;
 }
 
@@ -201,6 +235,8 @@ arrange (GcvPair *pair, GcvFrame views[2], GError **error)
 
   if (!views[1].buffer)
     views[1] = views[0];
+  if (GCV_CUDA_PERMUTO (pair)->active.mode == GCV_LATTICE_MODE_MASK)
+    return TRUE;
 
   const GstVideoRectangle input = views[0].region, guide = views[1].region;
   if (upsamples ? guide.w >= input.w && guide.h >= input.h
@@ -227,6 +263,7 @@ release (GstElement *element)
   g_clear_pointer (&GCV_CUDA_PERMUTO (element)->bilateral, gcv_bilateral_free);
   g_clear_pointer (&GCV_CUDA_PERMUTO (element)->refiner, gcv_refiner_free);
   g_clear_pointer (&GCV_CUDA_PERMUTO (element)->crf, gcv_crf_free);
+  GCV_CUDA_PERMUTO (element)->has_judged_classes = FALSE;
 }
 
 static gboolean
@@ -288,6 +325,7 @@ install_properties (GcvCudaPermutoClass *klass)
     { GCV_LATTICE_MODE_BILATERAL, "Edge-preserving filter of the picture", "bilateral" },
     { GCV_LATTICE_MODE_DISPARITY, "Refine and fill the disparity meta", "disparity" },
     { GCV_LATTICE_MODE_CRF, "Dense CRF on a class map", "crf" },
+    { GCV_LATTICE_MODE_MASK, "Dense CRF on a soft mask", "mask" },
     { 0, NULL, NULL },
   };
   const GcvCrfParams crf = GCV_CRF_PARAMS_INIT;

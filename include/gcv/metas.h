@@ -259,6 +259,7 @@ typedef enum {
   GCV_LATTICE_MODE_BILATERAL,
   GCV_LATTICE_MODE_DISPARITY,
   GCV_LATTICE_MODE_CRF,
+  GCV_LATTICE_MODE_MASK,
 } GcvLatticeMode;
 
 typedef struct _GcvLatticeMeta GcvLatticeMeta;

@@ -219,6 +219,42 @@ gcv_crf_refine (GcvCrf *crf, const GcvPicture *guide, const GcvCrfClassMap *map,
       : 0;
 }
 
+gboolean
+gcv_crf_refine_mask (GcvCrf *crf, GcvPlane guide, const GcvMask *mask, GcvPlane refined,
+    GcvStream stream, GError **error)
+{
+  g_return_val_if_fail (crf != NULL, FALSE);
+
+  GcvMask given = { .struct_size = sizeof given };
+  GcvCrfClassMap map = { .is_mask = TRUE };
+  GcvPicture picture;
+
+  if (crf->params.classes != 2)
+    return gcv_fail (
+        error, GCV_ERROR_SETTINGS, "classes is %d, but must be 2 for a mask", crf->params.classes);
+  if (!gcv_read_params (&given, mask, error) || !gcv_check_size (given.width, given.height, error)
+      || !gcv_check_real ("confidence", given.confidence, 0.001, 1, error)
+      || !gcv_picture_wrap_full (
+          &map.classes, "mask", given.values, given.width, given.height, 1, 8, error)
+      || !gcv_picture_wrap_full (&picture, "guide", guide, crf->args.width, crf->args.height,
+          crf->params.guide_channels, 8, error)
+      || !gcv_check_plane ("refined", refined, crf->args.width, 1, error))
+    return FALSE;
+
+  map.confidence = (gfloat) given.confidence;
+  return gcv_crf_refine (crf, &picture, &map, refined, stream, error) > 0;
+}
+
+gboolean
+gcv_crf_survey (GcvBackend backend, const GcvPicture *classes, guint8 *columns, GcvStream stream,
+    GError **error)
+{
+  GcvCrfSurveyArgs args = { .classes = *classes };
+
+  args.columns = columns;
+  return gcv_crf_survey_column_everywhere (backend, &args, classes->width, stream, error);
+}
+
 void
 gcv_crf_free (GcvCrf *crf)
 {

@@ -162,7 +162,7 @@ infer (gpointer data, GcvStream stream)
 }
 
 static void
-bench_crf (const gchar *name, gint classes)
+bench_crf (const gchar *name, gint classes, gboolean is_mask)
 {
   if (!bench_wants (name))
     return;
@@ -177,10 +177,10 @@ bench_crf (const gchar *name, gint classes)
   /* Bands of the green channel, so that no class is out of range. */
   for (gint i = 0; i < width * height; i++)
     image_set (rough, i % width, i / width,
-        image_get (photo, 4 * (i % width) + 1, i / width) * classes / 256);
+        image_get (photo, 4 * (i % width) + 1, i / width) * (is_mask ? 256 : classes) / 256);
   Frame frame = { .picture = on_device (photo, 4),
     .target = on_device (labels, 1),
-    .map = { on_device (rough, 1), 0.7F, NULL } };
+    .map = { on_device (rough, 1), 0.7F, NULL, is_mask } };
 
   params.classes = classes;
   bench_mark_memory ();
@@ -204,6 +204,7 @@ bench_lattice (void)
   bench_disparity ("lattice-disparity-720p-colour", motorcycle, 4, GCV_REFINEMENT_LATTICE);
   bench_disparity ("lattice-disparity-720p-times-10", road, 1, GCV_REFINEMENT_LATTICE);
   bench_depth ("lattice-depth-720p");
-  bench_crf ("lattice-crf-480p-21-classes", 21);
-  bench_crf ("lattice-crf-480p-21-classes-times-10", 21);
+  bench_crf ("lattice-crf-480p-21-classes", 21, FALSE);
+  bench_crf ("lattice-crf-480p-21-classes-times-10", 21, FALSE);
+  bench_crf ("lattice-mask-480p", 2, TRUE);
 }

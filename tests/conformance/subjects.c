@@ -43,6 +43,10 @@ const Subject subjects[] = {
       "classes.sink", "sink_guide",
       .settings = { "classes=254 iterations=2 label-confidence=0.1",
           "smoothness-sigma=5 smoothness-weight=1 appearance-weight=4" } },
+  { "cudapermuto-mask",
+      "cudafast BACKEND name=mask output=strength ! cudapermuto BACKEND name=e mode=mask "
+      "iterations=1 sigma-color=0.4 appearance-weight=1 smoothness-weight=1",
+      "mask.sink", "sink_guide", .settings = { "label-confidence=0.95" } },
   { "cudapermuto-disparity",
       MATCHER
       "layout=top-bottom output=view ! cudapermuto BACKEND name=e mode=disparity sigma-color=0.4",

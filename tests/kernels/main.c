@@ -17,6 +17,7 @@ main (int argc, char **argv)
   add_graph_tests ();
   add_guided_tests ();
   add_lattice_tests ();
+  add_mask_tests ();
   add_rectifier_tests ();
   add_refiner_tests ();
   add_depth_filter_tests ();

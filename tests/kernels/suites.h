@@ -15,6 +15,7 @@ void add_flow_tests (void);
 void add_graph_tests (void);
 void add_guided_tests (void);
 void add_lattice_tests (void);
+void add_mask_tests (void);
 void add_rectifier_tests (void);
 void add_refiner_tests (void);
 void add_depth_filter_tests (void);
