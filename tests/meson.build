@@ -24,7 +24,7 @@ endforeach
 foreach variant, variant_engines : engine_variants
   executable(variant == 'default' ? 'test-kernels' : 'test-kernels-' + variant,
     'kernels/main.c', 'kernels/fast.c', 'kernels/lattice.c', 'kernels/segtree.c',
-    'kernels/mask.c',
+    'kernels/mask.c', 'kernels/reshape.c', 'kernels/segtree_cases.c',
     'kernels/compare.cc', 'kernels/graph.c', 'kernels/sgm.c', 'kernels/sgm_cases.c',
     'kernels/sgm_stages.c', 'kernels/guided.c', 'kernels/errors.c', 'kernels/configure.c',
     'kernels/depth_filter.c',

@@ -59,7 +59,10 @@ const Subject subjects[] = {
       .settings
       = { "output=boundaries bit-depth=12 metric=edge regions=7 min-size=5 keep-metas=false",
           GCV_HAVE_ANALYTICS ? "output=labels level=2 analytics-meta=true"
-                             : "output=labels level=2" } },
+                             : "output=labels level=2",
+          "compactness=15 temporal=true" } },
+  { "cudasegtree-temporal", "cudasegtree BACKEND name=e regions=20 compactness=8 temporal=true",
+      .remembers = TRUE },
   { "cudaframecompare", "cudaframecompare BACKEND name=e", .remembers = TRUE,
       .settings = { "bit-depth=12 drop-repeats=true", "frozen-after=1 keep-metas=false" } },
   { "visionrender", "cudafast BACKEND ! visionrender BACKEND name=e output=corners",

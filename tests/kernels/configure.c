@@ -348,6 +348,8 @@ test_segtree (GcvBackend backend)
     SIZE_CHANGES,
     CHANGE (params.segtree.metric, GCV_SEGTREE_METRIC_EDGE, ALLOCATES),
     CHANGE (params.segtree.min_size, 9, ALLOCATES),
+    CHANGE (params.segtree.compactness, 10, ALLOCATES),
+    CHANGE (params.segtree.compactness, 101, REFUSED),
     CHANGE (params.segtree.regions, 500, ALLOCATES),
     CHANGE (params.segtree.regions, 7, IN_PLACE),
     CHANGE (params.segtree.level, 0, ALLOCATES),
@@ -356,10 +358,13 @@ test_segtree (GcvBackend backend)
     CHANGE (params.segtree.regions, 0, REFUSED),
   };
   const Change min_size = CHANGE (params.segtree.min_size, 30, IN_PLACE);
+  const Change compactness = CHANGE (params.segtree.compactness, 40, IN_PLACE);
 
   check_changes (&segtree_type, backend, &initial, changes, G_N_ELEMENTS (changes));
   initial.params.segtree.min_size = 4;
   check_changes (&segtree_type, backend, &initial, &min_size, 1);
+  initial.params.segtree.compactness = 2;
+  check_changes (&segtree_type, backend, &initial, &compactness, 1);
 }
 
 /* The width counts nodes, and the height edges. */

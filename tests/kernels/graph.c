@@ -144,7 +144,8 @@ static void
 test_grid_equals_picture (GcvBackend backend)
 {
   enum { WIDTH = 41, NODES = WIDTH * 23 };
-  const GcvSegtreeParams params = { sizeof params, 1, GCV_SEGTREE_METRIC_EDGE, -1, 50, 0 };
+  const GcvSegtreeParams params
+      = { sizeof params, 1, GCV_SEGTREE_METRIC_EDGE, -1, 50, 0, 0, FALSE };
   g_autoptr (GRand) random = case_random (0);
   g_autoptr (GArray) edges = g_array_new (FALSE, FALSE, sizeof (Edge));
   g_autoptr (Image) picture = image_new (WIDTH, NODES / WIDTH, 1, 0);
@@ -191,7 +192,8 @@ test_float_weights (GcvBackend backend)
     g_array_append_val (edges, edge);
   }
   for (gint i = 0; i < 6; i++) {
-    const GcvSegtreeParams params = { sizeof params, 1, GCV_SEGTREE_METRIC_EDGE, -1, 6 - i, 0 };
+    const GcvSegtreeParams params
+        = { sizeof params, 1, GCV_SEGTREE_METRIC_EDGE, -1, 6 - i, 0, 0, FALSE };
     g_autoptr (Image) memory = segment (backend, 7, edges, TRUE, &params);
     const Results *results = memory->host.data;
 

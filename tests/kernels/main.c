@@ -22,6 +22,7 @@ main (int argc, char **argv)
   add_refiner_tests ();
   add_depth_filter_tests ();
   add_segtree_tests ();
+  add_reshape_tests ();
   add_sgm_tests ();
   add_sgm_stage_tests ();
   return g_test_run ();

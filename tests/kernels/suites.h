@@ -19,6 +19,7 @@ void add_mask_tests (void);
 void add_rectifier_tests (void);
 void add_refiner_tests (void);
 void add_depth_filter_tests (void);
+void add_reshape_tests (void);
 void add_segtree_tests (void);
 void add_sgm_tests (void);
 void add_sgm_stage_tests (void);

@@ -1,0 +1,16 @@
+/* The steps of `temporal` that follow the picture, in plain C. */
+#pragma once
+
+#include "segtree/reshape.h"
+
+G_BEGIN_DECLS
+
+/* Labels the pixels by the last frame's regions, given this frame's @pieces and their shapes. */
+void gcv_temporal_reference_follow (
+    const GcvReshape *self, const GcvSegtreeConfig *config, guint32 pieces, GcvSpatialCost cost);
+
+/* Makes the labels and the shapes of this many @regions the history. */
+void gcv_temporal_reference_remember (
+    const GcvReshape *self, const GcvSegtreeConfig *config, guint32 regions);
+
+G_END_DECLS
