@@ -162,6 +162,8 @@ refine_classes (const Task *task, GError **error)
         GST_VIDEO_INFO_NAME (task->input->info));
 
   params.classes = map.is_mask ? 2 : settings->classes;
+  if (map.is_mask)
+    params.appearance_sigma_space = GCV_CRF_MASK_SIGMA_SPACE;
   params.iterations = settings->iterations;
   params.guide_channels = gcv_count_colors (task->guide.n_channels);
   params.smoothness_sigma = (gfloat) settings->smoothness_sigma;

@@ -92,8 +92,16 @@ typedef struct {
 } GcvMask;
 
 /**
+ * GCV_CRF_MASK_SIGMA_SPACE:
+ *
+ * An `appearance_sigma_space` for masks. The default reaches so far that an object loses the parts
+ * whose colours the background has too.
+ */
+#define GCV_CRF_MASK_SIGMA_SPACE 8
+
+/**
  * gcv_crf_refine_mask: (skip)
- * @crf: a solver for 2 classes
+ * @crf: a solver for 2 classes; see %GCV_CRF_MASK_SIGMA_SPACE
  * @refined: receives the probability of being inside as a #guint8 for each pixel of the guide. It
  *   may be the values of a @mask of that size.
  *

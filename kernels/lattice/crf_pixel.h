@@ -156,9 +156,12 @@ gcv_crf_update (const GcvCrfArgs *args, gint x, gint y)
       args->probabilities[pixel * args->pixel_stride + c * args->class_stride] = probability;
     }
   }
-  if (args->is_last && args->labels.data)
-    GCV_ROW (guint8, args->labels, y)
-  [x] = args->map.is_mask ? (gint) rintf (G_MAXUINT8 * expf (first[1] - greatest) / total) : label;
+  if (!args->is_last || !args->labels.data)
+    return;
+
+  guint8 *row = GCV_ROW (guint8, args->labels, y);
+  row[x]
+      = args->map.is_mask ? (gint) rintf (G_MAXUINT8 * expf (first[1] - greatest) / total) : label;
 }
 
 GCV_DEFINE_FOR_EACH_PIXEL (gcv_crf_update, GcvCrfArgs)

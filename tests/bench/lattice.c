@@ -183,6 +183,8 @@ bench_crf (const gchar *name, gint classes, gboolean is_mask)
     .map = { on_device (rough, 1), 0.7F, NULL, is_mask } };
 
   params.classes = classes;
+  if (is_mask)
+    params.appearance_sigma_space = GCV_CRF_MASK_SIGMA_SPACE;
   bench_mark_memory ();
   assert_ok (frame.engine = gcv_crf_new (GCV_BACKEND_CUDA, width, height, &params, &error));
   run (name, infer, &frame);
