@@ -317,15 +317,17 @@ test_numbers_stay (GcvBackend backend)
   }
 }
 
+/* The regions of the square hold nothing else, and have been there for @age frames. */
 static void
-assert_box_is_outlined (const Results *results, View view)
+assert_box_is_outlined (const Results *results, View view, guint age)
 {
   for (gint i = 0; i < mosaic.width * mosaic.height; i++) {
-    const GcvRegion *region
-        = region_of (results, label_at (results, i % mosaic.width, i / mosaic.width));
+    const gint x = i % mosaic.width, y = i / mosaic.width;
+    const GcvRegion *region = region_of (results, label_at (results, x, y));
 
-    g_assert_cmpint (region->red == 230 && region->green == 0, ==,
-        is_in_box (view, i % mosaic.width, i / mosaic.width));
+    g_assert_cmpint (region->red == 230 && region->green == 0, ==, is_in_box (view, x, y));
+    if (is_in_box (view, x, y))
+      g_assert_cmpuint (region->age, ==, age);
   }
 }
 
@@ -337,26 +339,20 @@ test_follows_an_object (GcvBackend backend)
   g_autoptr (GcvSegtree) tree = new_tree (backend, &mosaic);
   g_auto (Results) empty = look (tree, backend, (View){ .box = -1 }, random);
   View view = { .box = 21 };
-  g_auto (Results) appeared = look (tree, backend, view, random);
-  const guint32 number = label_at (&appeared, view.box + BOX_SIDE / 2, BOX_TOP + BOX_SIDE / 2);
+  g_auto (Results) last = look (tree, backend, view, random);
 
-  assert_box_is_outlined (&appeared, view);
-  g_assert_cmpint (share_kept (&empty, &appeared, 0), >=, 85);
-  for (guint i = 0; i < count_of (&appeared); i++)
-    if (region_of (&appeared, i)->green == 0)
-      g_assert_cmpuint (region_of (&appeared, i)->age, ==, 1);
-
+  assert_box_is_outlined (&last, view, 1);
+  g_assert_cmpint (share_kept (&empty, &last, 0), >=, 85);
   for (guint age = 2; age < 12; age++) {
     view.box += 3;
-    g_auto (Results) moved = look (tree, backend, view, random);
-
-    assert_box_is_outlined (&moved, view);
-    g_assert_cmpuint (region_of (&moved, number)->green, ==, 0);
-    g_assert_cmpuint (region_of (&moved, number)->age, ==, age);
+    replace_results (&last, look (tree, backend, view, random));
+    assert_box_is_outlined (&last, view, age);
   }
 
   g_auto (Results) gone = look (tree, backend, (View){ .box = -1 }, random);
-  g_assert_cmpuint (region_of (&gone, number)->age, ==, 1);
+  for (guint i = 0; i < count_of (&last); i++)
+    if (region_of (&last, i)->green == 0)
+      g_assert_cmpuint (region_of (&gone, i)->age, ==, 1);
 }
 
 static void

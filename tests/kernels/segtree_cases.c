@@ -4,7 +4,7 @@ void
 results_clear (Results *results)
 {
   for (gint i = 0; i < N_RESULTS; i++)
-    image_free (results->parts[i]);
+    g_clear_pointer (&results->parts[i], image_free);
 }
 
 Image *

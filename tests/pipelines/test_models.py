@@ -2,6 +2,7 @@
 
 import model_planes
 import model_refiner
+import model_reshape
 import model_segtree
 import model_sgm
 import numpy as np
@@ -196,6 +197,33 @@ def test_lab_hierarchy(backend, tmp_path, level):
     segtree = describe("cudasegtree", backend, {"metric": "region", "level": level})
     labels = run(picture, segtree, "labels", tmp_path)
     assert_array_equal(labels, model_segtree.level_labels(picture, level))
+
+
+def make_video():
+    """The box and wall stand, move and brighten, lose a part to a plain square, and turn over."""
+    still = VIEWS[0, :, :64]
+    moved = VIEWS[0, :, 3:67] + 3
+    covered = moved.copy()
+    covered[5:25, 8:28] = 250, 20, 20
+    return np.array([still, still ^ 1, moved, covered, covered[::-1]])
+
+
+@pytest.mark.parametrize(("regions", "compactness"), [(12, 0), (40, 0), (9, 3), (30, 20)])
+def test_compact_and_temporal_cuts(backend, tmp_path, regions, compactness):
+    video = make_video()
+    video.tofile(tmp_path / "video")
+    segtree = describe("cudasegtree", backend, {"regions": regions})
+    launch(
+        f"filesrc location={{folder}}/video ! rawvideoparse format=rgb width=64 height={HEIGHT} ! "
+        f"{segtree} compactness={compactness} temporal=true output=labels ! "
+        "filesink location={folder}/labels",
+        folder=tmp_path,
+    )
+    plain = run(video[0], segtree, "labels", tmp_path).astype(int)
+    assert_array_equal(
+        np.fromfile(tmp_path / "labels", np.uint16).reshape(video.shape[:3]),
+        list(model_reshape.cut_frames(video, regions, compactness, plain)),
+    )
 
 
 def test_documented_lab_is_cielab():
