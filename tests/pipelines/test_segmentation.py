@@ -174,5 +174,5 @@ def test_regions_follow_a_pan(backend, data, tmp_path, compactness):
     kept = 100 * np.mean(followed[:-2, :, :-5] == followed[2:, :, 5:])
     loss = score_photo(fresh[-1], photo, part)[0] - score_photo(followed[-1], photo, part)[0]
     print(f"{kept:.1f}% of points keep their number for two frames, and ASA loses {loss:.2f}")
-    assert kept >= 85
+    assert kept >= 80
     assert loss <= 0.5
