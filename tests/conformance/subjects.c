@@ -46,7 +46,7 @@ const Subject subjects[] = {
   { "cudapermuto-mask",
       "cudafast BACKEND name=mask output=strength ! cudapermuto BACKEND name=e mode=mask "
       "iterations=1 sigma-color=0.4 appearance-weight=1 smoothness-weight=1",
-      "mask.sink", "sink_guide", .settings = { "label-confidence=0.95" } },
+      "mask.sink", "sink_guide", .mixes_sizes = TRUE, .settings = { "label-confidence=0.95" } },
   { "cudapermuto-disparity",
       MATCHER
       "layout=top-bottom output=view ! cudapermuto BACKEND name=e mode=disparity sigma-color=0.4",
@@ -60,9 +60,9 @@ const Subject subjects[] = {
       = { "output=boundaries bit-depth=12 metric=edge regions=7 min-size=5 keep-metas=false",
           GCV_HAVE_ANALYTICS ? "output=labels level=2 analytics-meta=true"
                              : "output=labels level=2",
-          "compactness=15 temporal=true" } },
+          "compactness=15" } },
   { "cudasegtree-temporal", "cudasegtree BACKEND name=e regions=20 compactness=8 temporal=true",
-      .remembers = TRUE },
+      .remembers = TRUE, .settings = { "temporal=false", "temporal=false compactness=0" } },
   { "cudaframecompare", "cudaframecompare BACKEND name=e", .remembers = TRUE,
       .settings = { "bit-depth=12 drop-repeats=true", "frozen-after=1 keep-metas=false" } },
   { "visionrender", "cudafast BACKEND ! visionrender BACKEND name=e output=corners",

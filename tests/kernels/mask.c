@@ -87,16 +87,16 @@ test_refusals (void)
   g_autoptr (Image) image = image_new (3 * WIDTH, HEIGHT, 1, 0);
   const GcvPlane plane = image->host;
   const struct {
-    gint classes;
     GcvMask mask;
+    gint classes;
     GcvError code;
     const gchar *words;
   } cases[] = {
-    { 3, { sizeof (GcvMask), plane, 5, 5, 1 }, GCV_ERROR_SETTINGS, "must be 2 for a mask" },
-    { 2, { 0, plane, 5, 5, 1 }, GCV_ERROR_SETTINGS, "struct_size" },
-    { 2, { sizeof (GcvMask), plane, 5, 0, 1 }, GCV_ERROR_SETTINGS, "height is 0" },
-    { 2, { sizeof (GcvMask), plane, 5, 5, 0 }, GCV_ERROR_SETTINGS, "confidence is 0" },
-    { 2, { sizeof (GcvMask), plane, 999, 5, 1 }, GCV_ERROR_INPUT, "mask plane's pitch" },
+    { { sizeof (GcvMask), plane, 5, 5, 1 }, 3, GCV_ERROR_SETTINGS, "must be 2 for a mask" },
+    { { 0, plane, 5, 5, 1 }, 2, GCV_ERROR_SETTINGS, "struct_size" },
+    { { sizeof (GcvMask), plane, 5, 0, 1 }, 2, GCV_ERROR_SETTINGS, "height is 0" },
+    { { sizeof (GcvMask), plane, 5, 5, 0 }, 2, GCV_ERROR_SETTINGS, "confidence is 0" },
+    { { sizeof (GcvMask), plane, 999, 5, 1 }, 2, GCV_ERROR_INPUT, "mask plane's pitch" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {

@@ -217,7 +217,8 @@ test_same_picture_same_labels (GcvBackend backend)
 
     c.params.temporal = TRUE;
     assert_ok (gcv_segtree_configure (tree, c.width, c.height, &c.params, &error));
-    g_auto (Results) forgotten = segment (tree, backend, &c, other, NULL);
+    Results forgotten = segment (tree, backend, &c, other, NULL);
+    results_clear (&forgotten);
     gcv_segtree_reset (tree);
     for (guint frame = 1; frame <= 3; frame++) {
       assert_ok (gcv_segtree_configure (tree, c.width, c.height, &c.params, &error));
