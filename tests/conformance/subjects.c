@@ -62,7 +62,7 @@ const Subject subjects[] = {
                              : "output=labels level=2",
           "compactness=15" } },
   { "cudasegtree-temporal", "cudasegtree BACKEND name=e regions=20 compactness=8 temporal=true",
-      .remembers = TRUE, .settings = { "temporal=false", "temporal=false compactness=0" } },
+      .remembers = TRUE, .settings = { "temporal=false", "compactness=0" } },
   { "cudaframecompare", "cudaframecompare BACKEND name=e", .remembers = TRUE,
       .settings = { "bit-depth=12 drop-repeats=true", "frozen-after=1 keep-metas=false" } },
   { "visionrender", "cudafast BACKEND ! visionrender BACKEND name=e output=corners",
