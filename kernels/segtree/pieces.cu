@@ -62,15 +62,13 @@ __launch_bounds__ (threads, blocks_per_multiprocessor)
     return;
 
   const unsigned width = work.config.width, pixels = count_pixels (work);
-  const unsigned cell = kind == GCV_PIECES_FINE
-      ? gcv_cell_size (&work.config, count_wanted (work), self.has_history)
-      : GCV_MAX_SIZE;
-  const auto alike = [&] (unsigned a, unsigned b) {
-    return self.labels[a] == self.labels[b]
-        && (kind != GCV_PIECES_MORE_PARTS || self.history.labels[a] == self.history.labels[b]);
+  const GcvDivision division = gcv_division (&self, &work.config, kind, count_wanted (work));
+  const auto joins_left = [&] (unsigned pixel) {
+    return gcv_shares_a_piece (&self, division, pixel, pixel - 1, pixel % width);
   };
-  const auto joins_left
-      = [&] (unsigned pixel) { return pixel % width % cell > 0 && alike (pixel, pixel - 1); };
+  const auto joins_up = [&] (unsigned pixel) {
+    return gcv_shares_a_piece (&self, division, pixel, pixel - width, pixel / width);
+  };
 
   // Each run of a warp's pixels starts as one set.
   for_each_pixel_together (work, [&] (unsigned pixel, bool exists) {
@@ -85,8 +83,7 @@ __launch_bounds__ (threads, blocks_per_multiprocessor)
 
     if (left && lane () == 0)
       unite (self.links, pixel, pixel - 1);
-    if (pixel / width % cell > 0 && alike (pixel, pixel - width)
-        && !(left && alike (pixel - 1, pixel - 1 - width)))
+    if (joins_up (pixel) && !(left && joins_up (pixel - 1)))
       unite (self.links, pixel, pixel - width);
   });
   sync_grid ();

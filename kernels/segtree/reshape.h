@@ -49,6 +49,54 @@ typedef struct {
   guint64 *heirs;
 } GcvReshape;
 
+typedef enum {
+  /* Of the fine level, within cells. */
+  GCV_PIECES_FINE,
+  /* Of the last frame's regions, as they have moved. */
+  GCV_PIECES_PARTS,
+  /* If those were too few: the same, divided along the last frame's borders. */
+  GCV_PIECES_MORE_PARTS,
+} GcvPieces;
+
+/* What divides pieces, besides their labels. */
+typedef struct {
+  gint cell;
+  /* Only the stirred pixels are divided into cells, and they are parted from the others. */
+  gboolean by_stirring;
+  gboolean by_last_labels;
+} GcvDivision;
+
+GCV_INLINE GcvDivision
+gcv_division (
+    const GcvReshape *self, const GcvSegtreeConfig *config, GcvPieces kind, guint32 wanted)
+{
+  const gboolean is_fine = kind == GCV_PIECES_FINE;
+  /* Merging can only lower the count, so a cut that has fallen short needs new borders. */
+  const gboolean is_short = !is_fine && *self->history.count < wanted;
+  const GcvDivision division = {
+    is_fine || is_short ? gcv_cell_size (config, wanted, is_fine && self->has_history)
+                        : GCV_MAX_SIZE,
+    is_short,
+    kind == GCV_PIECES_MORE_PARTS,
+  };
+
+  return division;
+}
+
+/* Whether a pixel shares a piece with the one @before it, in a row or column where it has @place.
+ */
+GCV_INLINE gboolean
+gcv_shares_a_piece (
+    const GcvReshape *self, GcvDivision division, guint32 pixel, guint32 before, guint32 place)
+{
+  const gboolean has_cells = !division.by_stirring || self->stirred[pixel];
+
+  return (has_cells ? place % division.cell : place) > 0
+      && self->labels[pixel] == self->labels[before]
+      && (!division.by_stirring || self->stirred[pixel] == self->stirred[before])
+      && (!division.by_last_labels || self->history.labels[pixel] == self->history.labels[before]);
+}
+
 /* Takes all but the arrays that are lent. */
 void gcv_reshape_layout (GcvReshape *self, const GcvSegtreeConfig *config, GcvArena *arena);
 

@@ -38,30 +38,28 @@ find_root (guint32 *links, guint32 node)
 }
 
 static void
-unite_if_alike (const GcvReshape *a, const guint32 *other, gint first, gint second)
+unite (guint32 *links, gint first, gint second)
 {
-  if (a->labels[first] != a->labels[second] || (other && other[first] != other[second]))
-    return;
+  const guint32 roots[] = { find_root (links, first), find_root (links, second) };
 
-  const guint32 roots[] = { find_root (a->links, first), find_root (a->links, second) };
-  a->links[MAX (roots[0], roots[1])] = MIN (roots[0], roots[1]);
+  links[MAX (roots[0], roots[1])] = MIN (roots[0], roots[1]);
 }
 
-/* A piece is a connected part of a @cell that has one label, and one of the @other labels if there
- * are any. They are numbered in the order of their first pixels. Returns how many there are. */
+/* Numbers the pieces in the order of their first pixels, and returns how many there are. */
 static guint32
-find_pieces (const GcvReshapeReference *self, gint cell, const guint32 *other)
+find_pieces (const GcvReshapeReference *self, GcvPieces kind)
 {
   const GcvReshape *a = self->arrays;
+  const GcvDivision division = gcv_division (a, self->config, kind, self->wanted);
   const gint width = self->config->width;
   guint32 count = 0;
 
   for (gint i = 0; i < count_pixels (self); i++) {
     a->links[i] = i;
-    if (i % width % cell > 0)
-      unite_if_alike (a, other, i, i - 1);
-    if (i / width % cell > 0)
-      unite_if_alike (a, other, i, i - width);
+    if (gcv_shares_a_piece (a, division, i, i - 1, i % width))
+      unite (a->links, i, i - 1);
+    if (gcv_shares_a_piece (a, division, i, i - width, i / width))
+      unite (a->links, i, i - width);
   }
   for (gint i = 0; i < count_pixels (self); i++) {
     a->pieces[i] = a->links[i] == (guint32) i ? count++ : a->pieces[a->links[i]];
@@ -242,16 +240,15 @@ regroup (const GcvReshapeReference *self)
 {
   const GcvReshape *a = self->arrays;
   const guint32 old_regions = a->has_history ? *a->history.count : 0;
-  guint32 pieces
-      = find_pieces (self, gcv_cell_size (self->config, self->wanted, a->has_history), NULL);
+  guint32 pieces = find_pieces (self, GCV_PIECES_FINE);
 
   if (a->has_history) {
     gcv_temporal_reference_follow (
         a, self->config, pieces, gcv_merge_cost (self->config, self->wanted));
-    pieces = find_pieces (self, GCV_MAX_SIZE, NULL);
+    pieces = find_pieces (self, GCV_PIECES_PARTS);
     /* Regions have vanished, and nothing is there to replace them but what they leave behind. */
     if (pieces < MIN (old_regions, self->wanted))
-      pieces = find_pieces (self, GCV_MAX_SIZE, a->history.labels);
+      pieces = find_pieces (self, GCV_PIECES_MORE_PARTS);
     find_heirs (a, pieces, old_regions);
   }
 

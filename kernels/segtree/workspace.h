@@ -67,15 +67,6 @@ void gcv_segtree_launch_labels (
 void gcv_segtree_launch_results (
     const GcvSegtreeWorkspace *work, const GcvSegtreeFrame *frame, GcvStream stream);
 
-typedef enum {
-  /* Of the fine level, within cells. */
-  GCV_PIECES_FINE,
-  /* Of the last frame's regions, as they have moved. */
-  GCV_PIECES_PARTS,
-  /* If those were too few: the same, divided along the last frame's borders. */
-  GCV_PIECES_MORE_PARTS,
-} GcvPieces;
-
 /* The stages of reshape.h. The first reads the colours and the fine level's labels. */
 void gcv_reshape_launch_read (
     const GcvSegtreeWorkspace *work, const GcvPicture *picture, GcvStream stream);

@@ -318,6 +318,25 @@ test_numbers_stay (GcvBackend backend)
   }
 }
 
+/* Regions shrink under the minimum as they leave the picture, and others must take their place. */
+static void
+test_count_recovers (GcvBackend backend)
+{
+  g_autoptr (GRand) random = case_random (0);
+  Case c = mosaic;
+  guint total = 0;
+
+  c.params.regions = 20;
+  c.params.min_size = 60;
+  g_autoptr (GcvSegtree) tree = new_tree (backend, &c);
+  for (gint frame = 0; frame < 60; frame++) {
+    g_auto (Results) results = look (tree, backend, (View){ 3 * frame, -1, 0, 2 }, random);
+
+    total += frame >= 40 ? count_of (&results) : 0;
+  }
+  g_assert_cmpuint (total / 20, >=, c.params.regions - 1);
+}
+
 /* The regions of the square hold nothing else, and have been there for @age frames. */
 static void
 assert_box_is_outlined (const Results *results, View view, guint age)
@@ -376,6 +395,7 @@ add_reshape_tests (void)
   add_for_backends ("/reshape/same-picture-same-labels", test_same_picture_same_labels);
   add_for_backends ("/reshape/flat-picture-gives-a-grid", test_flat_picture_gives_a_grid);
   add_for_backends ("/reshape/numbers-stay", test_numbers_stay);
+  add_for_backends ("/reshape/count-recovers", test_count_recovers);
   add_for_backends ("/reshape/follows-an-object", test_follows_an_object);
   g_test_add_func ("/reshape/refusals", test_refusals);
   g_test_add_func ("/reshape/cuda/random", test_cuda_random);
