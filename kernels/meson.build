@@ -10,6 +10,8 @@ engine_sources = device_sources + rig_sources + files(
   'align/monitor.c',
   'align/reference.c',
   'common/arena.c',
+  'common/isa.c',
+  'common/threads.c',
   'compare/compare.c',
   'compare/history.c',
   'depth/filter.c',
@@ -39,10 +41,25 @@ engine_sources = device_sources + rig_sources + files(
   'segtree/segtree.c',
   'segtree/temporal_reference.c',
   'sgm/config.c',
+  'sgm/cpu.c',
   'sgm/reference.c',
   'sgm/sgm.c',
+  'sgm/speckle_cpu.c',
   'sgm/stages.c',
 )
+
+# Compiled once for each instruction set. common/isa.c asks the processor for the same features.
+vector_sources = files(
+  'sgm/census_vector.c',
+  'sgm/lines_vector.c',
+  'sgm/median_vector.c',
+  'sgm/rows_vector.c',
+)
+isa_flags = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  avx2_flags = ['-mavx2', '-mbmi2', '-mpopcnt']
+  isa_flags += {'avx2': avx2_flags, 'avx512': avx2_flags + ['-mavx512bw', '-mavx512vl']}
+endif
 
 # The host's side of the CUDA implementations.
 if have_cuda
@@ -92,7 +109,17 @@ kernel_sources = [
 ]
 
 engine_includes = [public_includes, include_directories('.')]
+vector_objects = []
+foreach isa, flags : isa_flags
+  vector_objects += static_library('gcv-' + isa, vector_sources,
+    c_args: flags + ['-DGCV_ISA_SUFFIX=_' + isa],
+    include_directories: engine_includes,
+    dependencies: glib,
+    gnu_symbol_visibility: 'hidden',
+  ).extract_all_objects(recursive: false)
+endforeach
 engine_host = static_library('gcv-engines', engine_sources,
+  objects: vector_objects,
   include_directories: engine_includes,
   dependencies: [glib, libm, cudart],
   gnu_symbol_visibility: 'hidden',

@@ -26,6 +26,18 @@ gcv_arena_take (GcvArena *arena, gsize size)
   return array;
 }
 
+GcvArenaParts
+gcv_arena_take_parts (GcvArena *arena, gsize size, gint count)
+{
+  return (GcvArenaParts){ gcv_arena_take (arena, size * count), size };
+}
+
+GcvArena
+gcv_arena_part (const GcvArenaParts *parts, gint index)
+{
+  return (GcvArena){ .data = parts->data + index * parts->size };
+}
+
 /* With zeros if @from is NULL. On a stream of its own, since the default one would wait for every
  * other, and a green context has no per-thread stream. */
 static gboolean
@@ -51,8 +63,10 @@ gcv_arena_init (
 
   *arena = (GcvArena){ .backend = backend };
   layout (arena, owner);
-  arena->data
-      = on_device ? gcv_device_alloc (arena->size, error) : gcv_host_alloc (arena->size, error);
+  if (on_device)
+    arena->data = gcv_device_alloc (arena->size, error);
+  else if ((arena->block = gcv_host_alloc (arena->size + ALIGNMENT, error)))
+    arena->data = (guint8 *) arena->block + -(guintptr) arena->block % ALIGNMENT;
   if (!arena->data)
     return FALSE;
 
@@ -76,5 +90,6 @@ gcv_arena_clear (GcvArena *arena)
   if (gcv_backend_is_on_device (arena->backend))
     g_clear_pointer (&arena->data, gcv_device_free);
   else
-    g_clear_pointer (&arena->data, g_free);
+    g_clear_pointer (&arena->block, g_free);
+  arena->data = NULL;
 }
