@@ -1,11 +1,14 @@
+#define _DEFAULT_SOURCE
 #include "common/arena.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 #include "common/check.h"
 #include "common/device.h"
 
 #define ALIGNMENT 256
+#define HUGE_PAGE (2 << 20)
 
 gpointer
 gcv_host_alloc (gsize size, GError **error)
@@ -55,6 +58,24 @@ fill_on_device (gpointer to, gconstpointer from, gsize size, GError **error)
   return filled;
 }
 
+static guint8 *
+align (gpointer data, gsize alignment)
+{
+  return (guint8 *) data + -(guintptr) data % alignment;
+}
+
+static guint8 *
+allocate_on_host (GcvArena *arena, GError **error)
+{
+  arena->block = gcv_host_alloc (arena->size + ALIGNMENT, error);
+  if (!arena->block)
+    return NULL;
+  /* Columns and hash tables touch a new page at nearly every step. It is only advice. */
+  if (arena->size >= 2 * HUGE_PAGE)
+    madvise (align (arena->block, HUGE_PAGE), (arena->size / HUGE_PAGE - 1) * HUGE_PAGE, MADV_HUGEPAGE);
+  return align (arena->block, ALIGNMENT);
+}
+
 gboolean
 gcv_arena_init (
     GcvArena *arena, GcvBackend backend, GcvArenaLayout layout, gpointer owner, GError **error)
@@ -63,10 +84,7 @@ gcv_arena_init (
 
   *arena = (GcvArena){ .backend = backend };
   layout (arena, owner);
-  if (on_device)
-    arena->data = gcv_device_alloc (arena->size, error);
-  else if ((arena->block = gcv_host_alloc (arena->size + ALIGNMENT, error)))
-    arena->data = (guint8 *) arena->block + -(guintptr) arena->block % ALIGNMENT;
+  arena->data = on_device ? gcv_device_alloc (arena->size, error) : allocate_on_host (arena, error);
   if (!arena->data)
     return FALSE;
 

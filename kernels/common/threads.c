@@ -1,5 +1,12 @@
 #include "common/threads.h"
 
+#include "common/inline.h"
+
+/* Items differ in cost, so a list has more runs than most machines have cores. A run fills whole cache
+ * lines, and columns are items too. */
+#define RUNS_PER_LIST 64
+#define RUN_MULTIPLE 64
+
 /* One call of gcv_run_tasks(). It lives on the caller's stack. */
 typedef struct {
   GcvTask task;
@@ -125,4 +132,41 @@ gcv_run_tasks (GcvTask task, gconstpointer data, gint count)
   work (&batch, 0);
   if (is_shared)
     close_batch (&batch);
+}
+
+typedef struct {
+  GcvRowFunction row;
+  GcvItemsFunction items;
+  gconstpointer data;
+  gint width, count, per_task;
+} Range;
+
+static void
+run_part (gconstpointer data, gint index, gint worker)
+{
+  const Range *range = data;
+  const gint first = index * range->per_task,
+             end = first + MIN (range->per_task, range->count - first);
+
+  if (range->items)
+    range->items (range->data, first, end);
+  for (gint y = first; range->row && y < end; y++)
+    range->row (range->data, range->width, y);
+}
+
+void
+gcv_run_rows (GcvRowFunction function, gconstpointer data, gint width, gint height)
+{
+  const Range range = { function, NULL, data, width, height, gcv_rows_per_task (width) };
+
+  gcv_run_tasks (run_part, &range, gcv_div_up (height, range.per_task));
+}
+
+void
+gcv_run_items (GcvItemsFunction function, gconstpointer data, gint count)
+{
+  const Range range
+      = { NULL, function, data, 0, count, gcv_round_up (count / RUNS_PER_LIST + 1, RUN_MULTIPLE) };
+
+  gcv_run_tasks (run_part, &range, gcv_div_up (count, range.per_task));
 }

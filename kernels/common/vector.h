@@ -19,10 +19,10 @@
 #define GCV_VECTOR_SIZE 16
 #define GCV_X86(operation) _mm_##operation
 #define GCV_X86_TYPE __m128i
-#elif defined(__aarch64__)
+#elif defined(__AARCH64EL__)
 #define GCV_VECTOR_SIZE 16
 #else
-#error "The CPU backend is written for x86-64 and 64-bit Arm"
+#error "The CPU backend is written for x86-64 and little-endian 64-bit Arm"
 #endif
 
 #ifdef __x86_64__
@@ -32,11 +32,17 @@
 #endif
 
 #define GCV_LANES_16 (GCV_VECTOR_SIZE / 2)
+#define GCV_LANES_32 (GCV_VECTOR_SIZE / 4)
 #define GCV_VECTOR_INLINE static inline __attribute__ ((always_inline))
+
+/* rintf() for floats under 2^22 and their vectors, which SSE2 has no instruction for. */
+#define GCV_ROUNDED(value) ((value) + 0x1.8p23F - 0x1.8p23F)
 
 typedef guint8 GcvU8s __attribute__ ((vector_size (GCV_VECTOR_SIZE)));
 typedef guint16 GcvU16s __attribute__ ((vector_size (GCV_VECTOR_SIZE)));
 typedef gint16 GcvI16s __attribute__ ((vector_size (GCV_VECTOR_SIZE)));
+typedef gint32 GcvI32s __attribute__ ((vector_size (GCV_VECTOR_SIZE)));
+typedef gfloat GcvFloats __attribute__ ((vector_size (GCV_VECTOR_SIZE)));
 
 /* Memory need not be aligned. */
 #define GCV_DEFINE_ACCESS(suffix, Vector, Lane) \
@@ -52,12 +58,14 @@ typedef gint16 GcvI16s __attribute__ ((vector_size (GCV_VECTOR_SIZE)));
   } \
   GCV_VECTOR_INLINE Vector gcv_splat_##suffix (Lane value) \
   { \
-    return (Vector){ 0 } + value; \
+    return value - (Vector){ 0 }; \
   }
 
 GCV_DEFINE_ACCESS (u8, GcvU8s, guint8)
 GCV_DEFINE_ACCESS (u16, GcvU16s, guint16)
 GCV_DEFINE_ACCESS (i16, GcvI16s, gint16)
+GCV_DEFINE_ACCESS (i32, GcvI32s, gint32)
+GCV_DEFINE_ACCESS (floats, GcvFloats, gfloat)
 
 #ifdef __x86_64__
 #define GCV_DEFINE_OPERATION(name, Vector, x86, neon, Neon) \
@@ -183,4 +191,90 @@ gcv_next_lane (guint64 *lanes)
 
   *lanes &= *lanes - 1;
   return lane;
+}
+
+GCV_VECTOR_INLINE GcvI32s
+gcv_select_i32 (GcvI32s mask, GcvI32s if_set, GcvI32s if_clear)
+{
+  return (mask & if_set) | (~mask & if_clear);
+}
+
+#if defined(__x86_64__) && GCV_VECTOR_SIZE == 16
+GCV_VECTOR_INLINE GcvI32s
+gcv_min_i32 (GcvI32s a, GcvI32s b)
+{
+  return gcv_select_i32 (a < b, a, b);
+}
+
+GCV_VECTOR_INLINE GcvI32s
+gcv_max_i32 (GcvI32s a, GcvI32s b)
+{
+  return gcv_select_i32 (a > b, a, b);
+}
+
+GCV_VECTOR_INLINE GcvI32s
+gcv_abs_i32 (GcvI32s a)
+{
+  return (a ^ a >> 31) - (a >> 31);
+}
+#else
+GCV_DEFINE_OPERATION (gcv_min_i32, GcvI32s, min_epi32, vminq_s32, int32x4_t)
+GCV_DEFINE_OPERATION (gcv_max_i32, GcvI32s, max_epi32, vmaxq_s32, int32x4_t)
+
+GCV_VECTOR_INLINE GcvI32s
+gcv_abs_i32 (GcvI32s a)
+{
+#ifdef __x86_64__
+  return (GcvI32s) GCV_X86 (abs_epi32) ((GCV_X86_TYPE) a);
+#else
+  return (GcvI32s) vabsq_s32 ((int32x4_t) a);
+#endif
+}
+#endif
+
+/* @a is from 0 to 32767. Of @b, only the low 16 bits count, as a signed number. */
+GCV_VECTOR_INLINE GcvI32s
+gcv_multiply_short (GcvI32s a, GcvI32s b)
+{
+#ifdef __x86_64__
+  return (GcvI32s) GCV_X86 (madd_epi16) ((GCV_X86_TYPE) a, (GCV_X86_TYPE) b);
+#else
+  return (GcvI32s) vmull_s16 (vmovn_s32 ((int32x4_t) a), vmovn_s32 ((int32x4_t) b));
+#endif
+}
+
+/* @values are under 2^24 and not negative, and @counts are at most 31. */
+GCV_VECTOR_INLINE GcvI32s
+gcv_shift_right (GcvI32s values, GcvI32s counts)
+{
+#if defined(__x86_64__) && GCV_VECTOR_SIZE == 16
+  /* SSE2 shifts all lanes alike, but a float's exponent can be lowered. */
+  return (GcvI32s) _mm_cvttps_epi32 (_mm_cvtepi32_ps ((__m128i) values) * (__m128) ((127 - counts) << 23));
+#else
+  return values >> counts;
+#endif
+}
+
+/* In each lane, the sum of the absolute differences of its four bytes. */
+GCV_VECTOR_INLINE GcvI32s
+gcv_byte_distances (GcvI32s a, GcvI32s b)
+{
+#ifdef __x86_64__
+  const GcvU8s bytes = gcv_max_u8 ((GcvU8s) a, (GcvU8s) b) - gcv_min_u8 ((GcvU8s) a, (GcvU8s) b);
+#if GCV_VECTOR_SIZE > 16
+  const GCV_X86_TYPE pairs
+      = GCV_X86 (maddubs_epi16) ((GCV_X86_TYPE) bytes, (GCV_X86_TYPE) gcv_splat_u8 (1));
+#else
+  const __m128i pairs = (__m128i) (((GcvU16s) bytes & 0xff) + ((GcvU16s) bytes >> 8));
+#endif
+  return (GcvI32s) GCV_X86 (madd_epi16) (pairs, (GCV_X86_TYPE) gcv_splat_i16 (1));
+#else
+  return (GcvI32s) vpaddlq_u16 (vpaddlq_u8 (vabdq_u8 ((uint8x16_t) a, (uint8x16_t) b)));
+#endif
+}
+
+GCV_VECTOR_INLINE gboolean
+gcv_any_i32 (GcvI32s values)
+{
+  return gcv_nonzero_lanes ((GcvU8s) values) != 0;
 }

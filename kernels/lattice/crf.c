@@ -5,8 +5,8 @@
 #include "common/check.h"
 #include "common/engine.h"
 #include "common/trace.h"
-#include "lattice/crf_pixel.h"
-#include "lattice/guided_pixel.h"
+#include "lattice/lattice.h"
+#include "lattice/pixels_cpu.h"
 
 #define MAX_BATCH 32
 #define MAX_SIGMA 1e6
@@ -24,6 +24,8 @@ typedef struct {
 
 static const Functions reference_functions = { gcv_feature_pixel_loop, gcv_crf_fill_ones_loop,
   gcv_crf_invert_norm_loop, gcv_crf_update_loop };
+static const Functions cpu_functions = { gcv_feature_row_threads, gcv_crf_fill_ones_threads,
+  gcv_crf_invert_norm_threads, gcv_crf_update_row_threads };
 #if GCV_HAVE_CUDA
 static const Functions cuda_functions = { gcv_feature_pixel_launch, gcv_crf_fill_ones_launch,
   gcv_crf_invert_norm_launch, gcv_crf_update_launch };
@@ -102,14 +104,14 @@ gcv_crf_new (
 
   params = &crf->params;
   crf->functions
-      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
   crf->args = (GcvCrfArgs){ .width = width, .height = height };
   derive_args (crf);
   for (gint term = 0; term < GCV_CRF_TERMS; term++) {
     const GcvLatticeParams lattice
         = { sizeof lattice, 2 + colors_of (crf, term), MIN (params->classes, MAX_BATCH), FALSE };
 
-    crf->lattices[term] = gcv_lattice_new (backend, width * height, &lattice, error);
+    crf->lattices[term] = gcv_lattice_new_for_picture (backend, width, height, &lattice, error);
     if (!crf->lattices[term])
       return NULL;
   }

@@ -115,7 +115,7 @@ gcv_crf_unary (const GcvCrfArgs *args, gint x, gint y)
   if (unary.label >= args->classes)
     unary.other = 0;
   if (unary.label >= args->classes && unary.label != GCV_CRF_UNKNOWN)
-    *args->map.bad_class = unary.label;
+    gcv_raise (args->map.bad_class, unary.label);
   return unary;
 }
 

@@ -21,6 +21,8 @@ typedef struct {
 
 static const Functions reference_functions = { gcv_refiner_fill_loop, gcv_refiner_cast_vote_loop,
   gcv_refiner_choose_surface_loop, gcv_refiner_finish_loop };
+static const Functions cpu_functions = { gcv_refiner_fill_threads, gcv_refiner_cast_vote_threads,
+  gcv_refiner_choose_surface_threads, gcv_refiner_finish_threads };
 #if GCV_HAVE_CUDA
 static const Functions cuda_functions = { gcv_refiner_fill_launch, gcv_refiner_cast_vote_launch,
   gcv_refiner_choose_surface_launch, gcv_refiner_finish_launch };
@@ -64,7 +66,7 @@ create (GcvBackend backend, const GcvRefinerFrame *frame, GError **error)
   Lattices *self = g_new0 (Lattices, 1);
 
   self->functions
-      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
   self->args.frame = *frame;
   self->voting = gcv_guided_new (backend, frame->width, frame->height, &voting, error);
   if (self->voting)

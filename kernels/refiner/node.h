@@ -32,9 +32,7 @@ typedef struct __attribute__ ((aligned (16))) {
 GCV_INLINE guint32
 gcv_node_color (const GcvPicture *guide, gint x, gint y)
 {
-  const GcvColor color = gcv_read_color (guide, x, y);
-
-  return (guint32) (color.c[0] | color.c[1] << 8 | color.c[2] << 16);
+  return gcv_pack_color (gcv_read_color (guide, x, y));
 }
 
 /* A weight halves with every @step in the summed differences of two colours, up to @most times. */

@@ -10,7 +10,7 @@
 #include "common/arena.h"
 #include "common/engine.h"
 #include "refiner/method.h"
-#include "refiner/planes_pixel.h"
+#include "refiner/planes_cpu.h"
 
 GCV_PIXEL_FUNCTION (StepFunction, GcvPlanesArgs);
 GCV_PIXEL_FUNCTION (MarkFunction, GcvGapsArgs);
@@ -18,36 +18,93 @@ GCV_PIXEL_FUNCTION (MarkFunction, GcvGapsArgs);
 typedef struct {
   MarkFunction mark_gaps;
   StepFunction sample, fit, fill, settle, pick;
-} Functions;
+} Steps;
 
-static const Functions reference_functions = { gcv_gaps_mark_loop, gcv_planes_sample_loop,
+static const Steps reference_steps = { gcv_gaps_mark_loop, gcv_planes_sample_loop,
   gcv_planes_fit_loop, gcv_planes_fill_loop, gcv_planes_settle_loop, gcv_planes_pick_loop };
 #if GCV_HAVE_CUDA
-static const Functions cuda_functions = { gcv_gaps_mark_launch, gcv_planes_sample_launch,
+static const Steps cuda_steps = { gcv_gaps_mark_launch, gcv_planes_sample_launch,
   gcv_planes_fit_launch, gcv_planes_fill_launch, gcv_planes_settle_launch, gcv_planes_pick_launch };
 #endif
 
+typedef struct _Planes Planes;
+
 typedef struct {
+  /* Takes what only this implementation needs. */
+  void (*lay_out) (Planes *self, GcvArena *arena);
+  gboolean (*refine) (const Planes *self, GcvStream stream, GError **error);
+  const Steps *steps;
+} Functions;
+
+struct _Planes {
   const Functions *functions;
-  GcvPlanesArgs args;
+  /* Holds the args for all backends. */
+  GcvPlanesCpu cpu;
   GcvArena arena;
-} Planes;
+};
+
+static void
+lay_out_steps (Planes *self, GcvArena *arena)
+{
+  GcvPlanesArgs *args = &self->cpu.args;
+  const gsize nodes = (gsize) args->columns * args->rows;
+
+  args->samples = GCV_ARENA_NEW (arena, GcvNodeSample, nodes);
+  args->filled = GCV_ARENA_NEW (arena, GcvNodePlane, nodes);
+  args->settled = GCV_ARENA_NEW (arena, GcvNodePlane, nodes);
+}
+
+static gboolean
+run_steps (const Planes *self, GcvStream stream, GError **error)
+{
+  const Steps *steps = self->functions->steps;
+  const GcvPlanesArgs *args = &self->cpu.args;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (args->gaps); i++) {
+    const GcvGapsArgs gaps = { args->frame, args->gaps[i] };
+
+    if (!steps->mark_gaps (&gaps, gaps.lines.count, gcv_gaps_words (&gaps.lines), stream, error))
+      return FALSE;
+  }
+  return steps->sample (args, args->columns, args->rows, stream, error)
+      && steps->fit (args, args->columns, args->rows, stream, error)
+      && steps->fill (args, args->columns, args->rows, stream, error)
+      && steps->settle (args, args->columns, args->rows, stream, error)
+      && steps->pick (args, args->frame.width, args->frame.height, stream, error);
+}
+
+static void
+cpu_lay_out (Planes *self, GcvArena *arena)
+{
+  gcv_planes_cpu_layout (&self->cpu, arena);
+}
+
+static gboolean
+cpu_refine (const Planes *self, GcvStream stream, GError **error)
+{
+  gcv_planes_cpu_refine (&self->cpu);
+  return TRUE;
+}
+
+static const Functions reference_functions = { lay_out_steps, run_steps, &reference_steps };
+static const Functions cpu_functions = { cpu_lay_out, cpu_refine, NULL };
+#if GCV_HAVE_CUDA
+static const Functions cuda_functions = { lay_out_steps, run_steps, &cuda_steps };
+#endif
 
 static void
 lay_out (GcvArena *arena, gpointer owner)
 {
-  GcvPlanesArgs *args = owner;
-  const gsize nodes = (gsize) args->columns * args->rows;
+  Planes *self = owner;
+  GcvPlanesArgs *args = &self->cpu.args;
 
-  args->samples = GCV_ARENA_NEW (arena, GcvNodeSample, nodes);
-  args->fitted = GCV_ARENA_NEW (arena, GcvNodePlane, nodes);
-  args->filled = GCV_ARENA_NEW (arena, GcvNodePlane, nodes);
-  args->settled = GCV_ARENA_NEW (arena, GcvNodePlane, nodes);
+  args->fitted = GCV_ARENA_NEW (arena, GcvNodePlane, (gsize) args->columns * args->rows);
   for (gsize i = 0; i < G_N_ELEMENTS (args->gaps); i++) {
     GcvGapLines *lines = &args->gaps[i];
 
     lines->words = GCV_ARENA_NEW (arena, GcvGapWord, (gsize) lines->count * gcv_gaps_words (lines));
   }
+  self->functions->lay_out (self, arena);
 }
 
 static void
@@ -65,14 +122,14 @@ create (GcvBackend backend, const GcvRefinerFrame *frame, GError **error)
   Planes *self = g_new0 (Planes, 1);
 
   self->functions
-      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
-  self->args = (GcvPlanesArgs){
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
+  self->cpu.args = (GcvPlanesArgs){
     .columns = gcv_div_up (frame->width, GCV_NODE_SPACING),
     .rows = gcv_div_up (frame->height, GCV_NODE_SPACING),
     .gaps = { { .count = frame->height, .length = frame->width },
         { .are_columns = TRUE, .count = frame->width, .length = frame->height } },
   };
-  if (gcv_arena_init (&self->arena, backend, lay_out, &self->args, error))
+  if (gcv_arena_init (&self->arena, backend, lay_out, self, error))
     return self;
   destroy (self);
   return NULL;
@@ -82,24 +139,10 @@ static guint
 refine (gpointer method, const GcvRefinerFrame *frame, GcvStream stream, GError **error)
 {
   Planes *self = method;
-  const Functions *functions = self->functions;
-  GcvPlanesArgs *args = &self->args;
+  GcvPlanesArgs *args = &self->cpu.args;
 
   args->frame = *frame;
-  for (gsize i = 0; i < G_N_ELEMENTS (args->gaps); i++) {
-    const GcvGapsArgs gaps = { *frame, args->gaps[i] };
-
-    if (!functions->mark_gaps (
-            &gaps, gaps.lines.count, gcv_gaps_words (&gaps.lines), stream, error))
-      return 0;
-  }
-
-  const gboolean done = functions->sample (args, args->columns, args->rows, stream, error)
-      && functions->fit (args, args->columns, args->rows, stream, error)
-      && functions->fill (args, args->columns, args->rows, stream, error)
-      && functions->settle (args, args->columns, args->rows, stream, error)
-      && functions->pick (args, frame->width, frame->height, stream, error);
-  return done ? args->columns * args->rows : 0;
+  return self->functions->refine (self, stream, error) ? args->columns * args->rows : 0;
 }
 
 const GcvRefinerMethod gcv_refiner_planes = { create, refine, destroy };

@@ -124,8 +124,8 @@ gcv_planes_cast_ray (
   return vote;
 }
 
-GCV_INLINE void
-gcv_planes_fill (const GcvPlanesArgs *args, gint column, gint row)
+GCV_INLINE GcvNodePlane
+gcv_planes_filled (const GcvPlanesArgs *args, gint column, gint row)
 {
   const gint directions[GCV_FILL_RAYS / 2][2]
       = { { 1, 0 }, { 2, 1 }, { 1, 1 }, { 1, 2 }, { 0, 1 }, { -1, 2 }, { -1, 1 }, { -2, 1 } };
@@ -147,7 +147,13 @@ gcv_planes_fill (const GcvPlanesArgs *args, gint column, gint row)
       plane.support = GCV_FILL_SUPPORT;
     }
   }
-  args->filled[row * args->columns + column] = plane;
+  return plane;
+}
+
+GCV_INLINE void
+gcv_planes_fill (const GcvPlanesArgs *args, gint column, gint row)
+{
+  args->filled[row * args->columns + column] = gcv_planes_filled (args, column, row);
 }
 
 GCV_DEFINE_FOR_EACH_PIXEL (gcv_planes_fill, GcvPlanesArgs)

@@ -3,6 +3,7 @@
 #include "common/check.h"
 #include "common/engine.h"
 #include "common/trace.h"
+#include "segtree/cpu.h"
 #include "segtree/reference.h"
 #include "segtree/workspace.h"
 
@@ -13,7 +14,7 @@ typedef struct {
   gboolean (*plan) (GcvSegtree *tree, GError **error);
   void (*lay_out) (GcvSegtree *tree, GcvArena *arena);
   gboolean (*segment) (
-      const GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error);
+      GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error);
 } Functions;
 
 struct _GcvSegtree {
@@ -22,6 +23,7 @@ struct _GcvSegtree {
   /* Holds the config for all backends. */
   GcvSegtreeWorkspace work;
   GcvSegtreeReference reference;
+  GcvSegtreeCpu cpu;
   /* The config's capacity when the arena was laid out. */
   gint reserved_regions;
 };
@@ -34,13 +36,28 @@ reference_lay_out (GcvSegtree *tree, GcvArena *arena)
 
 static gboolean
 reference_segment (
-    const GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
+    GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
 {
   gcv_segtree_reference_segment (&tree->reference, &tree->work.config, frame);
   return TRUE;
 }
 
 static const Functions reference_functions = { NULL, reference_lay_out, reference_segment };
+
+static void
+cpu_lay_out (GcvSegtree *tree, GcvArena *arena)
+{
+  gcv_segtree_cpu_layout (&tree->cpu, &tree->work.config, arena);
+}
+
+static gboolean
+cpu_segment (GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
+{
+  gcv_segtree_cpu_segment (&tree->cpu, &tree->work.config, frame);
+  return TRUE;
+}
+
+static const Functions cpu_functions = { NULL, cpu_lay_out, cpu_segment };
 
 #if GCV_HAVE_CUDA
 static gboolean
@@ -62,7 +79,7 @@ cuda_lay_out (GcvSegtree *tree, GcvArena *arena)
 
 static gboolean
 cuda_segment (
-    const GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
+    GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
 {
   return gcv_segtree_launch (&tree->work, frame, stream, error);
 }
@@ -151,7 +168,7 @@ new_tree (GcvBackend backend, const GcvSegtreeConfig *config, GError **error)
   g_autoptr (GcvSegtree) tree = g_new0 (GcvSegtree, 1);
 
   tree->functions
-      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
   tree->work.config = *config;
   tree->reserved_regions = config->capacity;
   if ((tree->functions->plan && !tree->functions->plan (tree, error))
@@ -200,7 +217,7 @@ has_memory_for (const GcvSegtree *tree, const GcvSegtreeConfig *next)
 static void
 set_has_history (GcvSegtree *tree, gboolean has_history)
 {
-  tree->work.reshape.has_history = tree->reference.reshape.has_history = has_history;
+  tree->work.reshape.has_history = tree->reference.reshape.has_history = tree->cpu.reshape.has_history = has_history;
 }
 
 static gboolean

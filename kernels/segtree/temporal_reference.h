@@ -9,8 +9,5 @@ G_BEGIN_DECLS
 void gcv_temporal_reference_follow (
     const GcvReshape *self, const GcvSegtreeConfig *config, guint32 pieces, GcvSpatialCost cost);
 
-/* Makes the labels and the shapes of this many @regions the history. */
-void gcv_temporal_reference_remember (
-    const GcvReshape *self, const GcvSegtreeConfig *config, guint32 regions);
 
 G_END_DECLS
