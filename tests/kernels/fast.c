@@ -1,4 +1,4 @@
-/* The FAST engine: its definition, and CUDA against the reference. */
+/* The FAST engine: its definition, and each backend against the reference. */
 #include <gcv/fast.h>
 #include <math.h>
 
@@ -99,7 +99,7 @@ random_params (GRand *random)
 }
 
 static void
-compare_backends (gint width, gint height, const GcvFastParams *p, GRand *random, gint index)
+compare_with_reference (GcvBackend backend, gint width, gint height, const GcvFastParams *p, GRand *random, gint index)
 {
   g_autofree gchar *context = g_strdup_printf (
       "case %d: %dx%d bit-depth=%d threshold=%d arc-length=%d nonmax=%d "
@@ -109,14 +109,14 @@ compare_backends (gint width, gint height, const GcvFastParams *p, GRand *random
       p->cell_size, p->max_per_cell, p->levels, p->scale_factor, p->nonmax_levels);
   g_autoptr (Image) image = image_new (
       width, height, gcv_sample_size (p->bit_depth), PICK (random, 0, between (random, 1, 9)));
-  g_autoptr (GcvFast) tuned = new_detector (GCV_BACKEND_CUDA, image, p);
+  g_autoptr (GcvFast) tuned = new_detector (backend, image, p);
 
   for (gint frame = 0; frame < 2; frame++) {
     draw_noise (image, random, p->bit_depth,
         frame == 0 ? 1 << p->bit_depth : PICK (random, 1, 2, 3, 9),
         frame == 0 ? PICK (random, 1, 1, 5) : between (random, 1, 9));
-    g_autoptr (Result) expected = detect (GCV_BACKEND_CPU, image, p);
-    g_autoptr (Result) actual = run (tuned, GCV_BACKEND_CUDA, image);
+    g_autoptr (Result) expected = detect (GCV_BACKEND_REFERENCE, image, p);
+    g_autoptr (Result) actual = run (tuned, backend, image);
 
     assert_images_equal (actual->count_list, expected->count_list, context);
     assert_images_equal (actual->list, expected->list, context);
@@ -126,17 +126,15 @@ compare_backends (gint width, gint height, const GcvFastParams *p, GRand *random
 }
 
 static void
-test_cuda_random (void)
+test_random (GcvBackend backend)
 {
-  if (!require_gpu ())
-    return;
   for (gint index = 0; index < random_cases (400); index++) {
     g_autoptr (GRand) random = case_random (index);
     const GcvFastParams params = random_params (random);
     const gint width = PICK (random, between (random, 1, 10), between (random, 1, 300),
         between (random, 120, 140), between (random, 1000, 1400));
 
-    compare_backends (width,
+    compare_with_reference (backend, width,
         PICK (random, between (random, 1, 10), between (random, 20, 60),
             between (random, 1, width > 300 ? 60 : 400)),
         &params, random, index);
@@ -144,30 +142,26 @@ test_cuda_random (void)
 }
 
 static void
-test_cuda_white_noise (void)
+test_white_noise (GcvBackend backend)
 {
   static const gint sizes[][2] = { { GCV_MAX_SIZE, 40 }, { 40, GCV_MAX_SIZE }, { 1920, 1080 } };
   GcvFastParams params = GCV_FAST_PARAMS_INIT;
 
-  if (!require_gpu ())
-    return;
   params.threshold = 1;
   for (gint index = 0; index < random_cases (2 * G_N_ELEMENTS (sizes)); index++) {
     g_autoptr (GRand) random = case_random (index);
 
     params.nonmax = index % 2;
-    compare_backends (sizes[index / 2][0], sizes[index / 2][1], &params, random, index);
+    compare_with_reference (backend, sizes[index / 2][0], sizes[index / 2][1], &params, random, index);
   }
 }
 
 /* Cells for a thread, for a block and for many blocks, on both sides of each change. */
 static void
-test_cuda_cells (void)
+test_cells (GcvBackend backend)
 {
   static const gint cell_sizes[] = { 1, 2, 7, 15, 16, 64, 65, 128, 200, 333, GCV_MAX_SIZE };
 
-  if (!require_gpu ())
-    return;
   for (gint index = 0; index < random_cases (6 * G_N_ELEMENTS (cell_sizes)); index++) {
     g_autoptr (GRand) random = case_random (index);
     GcvFastParams params = random_params (random);
@@ -181,13 +175,13 @@ test_cuda_cells (void)
     params.levels = between (random, 1, 4);
     params.scale_factor = g_rand_boolean (random) ? 1.01 : 2;
     params.orientation = FALSE;
-    compare_backends (width, height, &params, random, index);
+    compare_with_reference (backend, width, height, &params, random, index);
   }
 }
 
 /* More rows than the blocks add up for themselves, and more strips than one round of their scan. */
 static void
-test_cuda_deep_pyramid (void)
+test_deep_pyramid (GcvBackend backend)
 {
   static const struct {
     gint width, cell_size, max_per_cell, max_corners;
@@ -198,8 +192,6 @@ test_cuda_deep_pyramid (void)
   };
   GcvFastParams params = GCV_FAST_PARAMS_INIT;
 
-  if (!require_gpu ())
-    return;
   params.levels = GCV_FAST_MAX_LEVELS;
   params.scale_factor = 1.01;
   for (gint index = 0; index < random_cases (G_N_ELEMENTS (cases)); index++) {
@@ -208,7 +200,7 @@ test_cuda_deep_pyramid (void)
     params.cell_size = cases[index].cell_size;
     params.max_per_cell = cases[index].max_per_cell;
     params.max_corners = cases[index].max_corners;
-    compare_backends (cases[index].width, GCV_MAX_SIZE, &params, random, index);
+    compare_with_reference (backend, cases[index].width, GCV_MAX_SIZE, &params, random, index);
   }
 }
 
@@ -425,8 +417,8 @@ add_fast_tests (void)
   add_for_backends ("/fast/nonmax-levels", test_nonmax_levels);
   g_test_add_func ("/fast/orientation", test_orientation);
   g_test_add_func ("/fast/refuses-settings", test_refuses_settings);
-  g_test_add_func ("/fast/cuda/random", test_cuda_random);
-  g_test_add_func ("/fast/cuda/white-noise", test_cuda_white_noise);
-  g_test_add_func ("/fast/cuda/cells", test_cuda_cells);
-  g_test_add_func ("/fast/cuda/deep-pyramid", test_cuda_deep_pyramid);
+  add_for_variants ("/fast/random", test_random);
+  add_for_variants ("/fast/white-noise", test_white_noise);
+  add_for_variants ("/fast/cells", test_cells);
+  add_for_variants ("/fast/deep-pyramid", test_deep_pyramid);
 }

@@ -33,7 +33,7 @@ static Image *
 new_results (gint nodes)
 {
   return image_new_array (
-      NULL, sizeof (Results) + sizeof (guint32) * nodes * (2 + g_bit_storage (nodes)));
+      NULL, sizeof (Results) + sizeof (guint32) * gcv_round_up (nodes, 2) * (2 + g_bit_storage (nodes)));
 }
 
 static Image *
@@ -135,7 +135,7 @@ test_random (GcvBackend backend)
     assert_is_spanning_forest (actual->host.data, nodes, edges, &params);
 
     /* The edges are now in another order, which must not matter. */
-    g_autoptr (Image) expected = segment (GCV_BACKEND_CPU, nodes, edges, FALSE, &params);
+    g_autoptr (Image) expected = segment (GCV_BACKEND_REFERENCE, nodes, edges, FALSE, &params);
     assert_images_equal (actual, expected, context);
   }
 }
@@ -165,8 +165,8 @@ test_grid_equals_picture (GcvBackend backend)
     }
   }
 
-  const GcvSegtreeResults results = place_results (expected, GCV_BACKEND_CPU, WIDTH, NODES);
-  assert_ok (tree = gcv_segtree_new (GCV_BACKEND_CPU, WIDTH, NODES / WIDTH, &params, &error));
+  const GcvSegtreeResults results = place_results (expected, GCV_BACKEND_REFERENCE, WIDTH, NODES);
+  assert_ok (tree = gcv_segtree_new (GCV_BACKEND_REFERENCE, WIDTH, NODES / WIDTH, &params, &error));
   assert_ok (gcv_segtree_segment (tree, picture->host, (GcvPlane){ 0 }, &results, NULL, &error));
   g_assert_false (gcv_segtree_segment_graph (
       tree, &(GcvGraph){ .struct_size = sizeof (GcvGraph) }, &results, NULL, NULL));

@@ -113,6 +113,6 @@ test_refusals (void)
 void
 add_mask_tests (void)
 {
-  add_for_backends ("/mask/equals-scores", test_equals_scores);
+  add_for_variants ("/mask/equals-scores", test_equals_scores);
   g_test_add_func ("/mask/refusals", test_refusals);
 }

@@ -260,7 +260,7 @@ paint_patch (GRand *random, const GcvRefinerParams *params, Image *guide, const 
 static void
 test_random_scenes (GcvBackend backend)
 {
-  for (gint index = 0; index < random_cases (backend == GCV_BACKEND_CUDA ? 200 : 40); index++) {
+  for (gint index = 0; index < random_cases (200); index++) {
     g_autoptr (GRand) random = case_random (index);
     const gint width = PICK (random, 1, 2, 33, between (random, 1, 70), between (random, 1, 200));
     const gint height = PICK (random, 1, 3, 64, between (random, 1, 40), between (random, 1, 100));
@@ -351,7 +351,7 @@ add_refiner_tests (void)
   add_for_backends ("/refiner/fills-from-above-and-below", test_fills_from_above_and_below);
   add_for_backends ("/refiner/max-fill", test_max_fill);
   add_for_backends ("/refiner/invents-nothing", test_invents_nothing_without_matches);
-  add_for_backends ("/refiner/random-scenes", test_random_scenes);
+  add_for_variants ("/refiner/random-scenes", test_random_scenes);
   g_test_add_func ("/refiner/refuses-planes", test_refuses_planes);
   g_test_add_func ("/refiner/refuses-settings", test_refuses_settings);
 }

@@ -70,15 +70,15 @@ advance (const Case *c, Image **picture, GRand *random)
 }
 
 static void
-compare_backends (const Case *c, GRand *random, gint index, gint frames)
+compare_with_reference (GcvBackend backend, const Case *c, GRand *random, gint index, gint frames)
 {
   g_autoptr (GcvSegtree) reference = new_tree (GCV_BACKEND_REFERENCE, c);
-  g_autoptr (GcvSegtree) tuned = new_tree (GCV_BACKEND_CUDA, c);
+  g_autoptr (GcvSegtree) tuned = new_tree (backend, c);
   g_autoptr (Image) picture = draw_scene (c, index % N_SCENES, random);
 
   for (gint frame = 0; frame < frames; frame++) {
     g_auto (Results) expected = segment (reference, GCV_BACKEND_REFERENCE, c, picture, NULL);
-    g_auto (Results) actual = segment (tuned, GCV_BACKEND_CUDA, c, picture, NULL);
+    g_auto (Results) actual = segment (tuned, backend, c, picture, NULL);
 
     assert_results_equal (&actual, &expected, c, index, frame);
     advance (c, &picture, random);
@@ -86,25 +86,21 @@ compare_backends (const Case *c, GRand *random, gint index, gint frames)
 }
 
 static void
-test_cuda_random (void)
+test_random (GcvBackend backend)
 {
-  if (!require_gpu ())
-    return;
   for (gint index = 0; index < random_cases (200); index++) {
     g_autoptr (GRand) random = case_random (index);
     const Case c = random_reshaped_cut (random, 150);
 
-    compare_backends (&c, random, index, FRAMES);
+    compare_with_reference (backend, &c, random, index, FRAMES);
   }
 }
 
 static void
-test_cuda_large (void)
+test_large (GcvBackend backend)
 {
   static const gint sizes[][2] = { { GCV_MAX_SIZE, 1 }, { 1, GCV_MAX_SIZE }, { 701, 503 } };
 
-  if (!require_gpu ())
-    return;
   for (gint index = 0; index < random_cases (3 * N_SCENES); index++) {
     g_autoptr (GRand) random = case_random (index);
     Case c = random_reshaped_cut (random, 1);
@@ -112,7 +108,7 @@ test_cuda_large (void)
     c.width = sizes[index % 3][0];
     c.height = sizes[index % 3][1];
     c.params.regions = PICK (random, 2, 400, 400, 150000);
-    compare_backends (&c, random, index, 3);
+    compare_with_reference (backend, &c, random, index, 3);
   }
 }
 
@@ -398,6 +394,6 @@ add_reshape_tests (void)
   add_for_backends ("/reshape/count-recovers", test_count_recovers);
   add_for_backends ("/reshape/follows-an-object", test_follows_an_object);
   g_test_add_func ("/reshape/refusals", test_refusals);
-  g_test_add_func ("/reshape/cuda/random", test_cuda_random);
-  g_test_add_func ("/reshape/cuda/large", test_cuda_large);
+  add_for_variants ("/reshape/random", test_random);
+  add_for_variants ("/reshape/large", test_large);
 }

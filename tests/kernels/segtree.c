@@ -1,14 +1,14 @@
-/* The segmentation tree: CUDA against the reference, and what every cut must satisfy. */
+/* The segmentation tree: each backend against the reference, and what every cut must satisfy. */
 #include <gcv/sgm.h>
 
 #include "kernels/segtree_cases.h"
 #include "kernels/suites.h"
 
 static void
-compare_backends (const Case *c, Scene scene, GRand *random, gint index)
+compare_with_reference (GcvBackend backend, const Case *c, Scene scene, GRand *random, gint index)
 {
-  g_autoptr (GcvSegtree) reference = new_tree (GCV_BACKEND_CPU, c);
-  g_autoptr (GcvSegtree) tuned = new_tree (GCV_BACKEND_CUDA, c);
+  g_autoptr (GcvSegtree) reference = new_tree (GCV_BACKEND_REFERENCE, c);
+  g_autoptr (GcvSegtree) tuned = new_tree (backend, c);
   g_autoptr (Image) disparity = image_new (c->width, c->height, 2, 1);
 
   for (gint i = 0; i < c->width * c->height; i++)
@@ -17,41 +17,37 @@ compare_backends (const Case *c, Scene scene, GRand *random, gint index)
   for (gint frame = 0; frame < 2; frame++) {
     g_autoptr (Image) picture = draw_scene (c, frame == 0 ? SCENE_BLOCKS : scene, random);
     g_auto (Results) expected
-        = segment (reference, GCV_BACKEND_CPU, c, picture, frame == 0 ? NULL : disparity);
+        = segment (reference, GCV_BACKEND_REFERENCE, c, picture, frame == 0 ? NULL : disparity);
     g_auto (Results) actual
-        = segment (tuned, GCV_BACKEND_CUDA, c, picture, frame == 0 ? NULL : disparity);
+        = segment (tuned, backend, c, picture, frame == 0 ? NULL : disparity);
 
     assert_results_equal (&actual, &expected, c, index, frame);
   }
 }
 
 static void
-test_cuda_random (void)
+test_random (GcvBackend backend)
 {
-  if (!require_gpu ())
-    return;
   for (gint index = 0; index < random_cases (300); index++) {
     g_autoptr (GRand) random = case_random (index);
     const Case c = random_cut (random, 200);
 
-    compare_backends (&c, index % N_SCENES, random, index);
+    compare_with_reference (backend, &c, index % N_SCENES, random, index);
   }
 }
 
 static void
-test_cuda_large (void)
+test_large (GcvBackend backend)
 {
   static const gint sizes[][2] = { { GCV_MAX_SIZE, 1 }, { 1, GCV_MAX_SIZE }, { 901, 603 } };
 
-  if (!require_gpu ())
-    return;
   for (gint index = 0; index < random_cases (2 * 3 * N_SCENES); index++) {
     g_autoptr (GRand) random = case_random (index);
     Case c = { sizes[index % 3][0], sizes[index % 3][1], GCV_SEGTREE_PARAMS_INIT };
 
     c.params.metric = index % 2;
     c.params.min_size = PICK (random, 0, 0, 30);
-    compare_backends (&c, index % N_SCENES, random, index);
+    compare_with_reference (backend, &c, index % N_SCENES, random, index);
   }
 }
 
@@ -112,6 +108,6 @@ add_segtree_tests (void)
 {
   g_test_add_func ("/segtree/cuts", test_cuts);
   g_test_add_func ("/segtree/lightest-merges-come-first", test_lightest_merges_come_first);
-  g_test_add_func ("/segtree/cuda/random", test_cuda_random);
-  g_test_add_func ("/segtree/cuda/large", test_cuda_large);
+  add_for_variants ("/segtree/random", test_random);
+  add_for_variants ("/segtree/large", test_large);
 }
