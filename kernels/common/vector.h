@@ -90,6 +90,30 @@ GCV_DEFINE_OPERATION (gcv_add_u8, GcvU8s, adds_epu8, vqaddq_u8, uint8x16_t)
 GCV_DEFINE_OPERATION (gcv_subtract_u8, GcvU8s, subs_epu8, vqsubq_u8, uint8x16_t)
 GCV_DEFINE_OPERATION (gcv_subtract_u16, GcvU16s, subs_epu16, vqsubq_u16, uint16x8_t)
 
+/* For aligned memory that will have left the cache before it is read. It spares reading the lines
+ * first. A task that has streamed ends with gcv_end_streaming(). */
+GCV_VECTOR_INLINE void
+gcv_stream_u8 (guint8 *to, GcvU8s values)
+{
+#if GCV_VECTOR_SIZE == 64
+  _mm512_stream_si512 ((void *) to, (__m512i) values);
+#elif GCV_VECTOR_SIZE == 32
+  _mm256_stream_si256 ((void *) to, (__m256i) values);
+#elif defined(__x86_64__)
+  _mm_stream_si128 ((void *) to, (__m128i) values);
+#else
+  gcv_store_u8 (to, values);
+#endif
+}
+
+GCV_VECTOR_INLINE void
+gcv_end_streaming (void)
+{
+#ifdef __x86_64__
+  _mm_sfence ();
+#endif
+}
+
 /* Each lane of @mask is 0 or -1, as comparisons give it. */
 GCV_VECTOR_INLINE GcvI16s
 gcv_select_i16 (GcvI16s mask, GcvI16s if_set, GcvI16s if_clear)

@@ -18,11 +18,6 @@
 /* A square pixel, added to the variances so that taps along one line leave the slope across it. */
 #define GCV_FIT_DAMPING (GCV_FIT_UNIT / (GCV_FIT_TAP_PIXELS * GCV_FIT_TAP_PIXELS))
 
-/* A backend may bring a faster way to the same quotient. Divisors are positive. */
-#ifndef GCV_FIT_DIVIDE
-#define GCV_FIT_DIVIDE(dividend, divisor) ((dividend) / (divisor))
-#endif
-
 /* Weighted sums over the taps (i, j), where z is a tap's distance from the plane. */
 typedef struct {
   gint one, i, j, z, ii, ij, jj, iz, jz;
@@ -77,7 +72,7 @@ gcv_fit_sum (const GcvFitWindow *window, const GcvNodePlane *plane, gint toleran
 GCV_INLINE gint64
 gcv_fit_covariance (gint64 one, gint64 u, gint64 v, gint64 uv)
 {
-  return GCV_FIT_DIVIDE (GCV_FIT_UNIT * (one * uv - u * v), one * one);
+  return GCV_FIT_UNIT * (one * uv - u * v) / (one * one);
 }
 
 /* Changes @slope by @change sixteenths a tap over @determinant, and returns by how much. */
@@ -87,14 +82,16 @@ gcv_fit_tilt (gint16 *slope, gint64 change, gint64 determinant)
   const gint old = *slope;
 
   *slope = (gint16) gcv_clamp (
-      old + (gint) GCV_FIT_DIVIDE (GCV_PLANE_SCALE / GCV_FIT_TAP_PIXELS * change, determinant),
+      old + (gint) (GCV_PLANE_SCALE / GCV_FIT_TAP_PIXELS * change / determinant),
       -GCV_FIT_MAX_SLOPE, GCV_FIT_MAX_SLOPE);
   return *slope - old;
 }
 
 GCV_INLINE void
-gcv_fit_solve (GcvFitSums s, GcvNodePlane *plane, gint tolerance)
+gcv_fit_pass (const GcvFitWindow *window, GcvNodePlane *plane, gint tolerance)
 {
+  const GcvFitSums s = gcv_fit_sum (window, plane, tolerance);
+
   plane->support = 1 + s.one * (GCV_FIT_UNIT / tolerance) / s.likeness;
   if (s.one == 0)
     return;
@@ -107,13 +104,9 @@ gcv_fit_solve (GcvFitSums s, GcvNodePlane *plane, gint tolerance)
   const gint64 tilt_x = gcv_fit_tilt (&plane->slope_x, iz * jj - jz * ij, determinant),
                tilt_y = gcv_fit_tilt (&plane->slope_y, jz * ii - iz * ij, determinant);
 
-  plane->disparity += (gint) GCV_FIT_DIVIDE ((gint64) GCV_PLANE_SCALE * s.z - GCV_FIT_TAP_PIXELS * (tilt_x * s.i + tilt_y * s.j), s.one);
-}
-
-GCV_INLINE void
-gcv_fit_pass (const GcvFitWindow *window, GcvNodePlane *plane, gint tolerance)
-{
-  gcv_fit_solve (gcv_fit_sum (window, plane, tolerance), plane, tolerance);
+  plane->disparity += (gint) (((gint64) GCV_PLANE_SCALE * s.z
+                                  - GCV_FIT_TAP_PIXELS * (tilt_x * s.i + tilt_y * s.j))
+      / s.one);
 }
 
 GCV_INLINE GcvNodePlane

@@ -1,17 +1,4 @@
 /* Marks the gaps, and samples and fits the nodes. */
-#include <stdint.h>
-
-/* Many processors divide doubles several times as fast. The remainder mends the rounding. */
-static inline int64_t
-divide (int64_t dividend, int64_t divisor)
-{
-  const int64_t quotient = (int64_t) ((double) dividend / (double) divisor),
-             remainder = dividend - quotient * divisor;
-
-  return quotient - (dividend > 0 && remainder < 0) + (dividend < 0 && remainder > 0);
-}
-#define GCV_FIT_DIVIDE divide
-
 #include "common/vector.h"
 #include "picture/cpu.h"
 #include "refiner/planes_cpu.h"
@@ -140,17 +127,22 @@ moment (const Moments *moments, gint order)
   return past * past * totals[0] - (2 * past + 1) * totals[1] + 2 * totals[2];
 }
 
-static void
-fit_pass (const Window *window, GcvNodePlane planes[LANES], gint tolerance)
+/* GcvFitSums and GcvNodePlane, with a node in each lane. */
+typedef struct {
+  GcvI32s one, i, j, z, ii, ij, jj, iz, jz;
+} Sums;
+
+typedef struct {
+  GcvI32s disparity, slope_x, slope_y, support;
+} Planes;
+
+static Sums
+sum_window (const Window *window, const Planes *planes, gint tolerance)
 {
-  GcvI32s start = { 0 }, across = { 0 }, down = { 0 };
+  const GcvI32s across = planes->slope_x * GCV_FIT_TAP_PIXELS, down = planes->slope_y * GCV_FIT_TAP_PIXELS;
+  GcvI32s start = planes->disparity + GCV_PLANE_SCALE / 2;
   Moments ones = { 0 }, zs = { 0 }, one_rows = { 0 }, i_rows = { 0 }, z_rows = { 0 };
 
-  for (gint lane = 0; lane < LANES; lane++) {
-    start[lane] = planes[lane].disparity + GCV_PLANE_SCALE / 2;
-    across[lane] = planes[lane].slope_x * GCV_FIT_TAP_PIXELS;
-    down[lane] = planes[lane].slope_y * GCV_FIT_TAP_PIXELS;
-  }
   start -= RADIUS * (across + down);
   for (gint j = 0; j < SIDE; j++, start += down) {
     const gint32 *matches = window->matches + (j - RADIUS) * window->pitch - RADIUS * GCV_FIT_TAP_NODES;
@@ -176,15 +168,60 @@ fit_pass (const Window *window, GcvNodePlane planes[LANES], gint tolerance)
     add_to_moments (&z_rows, moment (&z, 0));
   }
 
-  const GcvI32s sums[] = { moment (&ones, 0), moment (&ones, 1), moment (&one_rows, 1),
-    moment (&zs, 0), moment (&ones, 2), moment (&i_rows, 1), moment (&one_rows, 2), moment (&zs, 1),
+  return (Sums){ moment (&ones, 0), moment (&ones, 1), moment (&one_rows, 1), moment (&zs, 0),
+    moment (&ones, 2), moment (&i_rows, 1), moment (&one_rows, 2), moment (&zs, 1),
     moment (&z_rows, 1) };
-  for (gint lane = 0; lane < LANES; lane++)
-    if (window->matches[lane] & G_MAXUINT16)
-      gcv_fit_solve ((GcvFitSums){ sums[0][lane], sums[1][lane], sums[2][lane], sums[3][lane],
-                         sums[4][lane], sums[5][lane], sums[6][lane], sums[7][lane], sums[8][lane],
-                         window->likeness[lane] },
-          &planes[lane], tolerance);
+}
+
+/* Doubles hold whole numbers under 2^53 exactly, and the whole part of their quotient is then right. */
+GCV_VECTOR_INLINE gdouble
+divide (gdouble dividend, gdouble divisor)
+{
+  return (gint) (dividend / divisor);
+}
+
+/* The dividend could pass 2^53 if it were scaled first. So its whole part is taken out before. */
+GCV_VECTOR_INLINE gdouble
+covariance (gdouble one, gdouble u, gdouble v, gdouble uv)
+{
+  const gdouble dividend = one * uv - u * v, whole = divide (dividend, one * one);
+
+  return GCV_FIT_UNIT * whole + divide (GCV_FIT_UNIT * (dividend - whole * one * one), one * one);
+}
+
+GCV_VECTOR_INLINE gint
+tilt (gint slope, gdouble change, gdouble determinant)
+{
+  return gcv_clamp (slope + (gint) divide (GCV_PLANE_SCALE / GCV_FIT_TAP_PIXELS * change, determinant),
+      -GCV_FIT_MAX_SLOPE, GCV_FIT_MAX_SLOPE);
+}
+
+/* gcv_fit_pass(), in a loop for the compiler to vectorise. Without any weight all sums are 0, and so
+ * are the changes. */
+static void
+fit_pass (const Window *window, Planes *restrict planes, gint tolerance)
+{
+  const Sums s = sum_window (window, planes, tolerance);
+  const gint unit = GCV_FIT_UNIT / tolerance;
+
+#pragma GCC unroll 1
+  for (gint n = 0; n < LANES; n++) {
+    const gdouble one = MAX (s.one[n], 1);
+    const gdouble ii = covariance (one, s.i[n], s.i[n], s.ii[n]) + GCV_FIT_DAMPING,
+                  jj = covariance (one, s.j[n], s.j[n], s.jj[n]) + GCV_FIT_DAMPING,
+                  ij = covariance (one, s.i[n], s.j[n], s.ij[n]),
+                  iz = covariance (one, s.i[n], s.z[n], s.iz[n]),
+                  jz = covariance (one, s.j[n], s.z[n], s.jz[n]), determinant = ii * jj - ij * ij;
+    const gint slope_x = tilt (planes->slope_x[n], iz * jj - jz * ij, determinant),
+               slope_y = tilt (planes->slope_y[n], jz * ii - iz * ij, determinant);
+    const gdouble rise = (gdouble) (slope_x - planes->slope_x[n]) * s.i[n]
+        + (gdouble) (slope_y - planes->slope_y[n]) * s.j[n];
+
+    planes->disparity[n] += (gint) divide (GCV_PLANE_SCALE * (gdouble) s.z[n] - GCV_FIT_TAP_PIXELS * rise, one);
+    planes->slope_x[n] = slope_x;
+    planes->slope_y[n] = slope_y;
+    planes->support[n] = 1 + (gint) divide (s.one[n] * unit, window->likeness[n]);
+  }
 }
 
 void
@@ -192,21 +229,21 @@ GCV_VECTOR (gcv_planes_fit_row) (gconstpointer data, gint y, gint worker)
 {
   const GcvPlanesCpu *self = data;
   const gint columns = self->args.columns;
-  GcvNodePlane planes[LANES];
   Window window;
 
   for (gint column = 0; column < columns; column += LANES) {
     const gsize node = gcv_node_index (self, column, y);
+    const GcvI32s matches = gcv_load_i32 (self->matches + node), is_matched = (matches & G_MAXUINT16) != 0;
+    Planes planes = { .disparity = (matches >> 16) * GCV_PLANE_SCALE };
 
-    for (gint lane = 0; lane < LANES; lane++)
-      planes[lane] = (GcvNodePlane){ .color = (guint32) self->colors[node + lane],
-        .disparity = (self->matches[node + lane] >> 16) * GCV_PLANE_SCALE };
-    if (gcv_any_i32 (gcv_load_i32 (self->matches + node) & G_MAXUINT16)) {
+    if (gcv_any_i32 (is_matched)) {
       open_window (&window, self, column, y);
-      fit_pass (&window, planes, GCV_FIT_FIRST_TOLERANCE);
-      fit_pass (&window, planes, GCV_FIT_LAST_TOLERANCE);
+      fit_pass (&window, &planes, GCV_FIT_FIRST_TOLERANCE);
+      fit_pass (&window, &planes, GCV_FIT_LAST_TOLERANCE);
     }
-    memcpy (self->args.fitted + (gsize) y * columns + column, planes,
-        MIN (LANES, columns - column) * sizeof *planes);
+    gcv_store_i32 (self->fitted.disparities + node, planes.disparity);
+    gcv_store_i32 (self->fitted.slopes_x + node, planes.slope_x);
+    gcv_store_i32 (self->fitted.slopes_y + node, planes.slope_y);
+    gcv_store_i32 (self->fitted.supports + node, planes.support & is_matched);
   }
 }

@@ -50,6 +50,7 @@ lay_out_steps (Planes *self, GcvArena *arena)
   const gsize nodes = (gsize) args->columns * args->rows;
 
   args->samples = GCV_ARENA_NEW (arena, GcvNodeSample, nodes);
+  args->fitted = GCV_ARENA_NEW (arena, GcvNodePlane, nodes);
   args->filled = GCV_ARENA_NEW (arena, GcvNodePlane, nodes);
   args->settled = GCV_ARENA_NEW (arena, GcvNodePlane, nodes);
 }
@@ -98,7 +99,6 @@ lay_out (GcvArena *arena, gpointer owner)
   Planes *self = owner;
   GcvPlanesArgs *args = &self->cpu.args;
 
-  args->fitted = GCV_ARENA_NEW (arena, GcvNodePlane, (gsize) args->columns * args->rows);
   for (gsize i = 0; i < G_N_ELEMENTS (args->gaps); i++) {
     GcvGapLines *lines = &args->gaps[i];
 

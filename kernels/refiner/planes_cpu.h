@@ -7,7 +7,8 @@
 #include "common/for_each_row.h"
 #include "refiner/planes_pixel.h"
 
-/* The fit's window, and at the right a vector that starts at the last node. */
+/* The fit's window, and at the right a vector that starts at the last node. That is also the room of
+ * a vector that ends at the next row's first. */
 #define GCV_NODE_MARGIN (GCV_FIT_RADIUS * GCV_FIT_TAP_NODES)
 #define GCV_NODE_SLACK (GCV_MAX_VECTOR_SIZE / 4)
 
@@ -16,12 +17,12 @@ typedef struct {
 } GcvPlaneArrays;
 
 typedef struct {
-  /* For its frame, its counts, its gaps and the fitted planes, which rays read one at a time. */
+  /* For its frame, its counts and its gaps. */
   GcvPlanesArgs args;
   gint pitch;
   /* A match is a disparity * 65536 plus its weight. The margin's colour is unlike any pixel's. */
   gint32 *colors, *matches;
-  GcvPlaneArrays filled, settled;
+  GcvPlaneArrays fitted, filled, settled;
 } GcvPlanesCpu;
 
 /* With a fourth byte, which alone halves a weight as often as it can be. */

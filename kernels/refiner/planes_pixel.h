@@ -102,6 +102,16 @@ gcv_planes_fit (const GcvPlanesArgs *args, gint column, gint row)
 
 GCV_DEFINE_FOR_EACH_PIXEL (gcv_planes_fit, GcvPlanesArgs)
 
+/* In nodes, along the columns for @axis 0 and along the rows for 1. */
+GCV_INLINE gint
+gcv_ray_step (gint ray, gint axis)
+{
+  const gint directions[GCV_FILL_RAYS / 2][2]
+      = { { 1, 0 }, { 2, 1 }, { 1, 1 }, { 1, 2 }, { 0, 1 }, { -1, 2 }, { -1, 1 }, { -2, 1 } };
+
+  return (ray % 2 ? -1 : 1) * directions[ray / 2][axis];
+}
+
 /* The vote of the first plane that a ray meets. Its strides grow, so that no ray is long. */
 GCV_INLINE GcvVote
 gcv_planes_cast_ray (
@@ -124,22 +134,17 @@ gcv_planes_cast_ray (
   return vote;
 }
 
-GCV_INLINE GcvNodePlane
-gcv_planes_filled (const GcvPlanesArgs *args, gint column, gint row)
+GCV_INLINE void
+gcv_planes_fill (const GcvPlanesArgs *args, gint column, gint row)
 {
-  const gint directions[GCV_FILL_RAYS / 2][2]
-      = { { 1, 0 }, { 2, 1 }, { 1, 1 }, { 1, 2 }, { 0, 1 }, { -1, 2 }, { -1, 1 }, { -2, 1 } };
   GcvNodePlane plane = args->fitted[row * args->columns + column];
 
   if (plane.support == 0) {
     GcvVote votes[GCV_FILL_RAYS];
 
-    for (gint ray = 0; ray < GCV_FILL_RAYS; ray++) {
-      const gint sign = ray % 2 ? -1 : 1;
-
-      votes[ray] = gcv_planes_cast_ray (args, column, row, plane.color,
-          sign * directions[ray / 2][0], sign * directions[ray / 2][1]);
-    }
+    for (gint ray = 0; ray < GCV_FILL_RAYS; ray++)
+      votes[ray] = gcv_planes_cast_ray (
+          args, column, row, plane.color, gcv_ray_step (ray, 0), gcv_ray_step (ray, 1));
 
     const gint disparity = gcv_vote_percentile (votes, GCV_FILL_RAYS);
     if (disparity != G_MAXINT) {
@@ -147,13 +152,7 @@ gcv_planes_filled (const GcvPlanesArgs *args, gint column, gint row)
       plane.support = GCV_FILL_SUPPORT;
     }
   }
-  return plane;
-}
-
-GCV_INLINE void
-gcv_planes_fill (const GcvPlanesArgs *args, gint column, gint row)
-{
-  args->filled[row * args->columns + column] = gcv_planes_filled (args, column, row);
+  args->filled[row * args->columns + column] = plane;
 }
 
 GCV_DEFINE_FOR_EACH_PIXEL (gcv_planes_fill, GcvPlanesArgs)

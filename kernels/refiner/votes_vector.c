@@ -9,23 +9,6 @@ typedef struct {
   GcvI32s disparity, weight;
 } Votes;
 
-void
-GCV_VECTOR (gcv_planes_fill_row) (gconstpointer data, gint y, gint worker)
-{
-  const GcvPlanesCpu self = *(const GcvPlanesCpu *) data;
-  const gint width = self.args.columns;
-
-  for (gint column = 0; column < width; column++) {
-    const GcvNodePlane plane = gcv_planes_filled (&self.args, column, y);
-    const gsize node = gcv_node_index (&self, column, y);
-
-    self.filled.disparities[node] = plane.disparity;
-    self.filled.slopes_x[node] = plane.slope_x;
-    self.filled.slopes_y[node] = plane.slope_y;
-    self.filled.supports[node] = plane.support;
-  }
-}
-
 /* Of the nodes from @node on, for the pixels of @color that are (@dx, @dy) from them. */
 GCV_VECTOR_INLINE Votes
 votes_of (const GcvPlanesCpu *self, const GcvPlaneArrays *planes, gsize node, gint dx, gint dy,
@@ -70,6 +53,63 @@ find_percentile (const Votes *votes, gint count, GcvI32s quorum)
     least = gcv_select_i32 (lacks_quorum (votes, count, quorum, votes[i].disparity), least,
         gcv_min_i32 (least, votes[i].disparity));
   return least;
+}
+
+/* gcv_planes_cast_ray() for the nodes that are @searching. The margin stands for what is outside. */
+GCV_VECTOR_INLINE Votes
+cast_ray (const GcvPlanesCpu *self, gint column, gint row, GcvI32s searching, gint dx, gint dy)
+{
+  const GcvI32s color = gcv_load_i32 (self->colors + gcv_node_index (self, column, row));
+  GcvI32s disparity = { 0 }, weight = { 0 }, probes = gcv_splat_i32 (1);
+
+  for (gint t = 1, probe = 1; column + t * dx > -LANES
+       && gcv_planes_has_node (&self->args, MAX (column + t * dx, 0), row + t * dy) && gcv_any_i32 (searching);
+       t += 1 + t / 4, probe++) {
+    const gsize node = gcv_node_index (self, column + t * dx, row + t * dy);
+    const GcvI32s meets = searching & (gcv_load_i32 (self->fitted.supports + node) >= GCV_FILL_LEAST_SUPPORT);
+
+    if (!gcv_any_i32 (meets))
+      continue;
+
+    const Votes votes = votes_of (self, &self->fitted, node,
+        gcv_clamp (-t * dx * GCV_NODE_SPACING, -GCV_FILL_SLOPE_REACH, GCV_FILL_SLOPE_REACH),
+        gcv_clamp (-t * dy * GCV_NODE_SPACING, -GCV_FILL_SLOPE_REACH, GCV_FILL_SLOPE_REACH), color);
+    disparity |= meets & votes.disparity;
+    weight |= meets & votes.weight;
+    probes += meets & (probe - 1);
+    searching &= ~meets;
+  }
+  return (Votes){ disparity,
+    __builtin_convertvector (__builtin_convertvector (weight + probes - 1, GcvFloats)
+            / __builtin_convertvector (probes, GcvFloats),
+        GcvI32s) };
+}
+
+void
+GCV_VECTOR (gcv_planes_fill_row) (gconstpointer data, gint y, gint worker)
+{
+  const GcvPlanesCpu self = *(const GcvPlanesCpu *) data;
+  const GcvPlaneArrays *from = &self.fitted, *to = &self.filled;
+  Votes votes[GCV_FILL_RAYS];
+
+  for (gint column = 0; column < self.args.columns; column += LANES) {
+    const gsize node = gcv_node_index (&self, column, y);
+    const GcvI32s support = gcv_load_i32 (from->supports + node),
+                  is_hole = (support == 0) & (gcv_load_i32 (self.colors + node) != GCV_MARGIN_COLOR);
+    GcvI32s chosen = { 0 }, is_filled = { 0 };
+
+    if (gcv_any_i32 (is_hole)) {
+      for (gint ray = 0; ray < GCV_FILL_RAYS; ray++)
+        votes[ray] = cast_ray (&self, column, y, is_hole, gcv_ray_step (ray, 0), gcv_ray_step (ray, 1));
+      chosen = find_percentile (votes, GCV_FILL_RAYS, find_quorum (votes, GCV_FILL_RAYS));
+      is_filled = chosen != G_MAXINT;
+    }
+    gcv_store_i32 (to->disparities + node,
+        gcv_select_i32 (is_filled, (chosen & is_filled) * GCV_PLANE_SCALE, gcv_load_i32 (from->disparities + node)));
+    gcv_store_i32 (to->slopes_x + node, ~is_hole & gcv_load_i32 (from->slopes_x + node));
+    gcv_store_i32 (to->slopes_y + node, ~is_hole & gcv_load_i32 (from->slopes_y + node));
+    gcv_store_i32 (to->supports + node, support | (is_filled & GCV_FILL_SUPPORT));
+  }
 }
 
 GCV_VECTOR_INLINE gsize

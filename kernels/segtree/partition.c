@@ -113,12 +113,12 @@ is_moving (const GcvPartition *self, guint32 region)
 }
 
 /* Exits are linked to themselves, as roots are, and are listed. */
-static void
-link_band (gconstpointer data, gint index, gint worker)
+__attribute__ ((always_inline)) static inline void
+link_band_by (GcvPartition self, GcvMergeRule rule, gint index)
 {
-  const GcvPartition self = *(const GcvPartition *) data;
   GcvBand band = self.bands[index];
 
+  self.rule = rule;
   band.roots = band.exits = 0;
   band.merged_weight = 0;
   for (guint32 region = band.first; region < band.end; region++) {
@@ -137,6 +137,18 @@ link_band (gconstpointer data, gint index, gint worker)
     self.links[region] = target;
   }
   self.bands[index] = band;
+}
+
+/* The usual rule is a constant, which leaves its loop without a branch that is hard to foresee. */
+static void
+link_band (gconstpointer data, gint index, gint worker)
+{
+  const GcvPartition *self = data;
+
+  if (self->rule.size_limit == G_MAXUINT64 && self->rule.last_rank == G_MAXUINT64)
+    link_band_by (*self, GCV_MERGE_ALL, index);
+  else
+    link_band_by (*self, self->rule, index);
 }
 
 guint32

@@ -20,8 +20,12 @@ lay_out_scratch (const GcvSgmCpu *self, GcvArena *arena)
   scratch.words = GCV_ARENA_NEW (arena, guint16, (gsize) self->pitch * self->words);
   scratch.costs = GCV_ARENA_NEW (arena, guint8, pixels * self->lanes);
   scratch.p2s = GCV_ARENA_NEW (arena, guint8, pixels + GCV_SGM_BUNDLE);
-  scratch.penalties = GCV_ARENA_NEW (arena, guint8, width * self->lanes);
-  scratch.winners = GCV_ARENA_NEW (arena, GcvSgmWinner, width);
+  scratch.penalties = GCV_ARENA_NEW (arena, guint8, pixels * self->lanes);
+  scratch.winners = GCV_ARENA_NEW (arena, gint16, width);
+  scratch.bests = GCV_ARENA_NEW (arena, gint16, width);
+  scratch.belows = GCV_ARENA_NEW (arena, gint16, width);
+  scratch.aboves = GCV_ARENA_NEW (arena, gint16, width);
+  scratch.rivals = GCV_ARENA_NEW (arena, gint16, width);
   scratch.right_sums = GCV_ARENA_NEW (arena, gint16, self->pitch);
   scratch.right_winners = GCV_ARENA_NEW (arena, gint16, self->pitch);
   return scratch;

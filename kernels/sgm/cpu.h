@@ -13,25 +13,20 @@
 
 /* Rows in a task of the census, and neighbouring lines in a task of the paths. */
 #define GCV_SGM_CENSUS_BAND 16
-#define GCV_SGM_BUNDLE 4
+#define GCV_SGM_BUNDLE 16
 /* In `matches`, around the frame. */
 #define GCV_SGM_OUTSIDE G_MAXINT16
-
-/* A left pixel's least sum and its disparity, the sums beside it, and the least of the others. */
-typedef struct {
-  gint16 disparity, best, below, above, rival;
-} GcvSgmWinner;
 
 /* One thread's own. */
 typedef struct {
   /* A band of a view with its margins, and the words of one of its rows. */
   gint16 *samples;
   guint16 *words;
-  /* By pixel of a bundle or a row: the costs, and P2 for the step that leads there. */
-  guint8 *costs, *p2s;
-  /* By pixel of a row. */
-  guint8 *penalties;
-  GcvSgmWinner *winners;
+  /* By pixel of a bundle or a row: the costs, the first path's penalties, and P2 for the step that
+   * leads there. */
+  guint8 *costs, *penalties, *p2s;
+  /* By pixel of a row: the winner, its sum, the sums beside it, and the least of the others. */
+  gint16 *winners, *bests, *belows, *aboves, *rivals;
   /* By mirrored place: a right pixel's least sum, and the mirrored left pixel that has it. */
   gint16 *right_sums, *right_winners;
 } GcvSgmScratch;

@@ -4,6 +4,7 @@
 #define MAX_LANES GCV_SGM_MAX_DISPARITIES
 /* Above every sum, and an OR with it gives itself. */
 #define NO_SUM G_MAXINT16
+#define BLOCK 16
 
 GCV_VECTOR_INLINE GcvI16s
 lane_numbers (void)
@@ -53,21 +54,43 @@ offer_to_right_view (Shape shape, const GcvSgmScratch *scratch, const gint16 *su
   }
 }
 
-/* @sums has NO_SUM before and after. */
-GCV_VECTOR_INLINE GcvSgmWinner
+/* Pixels are taken a block at a time, with a loop for each of these searches. Each must wait for the
+ * last one's result, but different pixels' searches overlap. */
+GCV_VECTOR_INLINE gint16
 find_winner (Shape shape, const gint16 *sums, gint16 best)
 {
-  static const gint16 near_winner[2 * MAX_LANES] = { [MAX_LANES - 1] = NO_SUM, NO_SUM, NO_SUM };
-  GcvI16s first = gcv_splat_i16 (NO_SUM), rival = first, numbers = lane_numbers ();
+  GcvI16s first = gcv_splat_i16 (NO_SUM), numbers = lane_numbers ();
 
   for (gint d = 0; d < shape.lanes; d += GCV_LANES_16, numbers += GCV_LANES_16)
-    first = gcv_select_i16 (gcv_load_i16 (sums + d) == best, gcv_min_i16 (first, numbers), first);
+    first = gcv_min_i16 (first, numbers | (GcvI16s) ((GcvU16s) (gcv_load_i16 (sums + d) > best) >> 1));
+  return gcv_least_i16 (first);
+}
 
-  const gint16 winner = gcv_least_i16 (first);
+GCV_VECTOR_INLINE gint16
+find_rival (Shape shape, const gint16 *sums, gint winner)
+{
+  static const gint16 near_winner[2 * MAX_LANES + 2] = { [MAX_LANES - 1] = NO_SUM, NO_SUM, NO_SUM };
+  GcvI16s rival = gcv_splat_i16 (NO_SUM);
+
   for (gint d = 0; d < shape.lanes; d += GCV_LANES_16)
     rival = gcv_min_i16 (
         rival, gcv_load_i16 (sums + d) | gcv_load_i16 (near_winner + MAX_LANES - winner + d));
-  return (GcvSgmWinner){ winner, best, sums[winner - 1], sums[winner + 1], gcv_least_i16 (rival) };
+  return gcv_least_i16 (rival);
+}
+
+/* @sums are those of the pixels from @first to before @end. */
+GCV_VECTOR_INLINE void
+search_block (Shape shape, const GcvSgmScratch *scratch, const gint16 *sums, gint first, gint end)
+{
+  for (gint x = first; x < end; x++)
+    scratch->winners[x] = find_winner (shape, sums + (x - first) * shape.lanes, scratch->bests[x]);
+  for (gint x = first; x < end; x++, sums += shape.lanes) {
+    const gint winner = scratch->winners[x];
+
+    scratch->belows[x] = (gint16) (winner > 0 ? sums[winner - 1] : NO_SUM);
+    scratch->aboves[x] = (gint16) (winner < shape.lanes - 1 ? sums[winner + 1] : NO_SUM);
+    scratch->rivals[x] = find_rival (shape, sums, winner);
+  }
 }
 
 GCV_VECTOR_INLINE void
@@ -78,8 +101,7 @@ find_winners (Shape shape, const GcvSgmPass *pass, GcvSgmScratch scratch, gint y
   const gint width = cpu.config.width;
   const GcvPlane view = pass->frame->left;
   _Alignas (GCV_VECTOR_SIZE) guint8 leftwards[MAX_LANES];
-  _Alignas (GCV_VECTOR_SIZE) gint16 padded_sums[GCV_LANES_16 + MAX_LANES + 1];
-  gint16 *sums = padded_sums + GCV_LANES_16;
+  _Alignas (GCV_VECTOR_SIZE) gint16 block[BLOCK * MAX_LANES];
   Path path;
 
   start_path (shape, &path);
@@ -99,48 +121,56 @@ find_winners (Shape shape, const GcvSgmPass *pass, GcvSgmScratch scratch, gint y
     scratch.right_sums[place] = NO_SUM;
     scratch.right_winners[place] = 0;
   }
-  sums[-1] = sums[shape.lanes] = NO_SUM;
   start_path (shape, &path);
   for (gint x = width - 1; x >= 0; x--) {
     const gsize at = (gsize) x * shape.lanes;
+    gint16 *sums = block + x % BLOCK * shape.lanes;
 
     step_path (shape, &cpu, &path, scratch.costs + at, scratch.p2s[x + 1], leftwards);
-    const gint16 best = finish_sums (shape, &cpu, (gsize) y * width * shape.lanes + at,
+    scratch.bests[x] = finish_sums (shape, &cpu, (gsize) y * width * shape.lanes + at,
         scratch.costs + at, scratch.penalties + at, leftwards, sums);
     if (cpu.config.params.lr_check)
       offer_to_right_view (shape, &scratch, sums, width - 1 - x);
-    scratch.winners[x] = find_winner (shape, sums, best);
+    if (x % BLOCK == 0)
+      search_block (shape, &scratch, block, x, MIN (x + BLOCK, width));
   }
 }
 
-static guint
-rules_sum (gint16 sum)
+/* Vectors divide only floats. The whole part is exact for a @dividend under 2^24. */
+GCV_VECTOR_INLINE gint
+divide (gint dividend, gint divisor)
 {
-  return sum == NO_SUM ? GCV_SGM_NO_SUM : sum;
+  return (gint) ((gfloat) dividend / (gfloat) MAX (divisor, 1));
 }
 
+/* gcv_sgm_confidence() and gcv_sgm_subpixel() without branches, for the compiler to vectorise. */
 static void
-judge_winners (const GcvSgmCpu *cpu, const GcvSgmScratch *scratch, gint y)
+judge_winners (const GcvSgmConfig config, const GcvSgmScratch scratch, gint16 *restrict matches,
+    guint8 *restrict confidences)
 {
-  const GcvSgmConfig config = cpu->config;
   const GcvSgmParams *params = &config.params;
-  gint16 *matches = gcv_sgm_cpu_matches (cpu, y);
-  guint8 *confidences = cpu->confidences + (gsize) y * cpu->pitch;
+  const gint last = config.width - 1;
 
-  for (gint x = 0; x < config.width; x++) {
-    const GcvSgmWinner winner = scratch->winners[x];
-    const gint place = config.width - 1 - x, disparity = params->min_disparity + winner.disparity;
-    const gint confidence = gcv_sgm_confidence (params, winner.best, rules_sum (winner.rival));
-    const gint fraction = gcv_sgm_subpixel (
-        params, rules_sum (winner.below), winner.best, rules_sum (winner.above));
-    const gboolean is_trusted = confidence > 0
-        && (!params->lr_check
-            || (gcv_sgm_inside (&config, x - disparity, y)
-                && gcv_distance (scratch->right_winners[place + winner.disparity], place) <= 1));
+  for (gint x = 0; x <= last && params->lr_check; x++) {
+    const gint winner = scratch.winners[x];
+
+    confidences[x] = gcv_sgm_inside (&config, x - params->min_disparity - winner, 0)
+        & (gcv_distance (scratch.right_winners[last - x + winner], last - x) <= 1);
+  }
+  for (gint x = 0; x <= last; x++) {
+    const gint best = scratch.bests[x], rival = scratch.rivals[x], below = scratch.belows[x],
+               above = scratch.aboves[x], slope = MAX (below, above) - best;
+    const gint margin = 1 + divide (254 * (rival - best), rival),
+               offset = divide (GCV_DISPARITY_SCALE * gcv_distance (below, above) + slope, 2 * slope)
+        & -((params->subpixel != FALSE) & (MAX (below, above) != NO_SUM));
+    const gint confidence = rival == NO_SUM ? G_MAXUINT8 : margin,
+               match = (params->min_disparity + scratch.winners[x]) * GCV_DISPARITY_SCALE
+        + (below > above ? offset : -offset);
+    const gboolean is_trusted = ((params->lr_check == FALSE) | confidences[x])
+        & ((rival == NO_SUM) | (rival * (100 - params->uniqueness) >= best * 100));
 
     confidences[x] = is_trusted ? confidence : GCV_SGM_FILLED_CONFIDENCE;
-    matches[x]
-        = (gint16) (is_trusted ? disparity * GCV_DISPARITY_SCALE + fraction : GCV_DISPARITY_HOLE);
+    matches[x] = (gint16) (is_trusted ? match : GCV_DISPARITY_HOLE);
   }
 }
 
@@ -151,5 +181,5 @@ GCV_VECTOR (gcv_sgm_match_row) (gconstpointer data, gint index, gint worker)
   const GcvSgmScratch scratch = gcv_sgm_cpu_scratch (pass->cpu, worker);
 
   CALL_WITH_SHAPE (find_winners, pass->cpu, pass, scratch, index);
-  judge_winners (pass->cpu, &scratch, index);
+  judge_winners (pass->cpu->config, scratch, gcv_sgm_cpu_matches (pass->cpu, index), pass->cpu->confidences + (gsize) index * pass->cpu->pitch);
 }

@@ -30,8 +30,6 @@ typedef struct {
     GcvBilateralParams bilateral;
     GcvRefinerParams refiner;
   } params;
-  /* Then the tests of the lattice compare it with the reference, to a tolerance. */
-  gboolean sums_floats;
 } Settings;
 
 /* The same inputs for every engine, and the memory of its results. */
@@ -178,13 +176,15 @@ configure_despite_failures (const EngineType *type, gpointer engine, GcvBackend 
   }
 }
 
+static gboolean sums_floats (const EngineType *type, const Settings *settings);
+
 static void
 check_changes (const EngineType *type, GcvBackend backend, const Settings *initial,
     const Change *changes, gsize count)
 {
   g_autoptr (GBytes) before = run_new_engine (type, backend, initial);
 
-  if (backend == GCV_BACKEND_CPU && !initial->sums_floats) {
+  if (backend == GCV_BACKEND_CPU && !sums_floats (type, initial)) {
     g_autoptr (GBytes) reference = run_new_engine (type, GCV_BACKEND_REFERENCE, initial);
 
     g_assert_true (g_bytes_equal (before, reference));
@@ -402,7 +402,7 @@ DEFINE_ENGINE_TYPE (lattice, lattice, , lattice, s->width * s->height);
 static void
 test_lattice (GcvBackend backend)
 {
-  Settings initial = { 40, 30, { .lattice = GCV_LATTICE_PARAMS_INIT } };
+  const Settings initial = { 40, 30, { .lattice = GCV_LATTICE_PARAMS_INIT } };
   const Change changes[] = {
     SIZE_CHANGES,
     CHANGE (params.lattice.n_features, 2, ALLOCATES),
@@ -410,7 +410,6 @@ test_lattice (GcvBackend backend)
     CHANGE (params.lattice.batch_channels, 0, REFUSED),
   };
 
-  initial.sums_floats = TRUE;
   check_changes (&lattice_type, backend, &initial, changes, G_N_ELEMENTS (changes));
 }
 
@@ -426,7 +425,7 @@ DEFINE_ENGINE_TYPE (crf, crf, , crf, s->width, s->height);
 static void
 test_crf (GcvBackend backend)
 {
-  Settings initial = { 40, 30, { .crf = GCV_CRF_PARAMS_INIT } };
+  const Settings initial = { 40, 30, { .crf = GCV_CRF_PARAMS_INIT } };
   const Change changes[] = {
     SIZE_CHANGES,
     CHANGE (params.crf.classes, 5, ALLOCATES),
@@ -442,7 +441,6 @@ test_crf (GcvBackend backend)
     CHANGE (params.crf.smoothness_sigma, 0, REFUSED),
   };
 
-  initial.sums_floats = TRUE;
   check_changes (&crf_type, backend, &initial, changes, G_N_ELEMENTS (changes));
 }
 
@@ -474,7 +472,6 @@ test_bilateral (GcvBackend backend)
   };
 
   initial.params.bilateral.channels = initial.params.bilateral.guide_channels = 1;
-  initial.sums_floats = TRUE;
   check_changes (&bilateral_type, backend, &initial, changes, G_N_ELEMENTS (changes));
 }
 
@@ -486,6 +483,14 @@ run_refiner (gpointer engine, const Settings *settings, const Frame *frame, GErr
 }
 
 DEFINE_ENGINE_TYPE (refiner, refiner, , refiner, s->width, s->height);
+
+/* The lattice's own tests compare these with the reference, to a tolerance. */
+static gboolean
+sums_floats (const EngineType *type, const Settings *settings)
+{
+  return type == &lattice_type || type == &crf_type || type == &bilateral_type
+      || (type == &refiner_type && settings->params.refiner.method == GCV_REFINEMENT_LATTICE);
+}
 
 static void
 test_refiner_planes (GcvBackend backend)
@@ -521,7 +526,6 @@ test_refiner_lattice (GcvBackend backend)
   };
 
   initial.params.refiner.method = GCV_REFINEMENT_LATTICE;
-  initial.sums_floats = TRUE;
   check_changes (&refiner_type, backend, &initial, changes, G_N_ELEMENTS (changes));
 }
 

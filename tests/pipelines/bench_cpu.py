@@ -1,6 +1,6 @@
 """Times the elements with backend=cpu, beside OpenCV with the same number of threads.
 
-Usage: cpu.py [--threads N] [PATTERN...], where * and ? are wildcards in case names.
+Usage: bench_cpu.py [--threads N] [PATTERN...], where * and ? are wildcards in case names.
 Prints NAME MEDIAN_MS PEAK_MIB, and for a case with a peer its median and the ratio.
 """
 
@@ -21,12 +21,14 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from launching import BUILD, SAMPLES, launch
 from numpy.typing import NDArray
+from segtree_api import CPU, plane
 
 Picture = NDArray[np.uint8]
 Peer = Callable[[Picture], Callable[[], object]]
 
-CALIBRATION = Path(__file__).parents[1] / "data" / "calibration" / "zed.conf"
+CALIBRATION = SAMPLES / "zed.conf"
 KITTI = ("stereo/kitti/000010/left.png", "stereo/kitti/000010/right.png")
 MOTORCYCLE = ("stereo/middlebury/motorcycle/left.png", "stereo/middlebury/motorcycle/right.png")
 CASTLE = ("photos/castle.png",)
@@ -114,6 +116,7 @@ CASES = [
     Case("crf-480p-21-classes", CASTLE, (640, 480), "rgba", CRF, 6),
     Case("refine-720p-colour", MOTORCYCLE, HD, "rgba", REFINE, 6),
     Case("refine-720p-colour-times-10", MOTORCYCLE, HD, "rgba", REFINE, 3, repeats=TEN),
+    Case("compare-1080p", CASTLE, FULL_HD, "rgba", "cudaframecompare name=timed"),
     Case("depth-filter-720p", KITTI, HD, "gray8", f"{STEREO} ! cudadepthfilter name=timed", 6),
     Case("heatmap-720p", KITTI, HD, "gray8", f"{STEREO} ! visionrender name=timed", 6),
     Case("segtree-1080p", CASTLE, FULL_HD, "rgba", TREE, 6, slic),
@@ -124,12 +127,23 @@ CASES = [
 ]
 
 
-def load(data: Path, case: Case) -> Picture:
+def read(name: str) -> Picture:
+    path = Path(os.environ.get("GCV_TEST_DATA", ""), name)
+    if path.exists():
+        return cv2.imread(str(path))
+    print(f"GCV_TEST_DATA has no {name}: timing a synthetic scene", file=sys.stderr)
+    with tempfile.NamedTemporaryFile() as file:
+        source = f"stereotestsrc num-buffers=1 layout={'right' if 'right' in name else 'left'}"
+        launch(f"{source} ! videoconvert ! pngenc ! filesink location={{out}}", out=file.name)
+        return cv2.imread(file.name)
+
+
+def load(case: Case) -> Picture:
     views = []
     (width, height), (across, down) = case.size, case.repeats
     for name in case.files:
         code = cv2.COLOR_BGR2GRAY if case.format == "gray8" else cv2.COLOR_BGR2RGBA
-        view = cv2.cvtColor(cv2.resize(cv2.imread(str(data / name)), case.size), code)
+        view = cv2.cvtColor(cv2.resize(read(name), case.size), code)
         rows, columns = int(height * (down - 1)), int(width * (across - 1))
         views.append(cv2.copyMakeBorder(view, 0, rows, 0, columns, cv2.BORDER_WRAP))
     return np.vstack(views)
@@ -182,24 +196,20 @@ def run_case(case: Case, frame: Picture, threads: int) -> str:
     return line
 
 
-class Plane(ctypes.Structure):
-    _fields_ = [("data", ctypes.c_void_p), ("pitch", ctypes.c_size_t)]
-
-
 class CalibrationParams(ctypes.Structure):
     _fields_ = [("struct_size", ctypes.c_uint), ("swap", ctypes.c_int), ("path", ctypes.c_char_p)]
 
 
 def run_rectification(view: Picture, threads: int) -> str:
     """No element rectifies alone, so this calls the engine. OpenCV has maps of a like lens."""
-    gcv = ctypes.CDLL(f"{os.environ['GCV_BUILD_DIR']}/gst/libgcv.so.0")
+    gcv = ctypes.CDLL(str(BUILD / "gst" / "libgcv.so.0"))
     gcv.gcv_calibration_load.restype = gcv.gcv_rectifier_new.restype = ctypes.c_void_p
     file = CalibrationParams(ctypes.sizeof(CalibrationParams), 0, bytes(CALIBRATION))
     calibration = ctypes.c_void_p(gcv.gcv_calibration_load(ctypes.byref(file), *HD, None))
-    params, cpu = (ctypes.c_int * 3)(12, 1, 8), 2
-    rectifier = ctypes.c_void_p(gcv.gcv_rectifier_new(cpu, calibration, params, None))
+    params = (ctypes.c_int * 3)(12, 1, 8)
+    rectifier = ctypes.c_void_p(gcv.gcv_rectifier_new(CPU, calibration, params, None))
     rectified = np.empty_like(view)
-    planes = [Plane(array.ctypes.data, array.strides[0]) for array in (view, rectified)]
+    planes = plane(view), plane(rectified)
     camera = np.array([[681, 0, 644.5], [0, 682.5, 365], [0, 0, 1]])
     maps = cv2.initUndistortRectifyMap(camera, (-0.17, 0.025, 0, 0), None, camera, HD, cv2.CV_16SC2)
 
@@ -221,11 +231,9 @@ def main() -> None:
     parser.add_argument("patterns", nargs="*", default=["*"])
     arguments = parser.parse_args()
     cases = [c for c in CASES if any(fnmatch(f"cpu-{c.name}", p) for p in arguments.patterns)]
-    if cases and "GCV_TEST_DATA" not in os.environ:
-        sys.exit("The CPU cases need the test data: set GCV_TEST_DATA")
     cv2.setNumThreads(arguments.threads)
     for case in cases:
-        frame = load(Path(os.environ["GCV_TEST_DATA"]), case)
+        frame = load(case)
         if case is RECTIFY:
             print(run_rectification(frame, arguments.threads), flush=True)
         else:
