@@ -17,13 +17,13 @@ const Subject subjects[] = {
           "output=rectified focal-length=0 baseline=0 calibration=DATA/opencv-intrinsics.yml "
           "calibration-extra=DATA/opencv-extrinsics.yml calibration-unit=cm "
           "calibration-size=672x376 calibration-keys=K1=M1,K2=M2 alignment=off "
-          "keep-metas=false" } },
+          "keep-metas=false threads=1" } },
   { "cudasgm-packed", MATCHER "name=e layout=top-bottom output=view", .packed = TRUE },
   { "cudadepthfilter",
       MATCHER "layout=top-bottom output=view ! cudadepthfilter BACKEND name=e temporal=true",
       .remembers = TRUE, .packed = TRUE,
       .settings = { "output=depth edges=true min-confidence=9 min-distance=1.5 max-distance=7",
-          "temporal=false bit-depth=12 keep-metas=false" } },
+          "temporal=false bit-depth=12 keep-metas=false threads=1" } },
   { "cudafast", "cudafast BACKEND name=e",
       .settings
       = { "output=corners bit-depth=12 threshold=9 arc-length=11 nonmax=false max-corners=30 "
@@ -64,7 +64,7 @@ const Subject subjects[] = {
   { "cudasegtree-temporal", "cudasegtree BACKEND name=e regions=20 compactness=8 temporal=true",
       .remembers = TRUE, .settings = { "temporal=false", "compactness=0" } },
   { "cudaframecompare", "cudaframecompare BACKEND name=e", .remembers = TRUE,
-      .settings = { "bit-depth=12 drop-repeats=true", "frozen-after=1 keep-metas=false" } },
+      .settings = { "bit-depth=12 drop-repeats=true", "frozen-after=1 keep-metas=false threads=1" } },
   { "visionrender", "cudafast BACKEND ! visionrender BACKEND name=e output=corners",
       .settings = { "output=strength bit-depth=12 keep-metas=false", "output=view" } },
   { "visionjsonenc", "cudafast BACKEND max-corners=20 ! visionjsonenc name=e", .pad = NULL },
