@@ -10,9 +10,8 @@ image_support = files('support/image.c', 'support/testing.c')
 pipeline_support = files('support/rig.c', 'support/samples.c')
 # A target in every build, so that the linter knows its flags.
 tsan_glib = static_library('tsan-glib', 'support/tsan_glib.c', dependencies: gst_tag, build_by_default: false)
-if get_option('b_sanitize') == 'thread'
-  pipeline_support += files('support/tsan_glib.c')
-endif
+tsan_support = get_option('b_sanitize') == 'thread' ? files('support/tsan_glib.c') : []
+pipeline_support += tsan_support
 
 # For conformance/allocations.c.
 wrapped = []
@@ -30,7 +29,7 @@ foreach variant, variant_engines : engine_variants
     'kernels/depth_filter.c', 'kernels/picture.c', 'kernels/threads.c', 'kernels/variants.c',
     'kernels/bilateral.c', 'kernels/rectifier.c', 'kernels/refiner.c', 'kernels/sgm_model.c',
     'kernels/aligner.c', 'kernels/correction.c', 'kernels/flow.c', 'support/shot.c',
-    'conformance/allocations.c', calibration_sources, image_support,
+    'conformance/allocations.c', calibration_sources, image_support, tsan_support,
     include_directories: [test_includes, include_directories('../gst')],
     dependencies: [variant_engines, gst_tag, yaml, zip],
     link_args: wrapped + ['-Wl,--wrap=g_get_num_processors'],

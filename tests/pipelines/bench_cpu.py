@@ -70,7 +70,9 @@ def sgbm(pair: Picture) -> Callable[[], object]:
 
 def fast(gray: Picture) -> Callable[[], object]:
     detector = cv2.FastFeatureDetector_create(threshold=20)
-    return lambda: detector.detect(gray)
+    # It drops the corners once they are found, or the time would be that of making Python objects.
+    mask = np.zeros_like(gray)
+    return lambda: detector.detect(gray, mask)
 
 
 def slic(rgba: Picture) -> Callable[[], object]:
