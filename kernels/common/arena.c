@@ -72,7 +72,8 @@ allocate_on_host (GcvArena *arena, GError **error)
     return NULL;
   /* Columns and hash tables touch a new page at nearly every step. It is only advice. */
   if (arena->size >= 2 * HUGE_PAGE)
-    madvise (align (arena->block, HUGE_PAGE), (arena->size / HUGE_PAGE - 1) * HUGE_PAGE, MADV_HUGEPAGE);
+    madvise (
+        align (arena->block, HUGE_PAGE), (arena->size / HUGE_PAGE - 1) * HUGE_PAGE, MADV_HUGEPAGE);
   return align (arena->block, ALIGNMENT);
 }
 

@@ -1,9 +1,9 @@
 /* Runs a function, written once, over every pixel or item on any backend.
  *
  * For `void NAME (const ARGS *, gint x, gint y)` or `void NAME (const ARGS *, gint index)`, these
- * macros give the kernel and NAME_launch() in a CUDA file. In a C file they give NAME_loop() for the
- * reference and NAME_threads() for the CPU. The three have one signature, for an engine's tables. Code
- * that has no engine calls NAME_everywhere(), which picks the backend's. */
+ * macros give the kernel and NAME_launch() in a CUDA file. In a C file they give NAME_loop() for
+ * the reference and NAME_threads() for the CPU. The three have one signature, for an engine's
+ * tables. Code that has no engine calls NAME_everywhere(), which picks the backend's. */
 #pragma once
 
 #include "common/device.h"
@@ -73,7 +73,8 @@
   { \
     if (gcv_backend_is_on_device (backend)) \
       return GCV_CUDA_CALL (name##_launch (args, width, height, stream, error)); \
-    return (backend == GCV_BACKEND_CPU ? name##_threads : name##_loop) (args, width, height, stream, error); \
+    return (backend == GCV_BACKEND_CPU ? name##_threads : name##_loop) ( \
+        args, width, height, stream, error); \
   }
 
 #define GCV_DEFINE_FOR_EACH_ITEM(name, Args) \
@@ -84,7 +85,8 @@
       name (args, index); \
     return TRUE; \
   } \
-  __attribute__ ((flatten)) static inline void name##_items (gconstpointer data, gint first, gint end) \
+  __attribute__ ((flatten)) static inline void name##_items ( \
+      gconstpointer data, gint first, gint end) \
   { \
     const Args args = *(const Args *) data; \
     for (gint index = first; index < end; index++) \
@@ -100,6 +102,7 @@
   { \
     if (gcv_backend_is_on_device (backend)) \
       return GCV_CUDA_CALL (name##_launch (args, count, stream, error)); \
-    return (backend == GCV_BACKEND_CPU ? name##_threads : name##_loop) (args, count, stream, error); \
+    return (backend == GCV_BACKEND_CPU ? name##_threads : name##_loop) ( \
+        args, count, stream, error); \
   }
 #endif

@@ -84,7 +84,8 @@ gcv_raise (guint32 *place, guint32 value)
   guint32 seen = __atomic_load_n (place, __ATOMIC_RELAXED);
 
   while (seen < value
-      && !__atomic_compare_exchange_n (place, &seen, value, TRUE, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+      && !__atomic_compare_exchange_n (
+          place, &seen, value, TRUE, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
     continue;
 #endif
 }

@@ -2,8 +2,8 @@
 
 #include "common/inline.h"
 
-/* Items differ in cost, so a list has more runs than most machines have cores. A run fills whole cache
- * lines, and columns are items too. */
+/* Items differ in cost, so a list has more runs than most machines have cores. A run fills whole
+ * cache lines, and columns are items too. */
 #define RUNS_PER_LIST 64
 #define RUN_MULTIPLE 64
 

@@ -35,7 +35,8 @@ gcv_lower (guint64 *place, guint64 value)
   guint64 seen = __atomic_load_n (place, __ATOMIC_RELAXED);
 
   while (value < seen
-      && !__atomic_compare_exchange_n (place, &seen, value, TRUE, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+      && !__atomic_compare_exchange_n (
+          place, &seen, value, TRUE, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
     continue;
 }
 

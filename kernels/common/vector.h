@@ -1,5 +1,5 @@
-/* The compiler's vector types, as wide as the instruction set that a *_vector.c is compiled for, and
- * the operations that C's operators cannot express. */
+/* The compiler's vector types, as wide as the instruction set that a *_vector.c is compiled for,
+ * and the operations that C's operators cannot express. */
 #pragma once
 
 #include <string.h>
@@ -186,7 +186,8 @@ gcv_least_u8 (GcvU8s values)
 #endif
 }
 
-/* For a walk over the lanes that are not 0. Each has one bit, at GCV_BITS_PER_LANE times its index. */
+/* For a walk over the lanes that are not 0. Each has one bit, at GCV_BITS_PER_LANE times its index.
+ */
 #ifdef __x86_64__
 #define GCV_BITS_PER_LANE 1
 #else
@@ -273,7 +274,8 @@ gcv_shift_right (GcvI32s values, GcvI32s counts)
 {
 #if defined(__x86_64__) && GCV_VECTOR_SIZE == 16
   /* SSE2 shifts all lanes alike, but a float's exponent can be lowered. */
-  return (GcvI32s) _mm_cvttps_epi32 (_mm_cvtepi32_ps ((__m128i) values) * (__m128) ((127 - counts) << 23));
+  return (GcvI32s) _mm_cvttps_epi32 (
+      _mm_cvtepi32_ps ((__m128i) values) * (__m128) ((127 - counts) << 23));
 #else
   return values >> counts;
 #endif

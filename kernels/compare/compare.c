@@ -62,7 +62,8 @@ static void
 search_blocks (gconstpointer data, gint index, gint worker)
 {
   const Search *search = data;
-  const gsize element = types[search->type].size, first = (gsize) index * BLOCKS_PER_TASK * BLOCK_SIZE,
+  const gsize element = types[search->type].size,
+              first = (gsize) index * BLOCKS_PER_TASK * BLOCK_SIZE,
               end = MIN (first + BLOCKS_PER_TASK * BLOCK_SIZE, search->size);
 
   if (__atomic_load_n (search->difference, __ATOMIC_RELAXED) < 2 * (first / element))

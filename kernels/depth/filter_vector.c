@@ -5,11 +5,11 @@
 #define REACH GCV_EDGE_REACH
 
 static void
-mark_flying (const GcvDepthFilterArgs *args, const gint16 *const lines[5],
-    guint8 *restrict flies)
+mark_flying (const GcvDepthFilterArgs *args, const gint16 *const lines[5], guint8 *restrict flies)
 {
   for (gint x = 0, width = args->width; x < width; x++)
-    flies[x] |= gcv_depth_is_on_ramp (lines[0][x], lines[1][x], lines[2][x], lines[3][x], lines[4][x]);
+    flies[x]
+        |= gcv_depth_is_on_ramp (lines[0][x], lines[1][x], lines[2][x], lines[3][x], lines[4][x]);
 }
 
 static void
@@ -23,7 +23,8 @@ find_flying (const GcvDepthFilterArgs *args, gint y, guint8 *flies)
   for (gint i = 0; i < 5; i++) {
     const gint row = y + (i - 2) * REACH;
 
-    lines[i] = row >= 0 && row < args->height ? GCV_ROW (const gint16, args->disparity, row) : padded;
+    lines[i]
+        = row >= 0 && row < args->height ? GCV_ROW (const gint16, args->disparity, row) : padded;
   }
   mark_flying (args, lines, flies);
 

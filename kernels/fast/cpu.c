@@ -14,16 +14,16 @@ search_level (GcvKeypoint *corners, const GcvFastConfig *config, gint number, gu
   GcvFastSearch search = { .config = config,
     .level = number,
     .corners = corners + count,
-    .room = (gsize) gcv_div_up (level->width - 2 * GCV_FAST_RADIUS, spacing) * GCV_FAST_BAND
-        / spacing };
+    .room
+    = (gsize) gcv_div_up (level->width - 2 * GCV_FAST_RADIUS, spacing) * GCV_FAST_BAND / spacing };
 
   if (number > 0)
     gcv_run_tasks (GCV_FOR_ISA (gcv_isa (), gcv_fast_shrink_band), &search,
         gcv_div_up (level->height, GCV_FAST_BAND));
   gcv_run_tasks (GCV_FOR_ISA (gcv_isa (), gcv_fast_search_band), &search, bands);
   for (gint band = 0; band < bands; count += search.counts[band++])
-    memmove (
-        corners + count, search.corners + band * search.room, search.counts[band] * sizeof *corners);
+    memmove (corners + count, search.corners + band * search.room,
+        search.counts[band] * sizeof *corners);
   return count;
 }
 

@@ -1,4 +1,5 @@
-/* FAST for the CPU backend. Threads search bands of rows, and the lists are then joined in order. */
+/* FAST for the CPU backend. Threads search bands of rows, and the lists are then joined in order.
+ */
 #pragma once
 
 #include "common/isa.h"

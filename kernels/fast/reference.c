@@ -31,15 +31,16 @@ beats_neighbours (const gint16 *centre, gint width)
 
 /* Appends a level's corners to the @count that there are, and returns the new count. */
 static guint
-find_corners (GcvKeypoint *corners, gint16 *strengths, const GcvFastConfig *config, gint number, guint count)
+find_corners (
+    GcvKeypoint *corners, gint16 *strengths, const GcvFastConfig *config, gint number, guint count)
 {
   const GcvFastLevel *level = &config->levels[number];
 
   for (gint y = 0; y < level->height; y++)
     for (gint x = 0; x < level->width; x++)
-      strengths[y * level->width + x]
-          = (gint16) (has_whole_ring (level, x, y) ? gcv_fast_strength_at (&config->params, level, x, y)
-                                                   : -1);
+      strengths[y * level->width + x] = (gint16) (has_whole_ring (level, x, y)
+              ? gcv_fast_strength_at (&config->params, level, x, y)
+              : -1);
 
   for (gint y = 0; y < level->height; y++)
     for (gint x = 0; x < level->width; x++) {

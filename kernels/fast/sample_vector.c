@@ -9,10 +9,12 @@
 
 /* Nothing is rounded between the two directions, so their order changes no bit. */
 GCV_VECTOR_INLINE void
-shrink_row (const GcvFastLevel from, const GcvFastLevel to, gint bit_depth, const guint *sources, gint y)
+shrink_row (
+    const GcvFastLevel from, const GcvFastLevel to, gint bit_depth, const guint *sources, gint y)
 {
   const guint source = gcv_shrink_source (y, to.height, from.height), down = source % 256;
-  const gint upper = MIN ((gint) source / 256, from.height - 1), lower = MIN (upper + 1, from.height - 1);
+  const gint upper = MIN ((gint) source / 256, from.height - 1),
+             lower = MIN (upper + 1, from.height - 1);
   guint columns[GCV_MAX_SIZE + 1];
 
   for (gint x = 0; x < from.width; x++)

@@ -1,4 +1,5 @@
-/* Scores a vector of pixels at once. A score is a corner's strength plus one, or 0 for no corner. */
+/* Scores a vector of pixels at once. A score is a corner's strength plus one, or 0 for no corner.
+ */
 #include "common/vector.h"
 #include "fast/cpu.h"
 
@@ -40,7 +41,8 @@ contrast_of (gboolean wide, gboolean is_brighter, GcvU8s centre, GcvU8s arc)
 /* A bound on the contrast, since an arc holds one of each two opposite pixels. It looks at every
  * @stride-th pair. */
 GCV_VECTOR_INLINE GcvU8s
-bound_contrast (gboolean wide, gboolean is_brighter, const Ring *ring, const guint8 *at, gint stride)
+bound_contrast (
+    gboolean wide, gboolean is_brighter, const Ring *ring, const guint8 *at, gint stride)
 {
   GcvU8s bound = { 0 };
 
@@ -102,7 +104,8 @@ score_samples (gboolean wide, const Ring *ring, const guint8 *at, gint arc_lengt
     return contrast & (GcvU8s) (contrast > ring->limit);
 
   const GcvU16s strength = ((GcvU16s) contrast - 1) >> ring->extra_bits;
-  const GcvU16s capped = strength - gcv_subtract_u16 (strength, gcv_splat_u16 (GCV_FAST_MAX_STRENGTH));
+  const GcvU16s capped
+      = strength - gcv_subtract_u16 (strength, gcv_splat_u16 (GCV_FAST_MAX_STRENGTH));
   return (GcvU8s) ((capped + 1) & (GcvU16s) ((GcvU16s) contrast > (GcvU16s) ring->limit));
 }
 
@@ -119,7 +122,8 @@ score_row_as (gboolean wide, gint arc_length, const Ring *shared, const guint8 *
 
     for (gint half = 0; half <= wide; half++)
       halves[half] = score_samples (wide, &ring, row + (x << wide) + half * SIZE, arc_length);
-    gcv_store_u8 (scores + x, wide ? gcv_narrow ((GcvU16s) halves[0], (GcvU16s) halves[1]) : halves[0]);
+    gcv_store_u8 (
+        scores + x, wide ? gcv_narrow ((GcvU16s) halves[0], (GcvU16s) halves[1]) : halves[0]);
   }
 }
 

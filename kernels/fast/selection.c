@@ -123,7 +123,8 @@ void
 gcv_fast_select (const GcvFastSelection *self, const GcvFastConfig *config, guint found,
     const GcvFastResults *results)
 {
-  const gboolean keeps_all = config->params.max_corners == 0 && !gcv_fast_has_cells (&config->params);
+  const gboolean keeps_all
+      = config->params.max_corners == 0 && !gcv_fast_has_cells (&config->params);
   guint listed = 0;
 
   if (gcv_fast_compares_levels (config))

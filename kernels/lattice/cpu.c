@@ -55,16 +55,17 @@ find_range (gconstpointer data, gint index, gint worker)
   const gint n_features = self->config->params.n_features;
   const gsize points = self->config->n_points, first = points * index / self->tasks;
 
-  self->parts[index].is_valid = GCV_FOR_ISA (gcv_isa (), gcv_lattice_find_range) (
-      self->features + first * n_features, n_features,
-      (gint) (points * (index + 1) / self->tasks - first), self->parts[index].least,
-      self->parts[index].most);
+  self->parts[index].is_valid
+      = GCV_FOR_ISA (gcv_isa (), gcv_lattice_find_range) (self->features + first * n_features,
+          n_features, (gint) (points * (index + 1) / self->tasks - first), self->parts[index].least,
+          self->parts[index].most);
 }
 
-/* The differences of consecutive coordinates, over n_axes, are whole numbers that name a vertex. Each
- * depends on two features only, so their ranges are small. They are the digits of its key. */
+/* The differences of consecutive coordinates, over n_axes, are whole numbers that name a vertex.
+ * Each depends on two features only, so their ranges are small. They are the digits of its key. */
 gboolean
-gcv_lattice_cpu_plan_keys (GcvLatticeCpu *self, const GcvLatticeConfig *config, gconstpointer features)
+gcv_lattice_cpu_plan_keys (
+    GcvLatticeCpu *self, const GcvLatticeConfig *config, gconstpointer features)
 {
   Ranges ranges = { .config = config,
     .features = features,
@@ -88,7 +89,8 @@ gcv_lattice_cpu_plan_keys (GcvLatticeCpu *self, const GcvLatticeConfig *config, 
     }
     span = ((gdouble) most - least) * config->scales[i];
 
-    const guint64 digits = (guint64) (((i + 2) * span + i * last_span) / config->n_axes) + 2 * KEY_MARGIN;
+    const guint64 digits
+        = (guint64) (((i + 2) * span + i * last_span) / config->n_axes) + 2 * KEY_MARGIN;
     self->axis_steps[i] += place;
     self->axis_steps[i + 1] = -place;
     place *= digits;
@@ -110,8 +112,8 @@ find_slot (const GcvLatticeCpu *self, guint64 key, guint32 *first)
   }
 }
 
-/* If another thread changes a link first, this starts again. Tiles come nearly in order, so a record
- * mostly goes to the front. */
+/* If another thread changes a link first, this starts again. Tiles come nearly in order, so a
+ * record mostly goes to the front. */
 static void
 enter_record (const GcvLatticeCpu *self, guint32 number)
 {
@@ -119,11 +121,13 @@ enter_record (const GcvLatticeCpu *self, guint32 number)
   guint32 *link, next;
 
   do {
-    for (link = find_slot (self, record->key, &next); next > 0 && self->records[next].tile > record->tile;
+    for (link = find_slot (self, record->key, &next);
+         next > 0 && self->records[next].tile > record->tile;
          next = __atomic_load_n (link, __ATOMIC_ACQUIRE))
       link = &self->records[next].next;
     __atomic_store_n (&record->next, next, __ATOMIC_RELAXED);
-  } while (!__atomic_compare_exchange_n (link, &next, number, FALSE, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE));
+  } while (!__atomic_compare_exchange_n (
+      link, &next, number, FALSE, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE));
 }
 
 static void
@@ -177,7 +181,8 @@ number_vertices (gconstpointer data, gint index, gint worker)
     for (guint32 record = self->leaders[vertex]; record > 0; record = self->records[record].next)
       self->record_vertices[record] = vertex;
   for (gint axis = 0; axis < work->config->n_axes; axis++)
-    memset (gcv_lattice_neighbours (work, axis, tile.first_vertex), 0, tile.vertices * 2 * sizeof (guint32));
+    memset (gcv_lattice_neighbours (work, axis, tile.first_vertex), 0,
+        tile.vertices * 2 * sizeof (guint32));
 }
 
 /* A vertex looks for one neighbour on each axis, and becomes that one's other. */

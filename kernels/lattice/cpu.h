@@ -1,11 +1,11 @@
 /* The lattice for the CPU backend, in floats.
  *
- * The points are cut into tiles. A tile finds its own vertices in a table that stays in the cache, and
- * makes a *record* of each. Only records go to the shared table. A tile splats into its records, and a
- * vertex adds its records up in the order of their tiles, so threads change no bit.
+ * The points are cut into tiles. A tile finds its own vertices in a table that stays in the cache,
+ * and makes a *record* of each. Only records go to the shared table. A tile splats into its
+ * records, and a vertex adds its records up in the order of their tiles, so threads change no bit.
  *
- * A vertex is known by one 64-bit key, which is linear in its coordinates: a step along an axis adds
- * that axis's number. The numbers are chosen for the range of each frame's features. */
+ * A vertex is known by one 64-bit key, which is linear in its coordinates: a step along an axis
+ * adds that axis's number. The numbers are chosen for the range of each frame's features. */
 #pragma once
 
 #include "common/arena.h"
@@ -89,7 +89,8 @@ gcv_lattice_row (const GcvLatticeWork *work, gint tile, gint row)
   const gsize rows_before = (gsize) tile * GCV_LATTICE_TILE_HEIGHT + row;
 
   return (GcvLatticeRow){ first, rows_before * work->config->n_axes * GCV_LATTICE_TILE_WIDTH,
-    gcv_clamp (MIN (cpu->row_length - x, work->config->n_points - first), 0, GCV_LATTICE_TILE_WIDTH) };
+    gcv_clamp (
+        MIN (cpu->row_length - x, work->config->n_points - first), 0, GCV_LATTICE_TILE_WIDTH) };
 }
 
 static inline guint32 *

@@ -1,5 +1,5 @@
-/* gcv_crf_update() for runs of pixels, whose classes lie one after the other. The compiler vectorises
- * the loops over a whole run. */
+/* gcv_crf_update() for runs of pixels, whose classes lie one after the other. The compiler
+ * vectorises the loops over a whole run. */
 #include "common/vector.h"
 #include "lattice/pixels_cpu.h"
 
@@ -12,9 +12,11 @@
 GCV_VECTOR_INLINE gfloat
 exponential (gfloat x)
 {
-  const gfloat bounded = MAX (x, LEAST_LOGIT), doublings = GCV_ROUNDED (bounded * (gfloat) (1 / G_LN2));
+  const gfloat bounded = MAX (x, LEAST_LOGIT),
+               doublings = GCV_ROUNDED (bounded * (gfloat) (1 / G_LN2));
   /* The first part of ln 2 is short, so its product is exact. */
-  const gfloat rest = bounded - doublings * 0.693359375F - doublings * (gfloat) (G_LN2 - 0.693359375);
+  const gfloat rest
+      = bounded - doublings * 0.693359375F - doublings * (gfloat) (G_LN2 - 0.693359375);
   const gint32 bits = ((gint32) doublings + 127) << 23 & -(x >= LEAST_LOGIT);
   gfloat power, series = 1 / 720.0F;
 

@@ -7,7 +7,8 @@
 
 /* The channels go in groups of four or eight. Any instruction set adds them in the same order. */
 #define DEFINE_STEPS(Group, size) \
-  typedef gfloat Group __attribute__ ((vector_size (size * sizeof (gfloat)), aligned (4), may_alias)); \
+  typedef gfloat Group \
+      __attribute__ ((vector_size (size * sizeof (gfloat)), aligned (4), may_alias)); \
 \
   GCV_VECTOR_INLINE void splat_point_##size (gint n, gint groups, const gfloat *input, \
       const guint16 *corners, const gfloat *weights, gfloat *restrict records) \
@@ -25,7 +26,8 @@
     for (gint i = 0; i < groups; i++) { \
       Group sum = { 0 }; \
       for (gint corner = 0; corner < n; corner++) \
-        sum += weights[corner * WIDTH] * ((const Group *) records)[(gsize) corners[corner * WIDTH] * groups + i]; \
+        sum += weights[corner * WIDTH] \
+            * ((const Group *) records)[(gsize) corners[corner * WIDTH] * groups + i]; \
       ((Group *) output)[i] = sum; \
     } \
   }

@@ -67,8 +67,10 @@ host_filter (GcvGuided *self, const GcvGuide *guide, const GcvGuidedValues *valu
   return done ? gcv_lattice_get_vertex_count (self->lattice) : 0;
 }
 
-static const Functions reference_functions = { host_init, host_clear, host_filter, gcv_feature_pixel_loop, gcv_load_values_pixel_loop, gcv_store_values_pixel_loop };
-static const Functions cpu_functions = { host_init, host_clear, host_filter, gcv_feature_row_threads, gcv_load_values_row_threads, gcv_store_values_row_threads };
+static const Functions reference_functions = { host_init, host_clear, host_filter,
+  gcv_feature_pixel_loop, gcv_load_values_pixel_loop, gcv_store_values_pixel_loop };
+static const Functions cpu_functions = { host_init, host_clear, host_filter,
+  gcv_feature_row_threads, gcv_load_values_row_threads, gcv_store_values_row_threads };
 
 #if GCV_HAVE_CUDA
 static gboolean
@@ -91,7 +93,8 @@ cuda_filter (GcvGuided *self, const GcvGuide *guide, const GcvGuidedValues *valu
   return gcv_tiles_filter (self->tiles, guide, values, stream, error);
 }
 
-static const Functions cuda_functions = { .init = cuda_init, .clear = cuda_clear, .filter = cuda_filter };
+static const Functions cuda_functions
+    = { .init = cuda_init, .clear = cuda_clear, .filter = cuda_filter };
 #endif
 
 gboolean

@@ -26,7 +26,7 @@ GCV_ROW_SIGNATURE (gcv_feature_row)
 
     features[0] = (gfloat) x * rule->per_pixel;
     *(Four *) (features + 1)
-        = __builtin_convertvector (((FourInts){ y, color.c[0], color.c[1], color.c[2] }), Four)
+        = __builtin_convertvector(((FourInts){ y, color.c[0], color.c[1], color.c[2] }), Four)
         * (Four){ rule->per_pixel, rule->per_step, rule->per_step, rule->per_step };
   }
 }
@@ -71,10 +71,12 @@ GCV_ROW_SIGNATURE (gcv_store_values_row)
   }
   for (gint x = 0; x < width; x++)
     for (gint c = 0; c < 3; c++)
-      samples[c][x] = gcv_clamp ((gint) GCV_ROUNDED (values[4 * x + c] / values[4 * x + 3]), 0, G_MAXUINT8);
+      samples[c][x]
+          = gcv_clamp ((gint) GCV_ROUNDED (values[4 * x + c] / values[4 * x + 3]), 0, G_MAXUINT8);
   for (gint c = 0; c < target->n_channels; c++) {
     const guint8 *from = c < 3 ? samples[c] : gcv_sample_at (&args.values.picture, 3, 0, y);
-    const gint step = target->channels[c].step, from_step = c < 3 ? 1 : args.values.picture.channels[3].step;
+    const gint step = target->channels[c].step,
+               from_step = c < 3 ? 1 : args.values.picture.channels[3].step;
     guint8 *to = gcv_sample_at (target, c, 0, y);
 
     for (gint x = 0; x < width; x++)

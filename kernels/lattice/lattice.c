@@ -133,8 +133,8 @@ reserve (GcvLattice *lattice, guint64 vertices, GError **error)
 }
 
 static GcvLattice *
-new_lattice (
-    GcvBackend backend, gint n_points, gint row_length, const GcvLatticeParams *params, GError **error)
+new_lattice (GcvBackend backend, gint n_points, gint row_length, const GcvLatticeParams *params,
+    GError **error)
 {
   GcvLatticeConfig config = { .params = GCV_LATTICE_PARAMS_INIT, .n_points = n_points };
 

@@ -1,5 +1,5 @@
-/* Finds the simplices of a tile, with a point in each lane. The floats are rounded as in reference.c,
- * so a point on a face takes the same simplex. */
+/* Finds the simplices of a tile, with a point in each lane. The floats are rounded as in
+ * reference.c, so a point on a face takes the same simplex. */
 #include "common/vector.h"
 #include "lattice/cpu.h"
 
@@ -34,7 +34,8 @@ GCV_VECTOR (gcv_lattice_find_range) (
   return !faults;
 }
 
-/* For each point of a row and each axis: the first corner's coordinate over n_axes, and the rank. */
+/* For each point of a row and each axis: the first corner's coordinate over n_axes, and the rank.
+ */
 typedef struct {
   gint32 origins[MAX_AXES][WIDTH], ranks[MAX_AXES][WIDTH];
 } Simplices;
@@ -57,7 +58,7 @@ find_simplices (gint n, const gfloat *scales, gfloat features[][WIDTH], gint x,
   for (gint i = 0; i < n; i++) {
     const GcvFloats nearest = GCV_ROUNDED (positions[i] * (gfloat) (1.0 / n));
 
-    origins[i] = __builtin_convertvector (nearest, GcvI32s);
+    origins[i] = __builtin_convertvector(nearest, GcvI32s);
     offsets[i] = positions[i] - nearest * (gfloat) n;
     excess += origins[i];
     sorted[i] = gcv_splat_floats (0);
@@ -73,7 +74,8 @@ find_simplices (gint n, const gfloat *scales, gfloat features[][WIDTH], gint x,
     }
   for (gint i = 0; i < n; i++) {
     const GcvI32s wrap = (ranks[i] >= n) - (ranks[i] < 0), rank = ranks[i] + wrap * n;
-    const GcvFloats share = offsets[i] * (gfloat) (1.0 / n) - __builtin_convertvector (wrap, GcvFloats);
+    const GcvFloats share
+        = offsets[i] * (gfloat) (1.0 / n) - __builtin_convertvector(wrap, GcvFloats);
 
     gcv_store_i32 (simplices->origins[i] + x, origins[i] + wrap);
     gcv_store_i32 (simplices->ranks[i] + x, rank);
@@ -96,7 +98,8 @@ typedef struct {
 GCV_VECTOR_INLINE guint16
 look_up (Table *table, guint64 key)
 {
-  for (guint32 slot = gcv_lattice_slot (key, table->bits);; slot = (slot + 1) & ((1U << table->bits) - 1)) {
+  for (guint32 slot = gcv_lattice_slot (key, table->bits);;
+       slot = (slot + 1) & ((1U << table->bits) - 1)) {
     const guint16 place = table->slots[slot];
 
     if (G_UNLIKELY (place == 0)) {
@@ -138,7 +141,8 @@ search_tile (gint n, const GcvLatticeWork *work, gint tile, Table *shared)
   for (gint i = 0; i < n - 1; i++)
     scales[i] = (gfloat) work->config->scales[i];
   for (gint y = 0; y < GCV_LATTICE_TILE_HEIGHT; y++) {
-    const GcvLatticeRow row = gcv_lattice_row (work, tile, y), ahead = gcv_lattice_row (work, tile, y + 2);
+    const GcvLatticeRow row = gcv_lattice_row (work, tile, y),
+                        ahead = gcv_lattice_row (work, tile, y + 2);
 
     for (gint i = 0; i < ahead.points * (n - 1); i += 16)
       __builtin_prefetch (work->features + ahead.first_point * (n - 1) + i);
@@ -147,7 +151,8 @@ search_tile (gint n, const GcvLatticeWork *work, gint tile, Table *shared)
         features[i][x] = work->features[(row.first_point + x) * (n - 1) + i];
     for (gint x = 0; x < row.points; x += LANES)
       find_simplices (n, scales, features, x, &simplices, work->cpu->weights + row.first_corner);
-    find_corners (n, axis_steps, &simplices, row.points, &table, work->cpu->corners + row.first_corner);
+    find_corners (
+        n, axis_steps, &simplices, row.points, &table, work->cpu->corners + row.first_corner);
   }
   *shared = table;
 }

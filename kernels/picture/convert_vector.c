@@ -49,8 +49,9 @@ static void
 read_gray_span (const GcvPicture *picture, gint x, gint y, gint count, guint16 *restrict grays)
 {
   guint8 buffers[3][GCV_SPAN + 2];
-  const guint8 *first = gcv_is_gray16 (picture) ? gcv_sample_at (picture, 0, x, y)
-                                                : read_channel (picture, 0, x, y, count, buffers[0]);
+  const guint8 *first = gcv_is_gray16 (picture)
+      ? gcv_sample_at (picture, 0, x, y)
+      : read_channel (picture, 0, x, y, count, buffers[0]);
 
   if (picture->model == GCV_MODEL_RGB) {
     const guint8 *green = read_channel (picture, 1, x, y, count, buffers[1]),
@@ -117,7 +118,8 @@ read_color_span (const GcvPicture *picture, gint x, gint y, gint count, guint32 
 }
 
 void
-GCV_VECTOR (gcv_read_colors) (const GcvPicture *picture, gint x, gint y, gint count, guint32 *colors)
+GCV_VECTOR (gcv_read_colors) (
+    const GcvPicture *picture, gint x, gint y, gint count, guint32 *colors)
 {
   for (gint done = 0; done < count; done += GCV_SPAN)
     read_color_span (picture, x + done, y, MIN (GCV_SPAN, count - done), colors + done);

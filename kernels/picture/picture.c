@@ -124,7 +124,8 @@ gcv_picture_to_gray (GcvBackend backend, const GcvMappedPicture *from, gint bit_
   GCV_TRACE ("picture to gray");
   const GcvGrayArgs args = { { gray_source (&from->picture), from->map }, bit_depth, gray };
 
-  return (from->map ? functions_for (backend)->warp_gray : functions_for (backend)->gray) (&args, from->picture.width, from->picture.height, stream, error);
+  return (from->map ? functions_for (backend)->warp_gray : functions_for (backend)->gray) (
+      &args, from->picture.width, from->picture.height, stream, error);
 }
 
 gboolean
@@ -136,5 +137,6 @@ gcv_picture_copy (GcvBackend backend, const GcvMappedPicture *from, const GcvPic
 
   if (to->has_low_bytes)
     return functions_for (backend)->copy_p010 (&args, to->width, to->height, stream, error);
-  return (from->map ? functions_for (backend)->warp : functions_for (backend)->copy) (&args, to->width, to->height, stream, error);
+  return (from->map ? functions_for (backend)->warp : functions_for (backend)->copy) (
+      &args, to->width, to->height, stream, error);
 }

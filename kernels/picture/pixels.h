@@ -86,7 +86,8 @@ gcv_read_gray (const GcvPicture *picture, gint x, gint y)
     case GCV_MODEL_GRAY16_BE:
       return first[0] << 8 | first[1];
     case GCV_MODEL_RGB:
-      return gcv_luma (*first, *gcv_sample_at (picture, 1, x, y), *gcv_sample_at (picture, 2, x, y));
+      return gcv_luma (
+          *first, *gcv_sample_at (picture, 1, x, y), *gcv_sample_at (picture, 2, x, y));
     default:
       return *first;
   }

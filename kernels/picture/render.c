@@ -20,5 +20,6 @@ gcv_render (GcvBackend backend, const GcvRendering *rendering, GcvStream stream,
   const Functions *functions
       = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
 
-  return functions->render (rendering, rendering->target.width, rendering->target.height, stream, error);
+  return functions->render (
+      rendering, rendering->target.width, rendering->target.height, stream, error);
 }

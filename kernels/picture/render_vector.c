@@ -1,5 +1,5 @@
-/* Draws a span by the rules of render_pixel.h, and then stores it. Each drawing has loops of its own,
- * for the compiler to vectorise. */
+/* Draws a span by the rules of render_pixel.h, and then stores it. Each drawing has loops of its
+ * own, for the compiler to vectorise. */
 #include "common/vector.h"
 #include "picture/cpu.h"
 #include "picture/render_pixel.h"
@@ -17,8 +17,8 @@ draw_colors_as (
 GCV_VECTOR_INLINE gint
 place_in_range (gint lowest, gint range, gint disparity, gint steps)
 {
-  return MIN ((gint) ((gdouble) (gcv_clamp (disparity - lowest, 0, range) * steps) / range),
-      steps - 1);
+  return MIN (
+      (gint) ((gdouble) (gcv_clamp (disparity - lowest, 0, range) * steps) / range), steps - 1);
 }
 
 static void
@@ -39,7 +39,8 @@ static void
 draw_over_view (const GcvRendering *self, gint x, gint y, gint count, guint32 *restrict colors)
 {
   const guint32 *numbers = GCV_ROW (const guint32, self->values, y) + x,
-                *below = GCV_ROW (const guint32, self->values, MIN (y + 1, self->target.height - 1)) + x;
+                *below
+      = GCV_ROW (const guint32, self->values, MIN (y + 1, self->target.height - 1)) + x;
   const gint last = count - 1;
 
   GCV_VECTOR (gcv_read_colors) (&self->views->picture, x, y, count, colors);
@@ -91,7 +92,8 @@ store_rgb (const GcvPicture *target, gint x, gint y, gint count, guint32 *restri
 }
 
 static void
-store_channel (const GcvPicture *target, gint index, gint x, gint y, gint count, const guint32 *colors)
+store_channel (
+    const GcvPicture *target, gint index, gint x, gint y, gint count, const guint32 *colors)
 {
   const GcvYuvMatrix matrix = target->yuv;
   const gint step = target->channels[index].step, offset = index == 0 ? matrix.black : 128;
@@ -120,7 +122,8 @@ draw_yuv (const GcvRendering *self, gint x, gint y, gint count)
     rows[i][count] = rows[i][count - 1];
   }
   for (gint i = 0; i < (count + 1) / 2; i++) {
-    const guint32 corners[4] = { rows[0][2 * i], rows[0][2 * i + 1], rows[1][2 * i], rows[1][2 * i + 1] };
+    const guint32 corners[4]
+        = { rows[0][2 * i], rows[0][2 * i + 1], rows[1][2 * i], rows[1][2 * i + 1] };
     guint32 red_and_blue = 0x020002, green = 0x0200;
 
     for (gint corner = 0; corner < 4; corner++) {
@@ -134,7 +137,8 @@ draw_yuv (const GcvRendering *self, gint x, gint y, gint count)
 }
 
 GCV_VECTOR_INLINE void
-draw_values_as (GcvRendering self, GcvDrawing drawing, gint x, gint y, gint count, guint16 *restrict values)
+draw_values_as (
+    GcvRendering self, GcvDrawing drawing, gint x, gint y, gint count, guint16 *restrict values)
 {
   self.drawing = drawing;
   for (gint i = 0; i < count; i++)

@@ -59,8 +59,8 @@ load_pair (const guint8 *first, gint step)
 
 /* A channel of bytes that is not subsampled. */
 GCV_VECTOR_INLINE void
-warp_bytes_by (const Taps *taps, GcvPlane from, gint step, guint8 outside, guint8 *restrict to,
-    gint to_step)
+warp_bytes_by (
+    const Taps *taps, GcvPlane from, gint step, guint8 outside, guint8 *restrict to, gint to_step)
 {
   guint16 uppers[GCV_SPAN], lowers[GCV_SPAN];
 
@@ -72,8 +72,9 @@ warp_bytes_by (const Taps *taps, GcvPlane from, gint step, guint8 outside, guint
   }
   for (gint i = 0; i < taps->count; i++) {
     const guint16 right = taps->weights_x[i], left = GCV_MAP_SCALE - right;
-    const guint16 value = mix_rows (taps, i, (guint16) (left * (uppers[i] & 0xff) + right * (uppers[i] >> 8)),
-        (guint16) (left * (lowers[i] & 0xff) + right * (lowers[i] >> 8)));
+    const guint16 value
+        = mix_rows (taps, i, (guint16) (left * (uppers[i] & 0xff) + right * (uppers[i] >> 8)),
+            (guint16) (left * (lowers[i] & 0xff) + right * (lowers[i] >> 8)));
 
     uppers[i] = (guint16) ((value & taps->masks[i]) | (outside & ~taps->masks[i]));
   }

@@ -91,9 +91,9 @@ open_window (Window *restrict window, const GcvPlanesCpu *self, gint column, gin
   for (gint j = -RADIUS; j <= RADIUS; j++)
     for (gint i = -RADIUS; i <= RADIUS; i++) {
       const GcvI32s color = gcv_load_i32 (colors + j * window->pitch + i * GCV_FIT_TAP_NODES);
-      const GcvI32s halvings = gcv_min_i32 (
-          gcv_byte_distances (color, own) >> __builtin_ctz (GCV_FIT_COLOR_STEP),
-          gcv_splat_i32 (MOST_HALVINGS));
+      const GcvI32s halvings
+          = gcv_min_i32 (gcv_byte_distances (color, own) >> __builtin_ctz (GCV_FIT_COLOR_STEP),
+              gcv_splat_i32 (MOST_HALVINGS));
 
       window->halvings[j + RADIUS][i + RADIUS] = halvings;
       likeness += gcv_shift_right (gcv_splat_i32 (GCV_FIT_UNIT), halvings);
@@ -101,8 +101,8 @@ open_window (Window *restrict window, const GcvPlanesCpu *self, gint column, gin
   window->likeness = likeness;
 }
 
-/* The sums of a value aint64_t a line of the window, and of it times the place and the place's square.
- * Adding up running totals gives those without a product for each tap. */
+/* The sums of a value aint64_t a line of the window, and of it times the place and the place's
+ * square. Adding up running totals gives those without a product for each tap. */
 typedef struct {
   GcvI32s totals[3];
 } Moments;
@@ -139,13 +139,15 @@ typedef struct {
 static Sums
 sum_window (const Window *window, const Planes *planes, gint tolerance)
 {
-  const GcvI32s across = planes->slope_x * GCV_FIT_TAP_PIXELS, down = planes->slope_y * GCV_FIT_TAP_PIXELS;
+  const GcvI32s across = planes->slope_x * GCV_FIT_TAP_PIXELS,
+                down = planes->slope_y * GCV_FIT_TAP_PIXELS;
   GcvI32s start = planes->disparity + GCV_PLANE_SCALE / 2;
   Moments ones = { 0 }, zs = { 0 }, one_rows = { 0 }, i_rows = { 0 }, z_rows = { 0 };
 
   start -= RADIUS * (across + down);
   for (gint j = 0; j < SIDE; j++, start += down) {
-    const gint32 *matches = window->matches + (j - RADIUS) * window->pitch - RADIUS * GCV_FIT_TAP_NODES;
+    const gint32 *matches
+        = window->matches + (j - RADIUS) * window->pitch - RADIUS * GCV_FIT_TAP_NODES;
     Moments one = { 0 }, z = { 0 };
     GcvI32s plane = start;
 
@@ -173,7 +175,8 @@ sum_window (const Window *window, const Planes *planes, gint tolerance)
     moment (&z_rows, 1) };
 }
 
-/* Doubles hold whole numbers under 2^53 exactly, and the whole part of their quotient is then right. */
+/* Doubles hold whole numbers under 2^53 exactly, and the whole part of their quotient is then
+ * right. */
 GCV_VECTOR_INLINE gdouble
 divide (gdouble dividend, gdouble divisor)
 {
@@ -192,12 +195,13 @@ covariance (gdouble one, gdouble u, gdouble v, gdouble uv)
 GCV_VECTOR_INLINE gint
 tilt (gint slope, gdouble change, gdouble determinant)
 {
-  return gcv_clamp (slope + (gint) divide (GCV_PLANE_SCALE / GCV_FIT_TAP_PIXELS * change, determinant),
+  return gcv_clamp (
+      slope + (gint) divide (GCV_PLANE_SCALE / GCV_FIT_TAP_PIXELS * change, determinant),
       -GCV_FIT_MAX_SLOPE, GCV_FIT_MAX_SLOPE);
 }
 
-/* gcv_fit_pass(), in a loop for the compiler to vectorise. Without any weight all sums are 0, and so
- * are the changes. */
+/* gcv_fit_pass(), in a loop for the compiler to vectorise. Without any weight all sums are 0, and
+ * so are the changes. */
 static void
 fit_pass (const Window *window, Planes *restrict planes, gint tolerance)
 {
@@ -217,7 +221,8 @@ fit_pass (const Window *window, Planes *restrict planes, gint tolerance)
     const gdouble rise = (gdouble) (slope_x - planes->slope_x[n]) * s.i[n]
         + (gdouble) (slope_y - planes->slope_y[n]) * s.j[n];
 
-    planes->disparity[n] += (gint) divide (GCV_PLANE_SCALE * (gdouble) s.z[n] - GCV_FIT_TAP_PIXELS * rise, one);
+    planes->disparity[n]
+        += (gint) divide (GCV_PLANE_SCALE * (gdouble) s.z[n] - GCV_FIT_TAP_PIXELS * rise, one);
     planes->slope_x[n] = slope_x;
     planes->slope_y[n] = slope_y;
     planes->support[n] = 1 + (gint) divide (s.one[n] * unit, window->likeness[n]);
@@ -233,7 +238,8 @@ GCV_VECTOR (gcv_planes_fit_row) (gconstpointer data, gint y, gint worker)
 
   for (gint column = 0; column < columns; column += LANES) {
     const gsize node = gcv_node_index (self, column, y);
-    const GcvI32s matches = gcv_load_i32 (self->matches + node), is_matched = (matches & G_MAXUINT16) != 0;
+    const GcvI32s matches = gcv_load_i32 (self->matches + node),
+                  is_matched = (matches & G_MAXUINT16) != 0;
     Planes planes = { .disparity = (matches >> 16) * GCV_PLANE_SCALE };
 
     if (gcv_any_i32 (is_matched)) {

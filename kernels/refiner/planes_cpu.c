@@ -9,10 +9,11 @@ count_nodes (const GcvPlanesCpu *self)
 void
 gcv_planes_cpu_layout (GcvPlanesCpu *self, GcvArena *arena)
 {
-  gint32 **arrays[] = { &self->colors, &self->matches, &self->fitted.disparities, &self->fitted.slopes_x, &self->fitted.slopes_y, &self->fitted.supports, &self->filled.disparities,
-    &self->filled.slopes_x, &self->filled.slopes_y, &self->filled.supports,
-    &self->settled.disparities, &self->settled.slopes_x, &self->settled.slopes_y,
-    &self->settled.supports };
+  gint32 **arrays[] = { &self->colors, &self->matches, &self->fitted.disparities,
+    &self->fitted.slopes_x, &self->fitted.slopes_y, &self->fitted.supports,
+    &self->filled.disparities, &self->filled.slopes_x, &self->filled.slopes_y,
+    &self->filled.supports, &self->settled.disparities, &self->settled.slopes_x,
+    &self->settled.slopes_y, &self->settled.supports };
 
   self->pitch = self->args.columns + 2 * GCV_NODE_MARGIN + GCV_NODE_SLACK;
   for (gsize i = 0; i < G_N_ELEMENTS (arrays); i++)

@@ -7,8 +7,8 @@
 #include "common/for_each_row.h"
 #include "refiner/planes_pixel.h"
 
-/* The fit's window, and at the right a vector that starts at the last node. That is also the room of
- * a vector that ends at the next row's first. */
+/* The fit's window, and at the right a vector that starts at the last node. That is also the room
+ * of a vector that ends at the next row's first. */
 #define GCV_NODE_MARGIN (GCV_FIT_RADIUS * GCV_FIT_TAP_NODES)
 #define GCV_NODE_SLACK (GCV_MAX_VECTOR_SIZE / 4)
 

@@ -55,7 +55,8 @@ find_percentile (const Votes *votes, gint count, GcvI32s quorum)
   return least;
 }
 
-/* gcv_planes_cast_ray() for the nodes that are @searching. The margin stands for what is outside. */
+/* gcv_planes_cast_ray() for the nodes that are @searching. The margin stands for what is outside.
+ */
 GCV_VECTOR_INLINE Votes
 cast_ray (const GcvPlanesCpu *self, gint column, gint row, GcvI32s searching, gint dx, gint dy)
 {
@@ -63,10 +64,12 @@ cast_ray (const GcvPlanesCpu *self, gint column, gint row, GcvI32s searching, gi
   GcvI32s disparity = { 0 }, weight = { 0 }, probes = gcv_splat_i32 (1);
 
   for (gint t = 1, probe = 1; column + t * dx > -LANES
-       && gcv_planes_has_node (&self->args, MAX (column + t * dx, 0), row + t * dy) && gcv_any_i32 (searching);
+       && gcv_planes_has_node (&self->args, MAX (column + t * dx, 0), row + t * dy)
+       && gcv_any_i32 (searching);
        t += 1 + t / 4, probe++) {
     const gsize node = gcv_node_index (self, column + t * dx, row + t * dy);
-    const GcvI32s meets = searching & (gcv_load_i32 (self->fitted.supports + node) >= GCV_FILL_LEAST_SUPPORT);
+    const GcvI32s meets
+        = searching & (gcv_load_i32 (self->fitted.supports + node) >= GCV_FILL_LEAST_SUPPORT);
 
     if (!gcv_any_i32 (meets))
       continue;
@@ -80,8 +83,8 @@ cast_ray (const GcvPlanesCpu *self, gint column, gint row, GcvI32s searching, gi
     searching &= ~meets;
   }
   return (Votes){ disparity,
-    __builtin_convertvector (__builtin_convertvector (weight + probes - 1, GcvFloats)
-            / __builtin_convertvector (probes, GcvFloats),
+    __builtin_convertvector(__builtin_convertvector(weight + probes - 1, GcvFloats)
+            / __builtin_convertvector(probes, GcvFloats),
         GcvI32s) };
 }
 
@@ -95,17 +98,20 @@ GCV_VECTOR (gcv_planes_fill_row) (gconstpointer data, gint y, gint worker)
   for (gint column = 0; column < self.args.columns; column += LANES) {
     const gsize node = gcv_node_index (&self, column, y);
     const GcvI32s support = gcv_load_i32 (from->supports + node),
-                  is_hole = (support == 0) & (gcv_load_i32 (self.colors + node) != GCV_MARGIN_COLOR);
+                  is_hole
+        = (support == 0) & (gcv_load_i32 (self.colors + node) != GCV_MARGIN_COLOR);
     GcvI32s chosen = { 0 }, is_filled = { 0 };
 
     if (gcv_any_i32 (is_hole)) {
       for (gint ray = 0; ray < GCV_FILL_RAYS; ray++)
-        votes[ray] = cast_ray (&self, column, y, is_hole, gcv_ray_step (ray, 0), gcv_ray_step (ray, 1));
+        votes[ray]
+            = cast_ray (&self, column, y, is_hole, gcv_ray_step (ray, 0), gcv_ray_step (ray, 1));
       chosen = find_percentile (votes, GCV_FILL_RAYS, find_quorum (votes, GCV_FILL_RAYS));
       is_filled = chosen != G_MAXINT;
     }
     gcv_store_i32 (to->disparities + node,
-        gcv_select_i32 (is_filled, (chosen & is_filled) * GCV_PLANE_SCALE, gcv_load_i32 (from->disparities + node)));
+        gcv_select_i32 (is_filled, (chosen & is_filled) * GCV_PLANE_SCALE,
+            gcv_load_i32 (from->disparities + node)));
     gcv_store_i32 (to->slopes_x + node, ~is_hole & gcv_load_i32 (from->slopes_x + node));
     gcv_store_i32 (to->slopes_y + node, ~is_hole & gcv_load_i32 (from->slopes_y + node));
     gcv_store_i32 (to->supports + node, support | (is_filled & GCV_FILL_SUPPORT));
@@ -170,7 +176,8 @@ typedef struct {
 
 /* An odd column or row hears only the two nodes beside it. The parities are constants. */
 GCV_VECTOR_INLINE void
-pick_pixels (const GcvPlanesCpu *self, Span *restrict span, gsize first, gint columns, gint odd_x, gint odd_y)
+pick_pixels (const GcvPlanesCpu *self, Span *restrict span, gsize first, gint columns, gint odd_x,
+    gint odd_y)
 {
   const gint across = GCV_PICK_SIDE - odd_x, count = across * (GCV_PICK_SIDE - odd_y) + 1;
 
@@ -232,9 +239,11 @@ write_span (const GcvPlanesArgs *args, const Span *span, gint x, gint y, gint co
   for (gint i = 0; i < (count + 1) / 2; i++)
     for (gint odd = 0; odd < 2; odd++) {
       const gint total = span->totals[odd][i];
-      const gint mean = gcv_clamp (span->lows[odd][i] + (gint) ((gdouble) span->sums[odd][i] / MAX (total, 1)),
-          frame.params.min_disparity * GCV_DISPARITY_SCALE, frame.params.max_disparity * GCV_DISPARITY_SCALE),
-                 is_hole = -(total == 0);
+      const gint mean
+          = gcv_clamp (span->lows[odd][i] + (gint) ((gdouble) span->sums[odd][i] / MAX (total, 1)),
+              frame.params.min_disparity * GCV_DISPARITY_SCALE,
+              frame.params.max_disparity * GCV_DISPARITY_SCALE),
+          is_hole = -(total == 0);
 
       results[2 * i + odd] = (mean & ~is_hole) | (GCV_DISPARITY_HOLE & is_hole);
     }

@@ -1,5 +1,5 @@
-/* Half the pairs of neighbours are no borders, in no pattern. So the loops here write every one, and
- * count only those that are. */
+/* Half the pairs of neighbours are no borders, in no pattern. So the loops here write every one,
+ * and count only those that are. */
 #include "segtree/borders.h"
 
 #include <string.h>
@@ -93,7 +93,8 @@ gcv_borders_renumber (const GcvPartition *self, GcvBand *band, const guint32 *pa
 static inline void
 offer (guint64 *choices, const GcvMetricColor *means, GcvBorder border)
 {
-  const guint32 weight = means ? gcv_color_distance (means[border.a], means[border.b]) : border.weight;
+  const guint32 weight
+      = means ? gcv_color_distance (means[border.a], means[border.b]) : border.weight;
 
   choices[border.a] = MIN (choices[border.a], gcv_choice (weight, border.b));
   choices[border.b] = MIN (choices[border.b], gcv_choice (weight, border.a));

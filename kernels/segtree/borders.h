@@ -1,4 +1,5 @@
-/* The tasks of partition.c that work on a band's list of borders. Their data is the GcvPartition. */
+/* The tasks of partition.c that work on a band's list of borders. Their data is the GcvPartition.
+ */
 #pragma once
 
 #include "segtree/partition.h"

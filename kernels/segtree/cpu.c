@@ -149,14 +149,16 @@ hand_in (GcvRegionSum *shared, GcvRegionSum *own)
 
 /* The colours' three sums share a word, with room for a whole row in each. */
 static void
-add_run (GcvRegionSum *sum, const guint32 *colors, const gint16 *disparities, gint x, gint end, gint y)
+add_run (
+    GcvRegionSum *sum, const guint32 *colors, const gint16 *disparities, gint x, gint end, gint y)
 {
   const guint32 box[4] = { GCV_MAX_SIZE - x, GCV_MAX_SIZE - y, end - 1, y }, length = end - x;
   guint64 packed = 0;
   guint32 matched = 0, disparity = 0;
 
   for (gint i = x; i < end; i++)
-    packed += (colors[i] & 0xff) | (guint64) (colors[i] & 0xff00) << 13 | (guint64) (colors[i] >> 16) << 42;
+    packed += (colors[i] & 0xff) | (guint64) (colors[i] & 0xff00) << 13
+        | (guint64) (colors[i] >> 16) << 42;
   for (gint i = x; i < end && disparities; i++) {
     matched += disparities[i] != GCV_DISPARITY_HOLE;
     disparity += disparities[i] - GCV_DISPARITY_HOLE;

@@ -1,4 +1,5 @@
-/* Moves a tile of the last frame with the picture, on the host. The compiler vectorises the search. */
+/* Moves a tile of the last frame with the picture, on the host. The compiler vectorises the search.
+ */
 #pragma once
 
 #include <stdlib.h>

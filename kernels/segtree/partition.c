@@ -59,9 +59,9 @@ gcv_partition_start (GcvPartition *self, const GcvSegtreeConfig *config, const G
   for (gint i = 0; i < self->n_bands; i++) {
     const gsize first = steps * i / self->n_bands * step;
 
-    self->bands[i] = (GcvBand){ .first = first,
-      .end = steps * (i + 1) / self->n_bands * step,
-      .first_border = 2 * first };
+    self->bands[i] = (GcvBand){
+      .first = first, .end = steps * (i + 1) / self->n_bands * step, .first_border = 2 * first
+    };
   }
   if (self->is_grid)
     return;
@@ -101,7 +101,8 @@ static inline guint32
 full_link (const GcvPartition *self, guint32 region)
 {
   const guint32 target = choice_under_limit (self, region),
-                stays = -(guint32) ((choice_under_limit (self, target) == region) & (region < target));
+                stays
+      = -(guint32) ((choice_under_limit (self, target) == region) & (region < target));
 
   return (region & stays) | (target & ~stays);
 }

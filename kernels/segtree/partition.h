@@ -2,8 +2,8 @@
  *
  * A round costs in proportion to the regions that are left, since their borders are a list of edges
  * that shrinks with them. The regions are dealt to bands. Those of a band have consecutive numbers,
- * and only its task writes to them. What crosses bands is little, and the caller does it between the
- * tasks, so nothing needs a lock and no result depends on the bands. */
+ * and only its task writes to them. What crosses bands is little, and the caller does it between
+ * the tasks, so nothing needs a lock and no result depends on the bands. */
 #pragma once
 
 #include "common/arena.h"
@@ -52,12 +52,13 @@ typedef struct {
   GcvMetricColor *means;
   guint64 *choices;
   guint32 *links, *exits, *exit_roots;
-  /* Each band has its own part of these. A crossing is the index of a border that leaves the band. */
+  /* Each band has its own part of these. A crossing is the index of a border that leaves the band.
+   */
   GcvBorder *borders;
   guint32 *crossings;
 
-  /* One after the other, the maps that lead from the pixels to the regions, each from the numbers of
-   * one round to those of the next. The last start is that of the free room. */
+  /* One after the other, the maps that lead from the pixels to the regions, each from the numbers
+   * of one round to those of the next. The last start is that of the free room. */
   guint32 *maps;
   gsize map_starts[GCV_MAX_MAPS + 1];
   gint n_maps;
@@ -69,10 +70,11 @@ typedef struct {
 
 void gcv_partition_layout (GcvPartition *self, const GcvSegtreeConfig *config, GcvArena *arena);
 /* Makes each pixel or node a region. A picture's colours must be there. */
-void gcv_partition_start (GcvPartition *self, const GcvSegtreeConfig *config, const GcvGraph *graph);
+void gcv_partition_start (
+    GcvPartition *self, const GcvSegtreeConfig *config, const GcvGraph *graph);
 
-/* A round is these steps. Those before gcv_partition_advance() leave the partition as it is, so they
- * can be tried with more than one rule. */
+/* A round is these steps. Those before gcv_partition_advance() leave the partition as it is, so
+ * they can be tried with more than one rule. */
 void gcv_partition_choose (GcvPartition *self);
 /* Returns how many regions merge. */
 guint32 gcv_partition_link (GcvPartition *self, GcvMergeRule rule);

@@ -13,8 +13,9 @@ typedef struct {
 
 GCV_DEFINE_FOR_EACH_ROW (gcv_metric_color_row, GcvMetricColorArgs)
 
-/* A task that sums pixels by region keeps the sums of this many regions to itself, each at its label
- * modulo the count. It adds one to the shared sum when another needs its place, and at the end. */
+/* A task that sums pixels by region keeps the sums of this many regions to itself, each at its
+ * label modulo the count. It adds one to the shared sum when another needs its place, and at the
+ * end. */
 #define GCV_OPEN_SUMS 512
 #define GCV_SUMMED_ROWS 32
 

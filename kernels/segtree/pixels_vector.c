@@ -24,7 +24,8 @@ GCV_ROW_SIGNATURE (gcv_metric_color_row)
 
   GCV_VECTOR (gcv_read_colors) (args.picture, 0, y, width, row);
   for (gint x = 0; x < width; x++)
-    store_color (&colors[x], gcv_metric_color (args.tables, args.metric, gcv_unpack_color (row[x])));
+    store_color (
+        &colors[x], gcv_metric_color (args.tables, args.metric, gcv_unpack_color (row[x])));
 }
 
 static void
@@ -48,8 +49,8 @@ find_distances_down (const GcvPartition *self, gint y, guint32 *distances)
   const gint width = self->config->width;
 
   if (y >= 0 && y < self->config->height - 1)
-    find_distances (self->colors + (gsize) y * width, self->colors + (gsize) (y + 1) * width, width,
-        distances);
+    find_distances (
+        self->colors + (gsize) y * width, self->colors + (gsize) (y + 1) * width, width, distances);
   else
     for (gint x = 0; x < width; x++)
       distances[x] = NO_NEIGHBOUR;

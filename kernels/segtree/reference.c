@@ -300,9 +300,11 @@ gcv_segtree_reference_segment (
   Partition partition = single_pixels (self, config, &frame->graph);
   cut (&partition);
   if (gcv_reshapes (&config->params)) {
-    GcvReshapeHost reshape = { &gcv_reshape_reference_steps, &self->reshape, config, self->ranks, partition.count };
+    GcvReshapeHost reshape
+        = { &gcv_reshape_reference_steps, &self->reshape, config, self->ranks, partition.count };
 
-    partition.count = gcv_reshape_on_host (&reshape, &frame->picture, (GcvPlane){ self->labels, config->width * sizeof *self->labels });
+    partition.count = gcv_reshape_on_host (&reshape, &frame->picture,
+        (GcvPlane){ self->labels, config->width * sizeof *self->labels });
   }
   frame->results.summary->n_regions = partition.count;
   write_labels (&partition, frame->results.labels);

@@ -15,7 +15,8 @@ typedef struct {
 static Pass
 pass_of (const GcvReshapeHost *host)
 {
-  return (Pass){ *host->arrays, *host->config, gcv_merge_cost (host->config, host->wanted), 0, FALSE };
+  return (
+      Pass){ *host->arrays, *host->config, gcv_merge_cost (host->config, host->wanted), 0, FALSE };
 }
 
 static void
@@ -124,11 +125,14 @@ relax_row (gconstpointer data, gint width, gint row)
     guint32 *label = a->labels + (gsize) y * width + x;
     const guint32 own = *label;
 
-    if (((label[-up] ^ own) | (label[down] ^ own) | (label[-(x > 0)] ^ own) | (label[x < width - 1] ^ own)) == 0
+    if (((label[-up] ^ own) | (label[down] ^ own) | (label[-(x > 0)] ^ own)
+            | (label[x < width - 1] ^ own))
+            == 0
         || (a->has_history && !a->stirred[label - a->labels]))
       continue;
 
-    const guint32 best = gcv_relax_pixel (&self.config, a->labels, a->colors, a->shapes, self.cost, x, y);
+    const guint32 best
+        = gcv_relax_pixel (&self.config, a->labels, a->colors, a->shapes, self.cost, x, y);
     if (self.only_asks && best != own)
       GCV_ADD_SHARED (a->losses[own], 1);
     else if (!self.only_asks && a->shapes[own].area >= a->losses[own] + self.config.params.min_size)

@@ -8,7 +8,8 @@ typedef struct _GcvReshapeHost GcvReshapeHost;
 
 typedef struct {
   void (*read_colors) (const GcvReshapeHost *self, const GcvPicture *picture);
-  /* Numbers the pieces in the order of their first pixels, measures them, and returns their count. */
+  /* Numbers the pieces in the order of their first pixels, measures them, and returns their count.
+   */
   guint32 (*find_pieces) (GcvReshapeHost *self, GcvPieces kind);
   /* Replaces the labels by the last frame's, moved and revised. The pieces are the fine ones. */
   void (*follow) (const GcvReshapeHost *self, guint32 pieces);
@@ -16,7 +17,8 @@ typedef struct {
   void (*offer_merges) (GcvReshapeHost *self, gboolean only_small);
   void (*label_pixels) (const GcvReshapeHost *self);
   void (*measure) (const GcvReshapeHost *self, const guint32 *labels, guint32 count);
-  /* With a minimum size the pixels first only ask to leave. A region lets all of them go, or none. */
+  /* With a minimum size the pixels first only ask to leave. A region lets all of them go, or none.
+   */
   void (*relax) (const GcvReshapeHost *self, gint phase, gboolean only_asks);
   void (*remember_pixels) (const GcvReshapeHost *self);
 } GcvReshapeSteps;

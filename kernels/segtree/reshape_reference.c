@@ -122,5 +122,5 @@ remember_pixels (const GcvReshapeHost *self)
     gcv_remember_pixel (self->arrays, i);
 }
 
-const GcvReshapeSteps gcv_reshape_reference_steps = { read_colors, find_pieces, follow, offer_merges,
-  label_pixels, measure, relax_phase, remember_pixels };
+const GcvReshapeSteps gcv_reshape_reference_steps = { read_colors, find_pieces, follow,
+  offer_merges, label_pixels, measure, relax_phase, remember_pixels };

@@ -35,8 +35,7 @@ reference_lay_out (GcvSegtree *tree, GcvArena *arena)
 }
 
 static gboolean
-reference_segment (
-    GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
+reference_segment (GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
 {
   gcv_segtree_reference_segment (&tree->reference, &tree->work.config, frame);
   return TRUE;
@@ -78,8 +77,7 @@ cuda_lay_out (GcvSegtree *tree, GcvArena *arena)
 }
 
 static gboolean
-cuda_segment (
-    GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
+cuda_segment (GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
 {
   return gcv_segtree_launch (&tree->work, frame, stream, error);
 }
@@ -217,7 +215,8 @@ has_memory_for (const GcvSegtree *tree, const GcvSegtreeConfig *next)
 static void
 set_has_history (GcvSegtree *tree, gboolean has_history)
 {
-  tree->work.reshape.has_history = tree->reference.reshape.has_history = tree->cpu.reshape.has_history = has_history;
+  tree->work.reshape.has_history = tree->reference.reshape.has_history
+      = tree->cpu.reshape.has_history = has_history;
 }
 
 static gboolean

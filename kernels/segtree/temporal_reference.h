@@ -9,5 +9,4 @@ G_BEGIN_DECLS
 void gcv_temporal_reference_follow (
     const GcvReshape *self, const GcvSegtreeConfig *config, guint32 pieces, GcvSpatialCost cost);
 
-
 G_END_DECLS

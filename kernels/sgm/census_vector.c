@@ -1,5 +1,5 @@
-/* The census of both views, in the forms that cpu.h describes. Its bits are in an order of their own,
- * which changes no distance. */
+/* The census of both views, in the forms that cpu.h describes. Its bits are in an order of their
+ * own, which changes no distance. */
 #include "common/vector.h"
 #include "sgm/cpu.h"
 

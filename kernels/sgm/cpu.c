@@ -50,7 +50,8 @@ gcv_sgm_cpu_layout (GcvArena *arena, gpointer owner)
 
   self->lanes = gcv_round_up (config->params.num_disparities, vector_size);
   self->words = gcv_div_up (gcv_census_bits (config->params.census), 16);
-  self->pitch = gcv_round_up (config->width + self->lanes, GCV_MAX_VECTOR_SIZE) + GCV_MAX_VECTOR_SIZE;
+  self->pitch
+      = gcv_round_up (config->width + self->lanes, GCV_MAX_VECTOR_SIZE) + GCV_MAX_VECTOR_SIZE;
 
   const gsize plane = self->pitch * height, volume = config->width * height * self->lanes;
   self->left_census = GCV_ARENA_NEW (arena, guint16, plane * self->words);
@@ -66,8 +67,8 @@ gcv_sgm_cpu_layout (GcvArena *arena, gpointer owner)
   gcv_speckles_layout (&self->speckles, config->width, config->height, arena);
 
   lay_out_scratch (self, &one);
-  self->scratch = gcv_arena_take_parts (arena, one.size,
-      gcv_count_workers (MAX (count_bundles (config, 1), config->height + 1)));
+  self->scratch = gcv_arena_take_parts (
+      arena, one.size, gcv_count_workers (MAX (count_bundles (config, 1), config->height + 1)));
 }
 
 void

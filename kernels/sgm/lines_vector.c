@@ -65,7 +65,7 @@ sum_bundle (Shape shape, const GcvSgmPass *pass, GcvSgmScratch scratch, gint ori
   const GcvSgmCpu cpu = *pass->cpu;
   const gint width = cpu.config.width, slant = pass->slant;
   const GcvPlane view = pass->frame->left;
-  _Alignas (GCV_VECTOR_SIZE) guint8 penalties[GCV_SGM_MAX_DISPARITIES];
+  _Alignas(GCV_VECTOR_SIZE) guint8 penalties[GCV_SGM_MAX_DISPARITIES];
   gint samples[BUNDLE] = { 0 };
   Path paths[BUNDLE];
 
@@ -84,7 +84,8 @@ sum_bundle (Shape shape, const GcvSgmPass *pass, GcvSgmScratch scratch, gint ori
       scratch.p2s[pixel] = p2_between (pass, sample, samples[line]);
       samples[line] = sample;
       find_costs (shape, &cpu, x, y, costs);
-      step_path (shape, &cpu, &paths[line], costs, scratch.p2s[pixel], scratch.penalties + (gsize) pixel * shape.lanes);
+      step_path (shape, &cpu, &paths[line], costs, scratch.p2s[pixel],
+          scratch.penalties + (gsize) pixel * shape.lanes);
     }
   }
 
@@ -101,7 +102,8 @@ sum_bundle (Shape shape, const GcvSgmPass *pass, GcvSgmScratch scratch, gint ori
 
       step_path (shape, &cpu, &paths[line], scratch.costs + (gsize) pixel * shape.lanes,
           scratch.p2s[pixel + BUNDLE], penalties);
-      add_to_volume (shape, &cpu, cell, scratch.penalties + (gsize) pixel * shape.lanes, penalties, slant == 0);
+      add_to_volume (shape, &cpu, cell, scratch.penalties + (gsize) pixel * shape.lanes, penalties,
+          slant == 0);
     }
   }
 }

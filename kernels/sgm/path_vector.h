@@ -46,17 +46,19 @@ shape_of (const GcvSgmCpu *cpu)
 
 /* A probe is what count_differences() needs of a left digit. */
 #if GCV_VECTOR_SIZE > 16
-#define ONES(n) (((n) & 1) + ((n) >> 1 & 1) + ((n) >> 2 & 1) + ((n) >> 3))
+#define ONES(n) (((n) &1) + ((n) >> 1 & 1) + ((n) >> 2 & 1) + ((n) >> 3))
 #define FOUR(make, a, n) make (a, n), make (a, (n) + 1), make (a, (n) + 2), make (a, (n) + 3)
 #define DISTANCE(a, b) ONES ((a) ^ (b))
 #define DISTANCES(a) \
-  { FOUR (DISTANCE, a, 0), FOUR (DISTANCE, a, 4), FOUR (DISTANCE, a, 8), FOUR (DISTANCE, a, 12) }
+  { \
+    FOUR (DISTANCE, a, 0), FOUR (DISTANCE, a, 4), FOUR (DISTANCE, a, 8), FOUR (DISTANCE, a, 12) \
+  }
 #define FOUR_TABLES(n) DISTANCES (n), DISTANCES ((n) + 1), DISTANCES ((n) + 2), DISTANCES ((n) + 3)
 
 GCV_VECTOR_INLINE GcvU8s
 make_probe (guint digit)
 {
-  _Alignas (16) static const guint8 distances[16][16]
+  _Alignas(16) static const guint8 distances[16][16]
       = { FOUR_TABLES (0), FOUR_TABLES (4), FOUR_TABLES (8), FOUR_TABLES (12) };
   const __m128i table = _mm_load_si128 ((const void *) distances[digit]);
 
@@ -139,8 +141,8 @@ start_path (Shape shape, Path *path)
   memset (path->values + GCV_VECTOR_SIZE + shape.lanes, G_MAXUINT8, GCV_VECTOR_SIZE);
 }
 
-/* Takes the least out of values that may have saturated, by adding them up again. The least itself is
- * exact, since it is at most a cost. */
+/* Takes the least out of values that may have saturated, by adding them up again. The least itself
+ * is exact, since it is at most a cost. */
 GCV_VECTOR_INLINE void
 rebase_path (
     Shape shape, const GcvSgmCpu *cpu, Path *path, const guint8 *costs, const guint8 *penalties)
@@ -156,7 +158,8 @@ rebase_path (
   path->least = gcv_splat_u8 (0);
 }
 
-/* penalty(d) = min (L(d), L(d±1) + P1, min L + P2) - min L, and then L(d) = cost(d) + penalty(d). */
+/* penalty(d) = min (L(d), L(d±1) + P1, min L + P2) - min L, and then L(d) = cost(d) + penalty(d).
+ */
 GCV_VECTOR_INLINE void
 step_path (Shape shape, const GcvSgmCpu *cpu, Path *restrict path, const guint8 *restrict costs,
     guint8 p2, guint8 *restrict penalties)

@@ -42,27 +42,29 @@ finish_sums (Shape shape, const GcvSgmCpu *cpu, gsize cell, const guint8 *costs,
 GCV_VECTOR_INLINE void
 offer_to_right_view (Shape shape, const GcvSgmScratch *scratch, const gint16 *sums, gint place)
 {
-  gint16 *restrict least = scratch->right_sums + place, *restrict winners
-      = scratch->right_winners + place;
+  gint16 *restrict least = scratch->right_sums + place,
+                   *restrict winners = scratch->right_winners + place;
   const GcvI16s places = gcv_splat_i16 ((gint16) place);
 
   for (gint d = 0; d < shape.lanes; d += GCV_LANES_16) {
-    const GcvI16s sum = gcv_load_i16 (sums + d), lower = gcv_min_i16 (sum, gcv_load_i16 (least + d));
+    const GcvI16s sum = gcv_load_i16 (sums + d),
+                  lower = gcv_min_i16 (sum, gcv_load_i16 (least + d));
 
     gcv_store_i16 (least + d, lower);
     gcv_store_i16 (winners + d, gcv_max_i16 (gcv_load_i16 (winners + d), places & (lower == sum)));
   }
 }
 
-/* Pixels are taken a block at a time, with a loop for each of these searches. Each must wait for the
- * last one's result, but different pixels' searches overlap. */
+/* Pixels are taken a block at a time, with a loop for each of these searches. Each must wait for
+ * the last one's result, but different pixels' searches overlap. */
 GCV_VECTOR_INLINE gint16
 find_winner (Shape shape, const gint16 *sums, gint16 best)
 {
   GcvI16s first = gcv_splat_i16 (NO_SUM), numbers = lane_numbers ();
 
   for (gint d = 0; d < shape.lanes; d += GCV_LANES_16, numbers += GCV_LANES_16)
-    first = gcv_min_i16 (first, numbers | (GcvI16s) ((GcvU16s) (gcv_load_i16 (sums + d) > best) >> 1));
+    first = gcv_min_i16 (
+        first, numbers | (GcvI16s) ((GcvU16s) (gcv_load_i16 (sums + d) > best) >> 1));
   return gcv_least_i16 (first);
 }
 
@@ -100,8 +102,8 @@ find_winners (Shape shape, const GcvSgmPass *pass, GcvSgmScratch scratch, gint y
   const GcvSgmCpu cpu = *pass->cpu;
   const gint width = cpu.config.width;
   const GcvPlane view = pass->frame->left;
-  _Alignas (GCV_VECTOR_SIZE) guint8 leftwards[MAX_LANES];
-  _Alignas (GCV_VECTOR_SIZE) gint16 block[BLOCK * MAX_LANES];
+  _Alignas(GCV_VECTOR_SIZE) guint8 leftwards[MAX_LANES];
+  _Alignas(GCV_VECTOR_SIZE) gint16 block[BLOCK * MAX_LANES];
   Path path;
 
   start_path (shape, &path);
@@ -161,7 +163,8 @@ judge_winners (const GcvSgmConfig config, const GcvSgmScratch scratch, gint16 *r
     const gint best = scratch.bests[x], rival = scratch.rivals[x], below = scratch.belows[x],
                above = scratch.aboves[x], slope = MAX (below, above) - best;
     const gint margin = 1 + divide (254 * (rival - best), rival),
-               offset = divide (GCV_DISPARITY_SCALE * gcv_distance (below, above) + slope, 2 * slope)
+               offset
+        = divide (GCV_DISPARITY_SCALE * gcv_distance (below, above) + slope, 2 * slope)
         & -((params->subpixel != FALSE) & (MAX (below, above) != NO_SUM));
     const gint confidence = rival == NO_SUM ? G_MAXUINT8 : margin,
                match = (params->min_disparity + scratch.winners[x]) * GCV_DISPARITY_SCALE
@@ -181,5 +184,6 @@ GCV_VECTOR (gcv_sgm_match_row) (gconstpointer data, gint index, gint worker)
   const GcvSgmScratch scratch = gcv_sgm_cpu_scratch (pass->cpu, worker);
 
   CALL_WITH_SHAPE (find_winners, pass->cpu, pass, scratch, index);
-  judge_winners (pass->cpu->config, scratch, gcv_sgm_cpu_matches (pass->cpu, index), pass->cpu->confidences + (gsize) index * pass->cpu->pitch);
+  judge_winners (pass->cpu->config, scratch, gcv_sgm_cpu_matches (pass->cpu, index),
+      pass->cpu->confidences + (gsize) index * pass->cpu->pitch);
 }

@@ -1,5 +1,5 @@
-/* Removes speckles on the CPU, by union-find over the rows' runs of like disparities. Threads join the
- * runs within bands, the caller joins the bands, and threads erase the small patches. */
+/* Removes speckles on the CPU, by union-find over the rows' runs of like disparities. Threads join
+ * the runs within bands, the caller joins the bands, and threads erase the small patches. */
 #pragma once
 
 #include "common/arena.h"

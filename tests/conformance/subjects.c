@@ -64,7 +64,8 @@ const Subject subjects[] = {
   { "cudasegtree-temporal", "cudasegtree BACKEND name=e regions=20 compactness=8 temporal=true",
       .remembers = TRUE, .settings = { "temporal=false", "compactness=0" } },
   { "cudaframecompare", "cudaframecompare BACKEND name=e", .remembers = TRUE,
-      .settings = { "bit-depth=12 drop-repeats=true", "frozen-after=1 keep-metas=false threads=1" } },
+      .settings
+      = { "bit-depth=12 drop-repeats=true", "frozen-after=1 keep-metas=false threads=1" } },
   { "visionrender", "cudafast BACKEND ! visionrender BACKEND name=e output=corners",
       .settings = { "output=strength bit-depth=12 keep-metas=false", "output=view" } },
   { "visionjsonenc", "cudafast BACKEND max-corners=20 ! visionjsonenc name=e", .pad = NULL },

@@ -99,7 +99,8 @@ random_params (GRand *random)
 }
 
 static void
-compare_with_reference (GcvBackend backend, gint width, gint height, const GcvFastParams *p, GRand *random, gint index)
+compare_with_reference (
+    GcvBackend backend, gint width, gint height, const GcvFastParams *p, GRand *random, gint index)
 {
   g_autofree gchar *context = g_strdup_printf (
       "case %d: %dx%d bit-depth=%d threshold=%d arc-length=%d nonmax=%d "
@@ -152,7 +153,8 @@ test_white_noise (GcvBackend backend)
     g_autoptr (GRand) random = case_random (index);
 
     params.nonmax = index % 2;
-    compare_with_reference (backend, sizes[index / 2][0], sizes[index / 2][1], &params, random, index);
+    compare_with_reference (
+        backend, sizes[index / 2][0], sizes[index / 2][1], &params, random, index);
   }
 }
 

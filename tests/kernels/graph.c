@@ -32,8 +32,8 @@ place_results (Image *memory, GcvBackend backend, gint width, gint nodes)
 static Image *
 new_results (gint nodes)
 {
-  return image_new_array (
-      NULL, sizeof (Results) + sizeof (guint32) * gcv_round_up (nodes, 2) * (2 + g_bit_storage (nodes)));
+  return image_new_array (NULL,
+      sizeof (Results) + sizeof (guint32) * gcv_round_up (nodes, 2) * (2 + g_bit_storage (nodes)));
 }
 
 static Image *

@@ -118,7 +118,8 @@ assert_pictures_close (const Image *actual, const Image *expected)
 }
 
 static void
-compare_with_reference (GcvBackend backend, GcvGuided *reference, GcvGuided *tiled, const Shape *shape, GRand *random)
+compare_with_reference (
+    GcvBackend backend, GcvGuided *reference, GcvGuided *tiled, const Shape *shape, GRand *random)
 {
   const gint noise = PICK (random, 0, 20, 255);
   g_autoptr (Image) guide = random_picture (random, shape, shape->colors, 1, noise);
@@ -130,7 +131,8 @@ compare_with_reference (GcvBackend backend, GcvGuided *reference, GcvGuided *til
       = { { PICK (random, 1, 30, 160, 9000) / 10.0F, PICK (random, 1, 40, 125, 1000) / 1000.0F },
           guide, disparity, values };
   guint vertices[3];
-  g_autoptr (Image) expected = filtered (reference, GCV_BACKEND_REFERENCE, shape, &scene, &vertices[0]);
+  g_autoptr (Image) expected
+      = filtered (reference, GCV_BACKEND_REFERENCE, shape, &scene, &vertices[0]);
   g_autoptr (Image) actual = filtered (tiled, backend, shape, &scene, &vertices[1]);
   begin_plainest_variant ();
   g_autoptr (Image) again = filtered (tiled, backend, shape, &scene, &vertices[2]);

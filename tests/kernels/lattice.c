@@ -1,4 +1,5 @@
-/* The lattice engine and the CRF: their algebra on both backends, and each backend against the reference.
+/* The lattice engine and the CRF: their algebra on both backends, and each backend against the
+ * reference.
  */
 #include <gcv/crf.h>
 #include <gcv/lattice.h>
@@ -127,7 +128,8 @@ assert_close (const Case *c, const Image *actual, const Image *expected, gint in
 }
 
 static void
-compare_with_reference (GcvBackend backend, const Case *c, Image *features, GRand *random, gint index)
+compare_with_reference (
+    GcvBackend backend, const Case *c, Image *features, GRand *random, gint index)
 {
   const GcvLatticeFlags flags = PICK (random, 0, GCV_LATTICE_REVERSE);
   g_autoptr (GcvLattice) reference = built (GCV_BACKEND_REFERENCE, c, features);

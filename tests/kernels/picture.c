@@ -70,8 +70,9 @@ frame_new (const Layout *layout, GcvPicture like, GRand *random)
 
     if (frame.planes[channel[0]])
       continue;
-    frame.planes[channel[0]] = image_new (gcv_div_up (like.x + like.width, 1 << channel[3]) * channel[2],
-        gcv_div_up (like.y + like.height, 1 << channel[4]), 1, 0);
+    frame.planes[channel[0]]
+        = image_new (gcv_div_up (like.x + like.width, 1 << channel[3]) * channel[2],
+            gcv_div_up (like.y + like.height, 1 << channel[4]), 1, 0);
     if (random)
       fill (frame.planes[channel[0]], random, 0, 255);
   }
@@ -122,8 +123,9 @@ random_map (GRand *random, const GcvPicture *picture)
 
   for (gint i = 0; i < picture->width * picture->height; i++)
     ((GcvMapEntry *) map->host.data)[i] = (GcvMapEntry){
-      between (random, 0, 9) == 0 ? GCV_MAP_OUTSIDE
-                                  : between (random, -GCV_MAP_SCALE, picture->width * GCV_MAP_SCALE),
+      between (random, 0, 9) == 0
+          ? GCV_MAP_OUTSIDE
+          : between (random, -GCV_MAP_SCALE, picture->width * GCV_MAP_SCALE),
       between (random, -GCV_MAP_SCALE, picture->height * GCV_MAP_SCALE),
     };
   return map;
@@ -145,7 +147,8 @@ test_conversions (GcvBackend backend)
     whole.x = whole.y = 0;
     for (gint i = 0; i < 2; i++) {
       const GcvBackend on = i == 0 ? backend : GCV_BACKEND_REFERENCE;
-      const GcvMappedPicture from = { picture_on (&view, on), map ? image_plane (map, on).data : NULL };
+      const GcvMappedPicture from
+          = { picture_on (&view, on), map ? image_plane (map, on).data : NULL };
 
       grays[i] = image_new (whole.width, whole.height, gcv_sample_size (depth), index % 3);
       copies[i] = frame_new (view.layout, whole, NULL);

@@ -18,8 +18,7 @@ compare_with_reference (GcvBackend backend, const Case *c, Scene scene, GRand *r
     g_autoptr (Image) picture = draw_scene (c, frame == 0 ? SCENE_BLOCKS : scene, random);
     g_auto (Results) expected
         = segment (reference, GCV_BACKEND_REFERENCE, c, picture, frame == 0 ? NULL : disparity);
-    g_auto (Results) actual
-        = segment (tuned, backend, c, picture, frame == 0 ? NULL : disparity);
+    g_auto (Results) actual = segment (tuned, backend, c, picture, frame == 0 ? NULL : disparity);
 
     assert_results_equal (&actual, &expected, c, index, frame);
   }

@@ -5,8 +5,8 @@
 
 G_BEGIN_DECLS
 
-/* Adds @test for CUDA, and for the CPU with each instruction set. Each of those has its own number of
- * threads, and a share of the random cases. */
+/* Adds @test for CUDA, and for the CPU with each instruction set. Each of those has its own number
+ * of threads, and a share of the random cases. */
 void add_for_variants (const gchar *path, void (*test) (GcvBackend backend));
 
 /* Between the two calls, the CPU backend has one thread and no more than the baseline. */

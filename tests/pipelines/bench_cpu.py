@@ -112,7 +112,9 @@ CASES = [
     RECTIFY,
     Case("fast-1080p", CASTLE, FULL_HD, "gray8", FAST, 50, fast),
     Case("fast-1080p-times-10", CASTLE, FULL_HD, "gray8", FAST, repeats=TEN),
-    Case("fast-1080p-4-levels-oriented", CASTLE, FULL_HD, "gray8", f"{FAST} levels=4 orientation=1"),
+    Case(
+        "fast-1080p-4-levels-oriented", CASTLE, FULL_HD, "gray8", f"{FAST} levels=4 orientation=1"
+    ),
     Case("lattice-1080p", CASTLE, FULL_HD, "rgba", LATTICE, 6),
     Case("lattice-1080p-times-10", CASTLE, FULL_HD, "rgba", LATTICE, 3, repeats=TEN),
     Case("crf-480p-21-classes", CASTLE, (640, 480), "rgba", CRF, 6),
@@ -161,7 +163,9 @@ def time_elements(case: Case, frame: Picture, threads: int) -> tuple[list[float]
     )
     with tempfile.NamedTemporaryFile() as file:
         frame.tofile(file.name)
-        words = [w.format(frame=file.name, calibration=CALIBRATION) for w in shlex.split(description)]
+        words = [
+            w.format(frame=file.name, calibration=CALIBRATION) for w in shlex.split(description)
+        ]
         environment = os.environ | {"GST_DEBUG": "cudavision:LOG", "GST_DEBUG_NO_COLOR": "1"}
         command = ["gst-launch-1.0", "-q", *words]
         with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as run:
@@ -222,7 +226,9 @@ def run_rectification(view: Picture, threads: int) -> str:
         cv2.remap(view, *maps, cv2.INTER_LINEAR, rectified)
 
     gcv.gcv_limit_threads(threads)
-    turns = [[[time_call(call) for _ in range(20)] for call in (ours, theirs)] for _ in range(TURNS)]
+    turns = [
+        [[time_call(call) for _ in range(20)] for call in (ours, theirs)] for _ in range(TURNS)
+    ]
     own, peer = np.median(turns, axis=(0, 2))
     return f"cpu-{RECTIFY.name} {own:.2f} - opencv {peer:.2f} {peer / own:.1f}"
 

@@ -41,7 +41,8 @@ allocate_guarded (gsize size, gboolean at_end)
 static void
 free_guarded (guint8 *data, gsize size)
 {
-  munmap (data - (guintptr) data % page_size () - page_size (), whole_pages (size) + 2 * page_size ());
+  munmap (
+      data - (guintptr) data % page_size () - page_size (), whole_pages (size) + 2 * page_size ());
 }
 
 Image *
@@ -50,8 +51,8 @@ image_new (gint width, gint height, gint sample_size, gint padding)
   Image *image = g_new (Image, 1);
   const gsize pitch = (gsize) (width + padding) * sample_size;
 
-  *image = (Image){ width, height, sample_size, { allocate_guarded (pitch * height, (width + height) % 3 > 0), pitch },
-    { NULL, pitch } };
+  *image = (Image){ width, height, sample_size,
+    { allocate_guarded (pitch * height, (width + height) % 3 > 0), pitch }, { NULL, pitch } };
   memset (image->host.data, 0xa5, size_of (image));
   return image;
 }
