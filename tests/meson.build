@@ -32,7 +32,7 @@ foreach variant, variant_engines : engine_variants
     'conformance/allocations.c', calibration_sources, image_support, tsan_support,
     include_directories: [test_includes, include_directories('../gst')],
     dependencies: [variant_engines, gst_tag, yaml, zip],
-    link_args: wrapped + ['-Wl,--wrap=g_get_num_processors'],
+    link_args: wrapped + ['-Wl,--wrap=sched_getaffinity'],
     build_by_default: variant == 'default',
   )
 endforeach

@@ -17,7 +17,7 @@ typedef enum {
 /* The best that this processor runs, and that GCV_ISA in the environment allows. */
 GcvIsa gcv_isa (void);
 const gchar *gcv_isa_name (GcvIsa isa);
-/* For tests, in the place of GCV_ISA. Engines that exist keep theirs. */
+/* For tests, in the place of GCV_ISA. */
 void gcv_limit_isa (GcvIsa best);
 
 /* In bytes. */

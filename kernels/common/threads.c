@@ -1,4 +1,8 @@
+#define _GNU_SOURCE
 #include "common/threads.h"
+
+#include <sched.h>
+#include <unistd.h>
 
 #include "common/inline.h"
 
@@ -45,8 +49,15 @@ count_cores (void)
 {
   static gsize cores;
 
-  if (g_once_init_enter (&cores))
-    g_once_init_leave (&cores, g_get_num_processors ());
+  if (g_once_init_enter (&cores)) {
+    cpu_set_t allowed;
+
+    /* Older GLib counts the cores that the process may not use too. */
+    g_once_init_leave (&cores,
+        sched_getaffinity (getpid (), sizeof allowed, &allowed) == 0
+            ? CPU_COUNT (&allowed)
+            : (gint) g_get_num_processors ());
+  }
   return (gint) cores;
 }
 

@@ -182,7 +182,9 @@ suit_features (GcvLattice *lattice, gconstpointer features, GError **error)
         ? &cpu_functions
         : &reference_functions;
   return (lattice->arena.data && lattice->functions == before)
-      || reserve (lattice, config->n_points / POINTS_PER_VERTEX, error);
+      || reserve (lattice,
+          lattice->arena.data ? config->capacity : (guint) config->n_points / POINTS_PER_VERTEX,
+          error);
 }
 
 GCV_DEFINE_REPLACE_ENGINE (GcvLattice, gcv_lattice_free)

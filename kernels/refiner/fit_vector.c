@@ -101,7 +101,7 @@ open_window (Window *restrict window, const GcvPlanesCpu *self, gint column, gin
   window->likeness = likeness;
 }
 
-/* The sums of a value aint64_t a line of the window, and of it times the place and the place's
+/* The sums of a value along a line of the window, and of it times the place and the place's
  * square. Adding up running totals gives those without a product for each tap. */
 typedef struct {
   GcvI32s totals[3];

@@ -78,6 +78,7 @@ meet (gconstpointer data, gint index, gint worker)
 static void
 test_every_thread_helps (void)
 {
+  g_assert_cmpint (gcv_count_workers (G_MAXINT), ==, TESTED_CORES);
   for (gint round = 0; round < 20; round++) {
     gint absent = gcv_count_workers (G_MAXINT);
 

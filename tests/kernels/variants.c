@@ -1,4 +1,7 @@
+#define _GNU_SOURCE
 #include "kernels/variants.h"
+
+#include <sched.h>
 
 #include "common/isa.h"
 #include "support/testing.h"
@@ -18,12 +21,15 @@ static GcvIsa outer_isa;
 static gint outer_limit;
 
 /* So that every machine tests a pool of several threads. */
-guint __wrap_g_get_num_processors (void);
+int __wrap_sched_getaffinity (pid_t process, size_t size, cpu_set_t *allowed);
 
-guint
-__wrap_g_get_num_processors (void)
+int
+__wrap_sched_getaffinity (pid_t process, size_t size, cpu_set_t *allowed)
 {
-  return 5;
+  CPU_ZERO (allowed);
+  for (gint core = 0; core < TESTED_CORES; core++)
+    CPU_SET (core, allowed);
+  return 0;
 }
 
 static void

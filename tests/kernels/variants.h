@@ -5,6 +5,9 @@
 
 G_BEGIN_DECLS
 
+/* What this program is told that it may use. */
+#define TESTED_CORES 5
+
 /* Adds @test for CUDA, and for the CPU with each instruction set. Each of those has its own number
  * of threads, and a share of the random cases. */
 void add_for_variants (const gchar *path, void (*test) (GcvBackend backend));
