@@ -81,7 +81,7 @@ vector_sources = files(
   'sgm/rows_vector.c',
 )
 isa_flags = {'baseline': []}
-if host_machine.cpu_family() == 'x86_64'
+if have_avx
   avx2_flags = ['-mavx2', '-mbmi2', '-mpopcnt']
   isa_flags += {'avx2': avx2_flags, 'avx512': avx2_flags + ['-mavx512bw', '-mavx512vl']}
 endif

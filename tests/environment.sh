@@ -11,7 +11,4 @@ export G_TEST_SRCDIR=$tests_dir GCV_BUILD_DIR=$build_dir
 refresh_registry() { gst-inspect-1.0 cudavision >/dev/null; }
 
 # The distribution's packages are not visible to every python3 on PATH.
-python=python3
-if /usr/bin/python3 -c 'import pytest' 2>/dev/null; then
-  python=/usr/bin/python3
-fi
+find_python() { /usr/bin/python3 -c 'import pytest' 2>/dev/null && echo /usr/bin/python3 || echo python3; }

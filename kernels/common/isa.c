@@ -15,7 +15,7 @@ gcv_isa_name (GcvIsa isa)
 static GcvIsa
 best_supported (void)
 {
-#ifdef __x86_64__
+#if GCV_HAVE_AVX
   if (__builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("bmi2")
       && __builtin_cpu_supports ("popcnt"))
     return __builtin_cpu_supports ("avx512bw") && __builtin_cpu_supports ("avx512vl")

@@ -30,7 +30,7 @@ gcv_vector_size (GcvIsa isa)
 
 #define GCV_VECTOR(name) G_PASTE (name, GCV_ISA_SUFFIX)
 
-#ifdef __x86_64__
+#if GCV_HAVE_AVX
 #define GCV_DECLARE_VECTOR(type, name, parameters) \
   type name##_baseline parameters, name##_avx2 parameters, name##_avx512 parameters
 #define GCV_FOR_ISA(isa, name) \

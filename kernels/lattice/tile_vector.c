@@ -45,7 +45,7 @@ GCV_VECTOR_INLINE void
 find_simplices (gint n, const gfloat *scales, gfloat features[][WIDTH], gint x,
     Simplices *restrict simplices, gfloat *restrict weights)
 {
-  GcvFloats positions[MAX_AXES], offsets[MAX_AXES], sorted[MAX_AXES], sum = { 0 };
+  GcvFloats positions[MAX_AXES], offsets[MAX_AXES], sorted[MAX_AXES] = { 0 }, sum = { 0 };
   GcvI32s origins[MAX_AXES], ranks[MAX_AXES], excess = { 0 };
 
   for (gint axis = n - 1; axis > 0; axis--) {
@@ -61,7 +61,6 @@ find_simplices (gint n, const gfloat *scales, gfloat features[][WIDTH], gint x,
     origins[i] = __builtin_convertvector(nearest, GcvI32s);
     offsets[i] = positions[i] - nearest * (gfloat) n;
     excess += origins[i];
-    sorted[i] = gcv_splat_floats (0);
   }
   for (gint i = 0; i < n; i++)
     ranks[i] = excess + i;

@@ -11,7 +11,7 @@ typedef struct {
   GcvIsa isa;
 } Variant;
 
-#ifdef __x86_64__
+#if GCV_HAVE_AVX
 #define N_ISAS (GCV_ISA_AVX512 + 1)
 #else
 #define N_ISAS 1
