@@ -29,8 +29,7 @@ subdir('toolkit')
 gst_cuda = have_cuda ? dependency('gstreamer-cuda-1.0', version: '>= 1.22', required: false, include_type: 'system') : []
 
 have_gst_cuda = have_cuda and gst_cuda.found()
-# Races do not depend on the instruction set, and each takes long to instrument.
-have_avx = host_machine.cpu_family() == 'x86_64' and get_option('b_sanitize') != 'thread'
+have_avx = host_machine.cpu_family() == 'x86_64' and get_option('avx')
 
 add_project_arguments(
   '-DGCV_HAVE_AVX=@0@'.format(have_avx.to_int()),
