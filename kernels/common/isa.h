@@ -37,7 +37,7 @@ gcv_vector_size (GcvIsa isa)
   ((isa) == GCV_ISA_AVX512 ? name##_avx512 : (isa) == GCV_ISA_AVX2 ? name##_avx2 : name##_baseline)
 #else
 #define GCV_DECLARE_VECTOR(type, name, parameters) type name##_baseline parameters
-#define GCV_FOR_ISA(isa, name) name##_baseline
+#define GCV_FOR_ISA(isa, name) ((void) (isa), name##_baseline)
 #endif
 
 #define GCV_DECLARE_VECTOR_TASK(name) \

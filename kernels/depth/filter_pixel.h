@@ -42,8 +42,9 @@ gcv_depth_at (const GcvDepthFilterArgs *args, gint x, gint y)
 GCV_INLINE gboolean
 gcv_depth_continues (gint beyond, gint beside, gint disparity)
 {
-  return (beyond != GCV_DISPARITY_HOLE)
-      & (gcv_distance (2 * beside - beyond, disparity) <= GCV_SURFACE_STEP);
+  const gboolean meets = gcv_distance (2 * beside - beyond, disparity) <= GCV_SURFACE_STEP;
+
+  return meets & (beyond != GCV_DISPARITY_HOLE);
 }
 
 /* For the middle one of five disparities along a line. */
@@ -51,10 +52,11 @@ GCV_INLINE gboolean
 gcv_depth_is_on_ramp (gint first, gint before, gint disparity, gint after, gint last)
 {
   const gint far = MIN (before, after), near = MAX (before, after);
+  const gboolean is_between = MIN (disparity - far, near - disparity) > GCV_SURFACE_STEP,
+                 continues = gcv_depth_continues (last, after, disparity)
+      | gcv_depth_continues (first, before, disparity);
 
-  return (far != GCV_DISPARITY_HOLE) & (disparity - far > GCV_SURFACE_STEP)
-      & (near - disparity > GCV_SURFACE_STEP) & !gcv_depth_continues (last, after, disparity)
-      & !gcv_depth_continues (first, before, disparity);
+  return is_between & (far != GCV_DISPARITY_HOLE) & (continues == FALSE);
 }
 
 GCV_INLINE gboolean

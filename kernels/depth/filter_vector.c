@@ -35,9 +35,8 @@ find_flying (const GcvDepthFilterArgs *args, gint y, guint8 *flies)
 }
 
 static void
-find_still (const GcvDepthFilterArgs *args, gint y, guint8 *restrict is_still)
+find_still (const GcvDepthFilterArgs *args, gint width, gint y, guint8 *restrict is_still)
 {
-  const gint width = args->width;
   guint16 changes[GCV_MAX_SIZE + 2];
 
   memset (changes, 0, (width + 2) * sizeof *changes);
@@ -56,14 +55,13 @@ find_still (const GcvDepthFilterArgs *args, gint y, guint8 *restrict is_still)
 }
 
 static void
-remember (const GcvDepthFilterArgs *args, gint y, gint16 *restrict disparities)
+remember (const GcvDepthFilterArgs *args, gint width, gint y, gint16 *restrict disparities)
 {
-  const gint width = args->width;
   GcvDepthMemory *restrict memories = args->memories + (gsize) y * width;
   guint8 is_still[GCV_MAX_SIZE];
 
   if (args->remembers)
-    find_still (args, y, is_still);
+    find_still (args, width, y, is_still);
   else
     memset (is_still, FALSE, width);
   for (gint x = 0; x < width; x++) {
@@ -94,7 +92,7 @@ GCV_ROW_SIGNATURE (gcv_depth_filter_row)
     confidences[x] = is_lost ? 1 : certainty;
   }
   if (args.temporal)
-    remember (&args, y, disparities);
+    remember (&args, width, y, disparities);
   for (gint x = 0; x < width; x++) {
     const gboolean kept
         = (disparities[x] >= args.lowest_disparity) & (disparities[x] <= args.highest_disparity);

@@ -86,7 +86,7 @@ GCV_ROW_SIGNATURE (gcv_crf_update_row)
 {
   const GcvCrfArgs args = *(const GcvCrfArgs *) data;
   const gint classes = args.classes, per_run = RUN / classes;
-  gfloat odds[RUN];
+  gfloat odds[RUN] = { 0 };
   guint8 labels[RUN / 2];
 
   for (gint first = 0; first < width; first += per_run) {

@@ -150,7 +150,8 @@ slice_tile (gint n, gint padded, const GcvLatticeWork *work, gint index)
   const gfloat gain = (gfloat) work->config->gain;
   const Four *values = (const Four *) cpu->values[n % 2];
   const guint32 *vertices = cpu->record_vertices + tile.first_record;
-  gfloat *records = cpu->record_values + (gsize) tile.first_record * padded, sums[MAX_CHANNELS];
+  gfloat *records = cpu->record_values + (gsize) tile.first_record * padded,
+         sums[MAX_CHANNELS] = { 0 };
   /* Then the padding of one point's channels falls on those of the next ones, which come later. */
   const gint overlap = batch.stride == batch.n_channels && !(batch.flags & GCV_LATTICE_ADD)
       ? gcv_div_up (padded, batch.stride) - 1

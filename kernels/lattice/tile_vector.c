@@ -14,7 +14,7 @@ GCV_VECTOR (gcv_lattice_find_range) (
   /* Whole points, so that each place holds one feature. */
   const gint block = 16 * n_features;
   const gsize count = (gsize) points * n_features;
-  gfloat lows[16 * GCV_LATTICE_MAX_FEATURES], highs[16 * GCV_LATTICE_MAX_FEATURES];
+  gfloat lows[16 * GCV_LATTICE_MAX_FEATURES] = { 0 }, highs[16 * GCV_LATTICE_MAX_FEATURES] = { 0 };
   gint faults = 0;
 
   for (gint i = 0; i < block; i++)

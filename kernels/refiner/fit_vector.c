@@ -196,7 +196,7 @@ GCV_VECTOR_INLINE gint
 tilt (gint slope, gdouble change, gdouble determinant)
 {
   return gcv_clamp (
-      slope + (gint) divide (GCV_PLANE_SCALE / GCV_FIT_TAP_PIXELS * change, determinant),
+      slope + (gint) divide (change * GCV_PLANE_SCALE / GCV_FIT_TAP_PIXELS, determinant),
       -GCV_FIT_MAX_SLOPE, GCV_FIT_MAX_SLOPE);
 }
 
@@ -206,13 +206,13 @@ static void
 fit_pass (const Window *window, Planes *restrict planes, gint tolerance)
 {
   const Sums s = sum_window (window, planes, tolerance);
-  const gint unit = GCV_FIT_UNIT / tolerance;
+  const gint unit = GCV_FIT_UNIT / tolerance, damping = GCV_FIT_DAMPING;
 
 #pragma GCC unroll 1
   for (gint n = 0; n < LANES; n++) {
     const gdouble one = MAX (s.one[n], 1);
-    const gdouble ii = covariance (one, s.i[n], s.i[n], s.ii[n]) + GCV_FIT_DAMPING,
-                  jj = covariance (one, s.j[n], s.j[n], s.jj[n]) + GCV_FIT_DAMPING,
+    const gdouble ii = covariance (one, s.i[n], s.i[n], s.ii[n]) + damping,
+                  jj = covariance (one, s.j[n], s.j[n], s.jj[n]) + damping,
                   ij = covariance (one, s.i[n], s.j[n], s.ij[n]),
                   iz = covariance (one, s.i[n], s.z[n], s.iz[n]),
                   jz = covariance (one, s.j[n], s.z[n], s.jz[n]), determinant = ii * jj - ij * ij;

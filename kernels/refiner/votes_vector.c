@@ -234,7 +234,7 @@ static void
 write_span (const GcvPlanesArgs *args, const Span *span, gint x, gint y, gint count)
 {
   const GcvRefinerFrame frame = args->frame;
-  gint32 results[GCV_SPAN];
+  gint32 results[GCV_SPAN] = { 0 };
 
   for (gint i = 0; i < (count + 1) / 2; i++)
     for (gint odd = 0; odd < 2; odd++) {
