@@ -58,12 +58,10 @@ static void
 remember (const GcvDepthFilterArgs *args, gint width, gint y, gint16 *restrict disparities)
 {
   GcvDepthMemory *restrict memories = args->memories + (gsize) y * width;
-  guint8 is_still[GCV_MAX_SIZE];
+  guint8 is_still[GCV_MAX_SIZE] = { FALSE };
 
   if (args->remembers)
     find_still (args, width, y, is_still);
-  else
-    memset (is_still, FALSE, width);
   for (gint x = 0; x < width; x++) {
     memories[x] = gcv_depth_update (memories[x], is_still[x], disparities[x]);
     disparities[x] = (gint16) gcv_depth_recall (memories[x]);
