@@ -29,8 +29,7 @@ REGION = np.dtype(
         ("centroid", "f4", 2),
         ("disparity", "f4"),
         ("color", "u1", 3),
-        ("reserved", "V1"),
-        ("age", "u4"),
+        ("reserved", "V5"),
     ]
 )
 

@@ -10,8 +10,9 @@ image_support = files('support/image.c', 'support/testing.c')
 pipeline_support = files('support/rig.c', 'support/samples.c')
 # A target in every build, so that the linter knows its flags.
 tsan_glib = static_library('tsan-glib', 'support/tsan_glib.c', dependencies: gst_tag, build_by_default: false)
-tsan_support = get_option('b_sanitize') == 'thread' ? files('support/tsan_glib.c') : []
-pipeline_support += tsan_support
+if get_option('b_sanitize') == 'thread'
+  pipeline_support += files('support/tsan_glib.c')
+endif
 
 # For conformance/allocations.c.
 wrapped = []
@@ -23,16 +24,15 @@ endforeach
 foreach variant, variant_engines : engine_variants
   executable(variant == 'default' ? 'test-kernels' : 'test-kernels-' + variant,
     'kernels/main.c', 'kernels/fast.c', 'kernels/lattice.c', 'kernels/segtree.c',
-    'kernels/mask.c', 'kernels/reshape.c', 'kernels/segtree_cases.c',
     'kernels/compare.cc', 'kernels/graph.c', 'kernels/sgm.c', 'kernels/sgm_cases.c',
     'kernels/sgm_stages.c', 'kernels/guided.c', 'kernels/errors.c', 'kernels/configure.c',
-    'kernels/depth_filter.c', 'kernels/picture.c', 'kernels/threads.c', 'kernels/variants.c',
+    'kernels/depth_filter.c',
     'kernels/bilateral.c', 'kernels/rectifier.c', 'kernels/refiner.c', 'kernels/sgm_model.c',
     'kernels/aligner.c', 'kernels/correction.c', 'kernels/flow.c', 'support/shot.c',
-    'conformance/allocations.c', calibration_sources, image_support, tsan_support,
+    'conformance/allocations.c', calibration_sources, image_support,
     include_directories: [test_includes, include_directories('../gst')],
     dependencies: [variant_engines, gst_tag, yaml, zip],
-    link_args: wrapped + ['-Wl,--wrap=sched_getaffinity'],
+    link_args: wrapped,
     build_by_default: variant == 'default',
   )
 endforeach

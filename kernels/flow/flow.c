@@ -99,30 +99,23 @@ follow_on_level (const GcvFlowArgs *args, gint level, SampleFunction read, GcvFl
   gcv_flow_end_level (point, level, state, start);
 }
 
-static void
-follow_points (const GcvFlowArgs *args, gint first, gint end, SampleFunction read)
+static gboolean
+follow_all (const GcvFlowArgs *args, gint count, SampleFunction read)
 {
-  for (GcvFlowPoint *point = args->points + first; point < args->points + end; point++)
+  for (GcvFlowPoint *point = args->points; point < args->points + count; point++)
     for (gint level = args->from.n_levels - 1; level >= 0 && point->is_alive; level--)
       follow_on_level (args, level, read, point);
+  return TRUE;
 }
 
 static GCV_ITEM_SIGNATURE (follow_on_reference, GcvFlowArgs)
 {
-  follow_points (args, 0, count, sample);
-  return TRUE;
-}
-
-static void
-follow_by_rows (gconstpointer args, gint first, gint end)
-{
-  follow_points (args, first, end, sample_by_rows);
+  return follow_all (args, count, sample);
 }
 
 static GCV_ITEM_SIGNATURE (follow_on_cpu, GcvFlowArgs)
 {
-  gcv_run_items (follow_by_rows, args, count);
-  return TRUE;
+  return follow_all (args, count, sample_by_rows);
 }
 
 typedef struct {

@@ -1,8 +1,8 @@
-/* The segmentation tree in plain C: the oracle for the other backends. */
+/* The segmentation tree in plain C: what the CPU runs, and the oracle for the kernels. */
 #pragma once
 
 #include "common/arena.h"
-#include "segtree/reshape.h"
+#include "segtree/rules.h"
 
 G_BEGIN_DECLS
 
@@ -16,7 +16,6 @@ typedef struct {
   guint64 *choices, *ranks;
   guint32 *links, *parents;
   GcvRegionSum *region_sums;
-  GcvReshape reshape;
 } GcvSegtreeReference;
 
 void gcv_segtree_reference_layout (

@@ -127,8 +127,7 @@ def c_api():
     include = ROOT / "include"
     headers = sorted(include.rglob("*.h"))
     source = "".join(path.read_text() for path in headers)
-    private = r"/\*< private >\*/[^}]*?(?=/\*< public >\*/|\})"
-    source = strip_comments(re.sub(private, "", source))
+    source = strip_comments(re.sub(r"/\*< private >\*/[^}]*", "", source))
 
     constants = re.findall(r"^#define (GCV_\w+) [-(\w <]*\b\d+\)?$", source, re.M)
     for body, _ in typedefs("enum", source):
