@@ -176,10 +176,13 @@ session_pull (Session *session)
 }
 
 static gchar *
-process_with (Session *fresh, Session *start, const Frames *frames, const gchar *setting)
+process_with (Session *fresh, const Frames *frames, const gchar *setting)
 {
-  if (setting)
+  if (setting) {
+    g_autoptr (Session) start = session_new_stopped (fresh->trial);
+
     apply_setting (rig_element (fresh->rig, "e"), rig_element (start->rig, "e"), setting);
+  }
   if (GST_STATE_TARGET (fresh->rig) != GST_STATE_PLAYING)
     rig_play (fresh->rig);
   session_push_raw (fresh, frames);
@@ -190,14 +193,13 @@ gchar *
 session_predict (Session *session, const Frames *frames, const gchar *setting)
 {
   g_autoptr (Session) fresh = session_new_stopped (session->trial);
-  g_autoptr (Session) start = setting ? session_new_stopped (session->trial) : NULL;
 
   for (guint i = 0; i < session->history->len; i++) {
     const Past *past = &g_array_index (session->history, Past, i);
 
-    g_free (process_with (fresh, start, &past->frames, past->setting));
+    g_free (process_with (fresh, &past->frames, past->setting));
   }
-  return process_with (fresh, start, frames, setting);
+  return process_with (fresh, frames, setting);
 }
 
 void
