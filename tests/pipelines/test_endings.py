@@ -65,7 +65,8 @@ def test_recording_survives_a_fault(tmp_path, muxer):
     out = tmp_path / "recording"
     status, log = run(
         f"-e concat name=c ! {MATCHER} layout=side-by-side ! videoconvert ! jpegenc ! {muxer} "
-        f"! filesink location={out} {source(60)} ! c. {source(1, width=33)} ! c."
+        f"! filesink buffer-mode=unbuffered location={out} "
+        f"{source(60)} ! c. {source(1, width=33)} ! c."
     )
     assert status == 1
     assert "odd width" in next(line for line in log.splitlines() if line.startswith("ERROR"))
