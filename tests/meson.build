@@ -6,13 +6,22 @@ gst_app = dependency('gstreamer-app-1.0', include_type: 'system')
 gst_check = [cc.find_library('c'), dependency('gstreamer-check-1.0', include_type: 'system')]
 test_includes = [include_directories('.'), engine_includes]
 
-image_support = files('support/image.c', 'support/testing.c')
-pipeline_support = files('support/rig.c', 'support/samples.c')
 # A target in every build, so that the linter knows its flags.
 tsan_glib = static_library('tsan-glib', 'support/tsan_glib.c', dependencies: gst_tag, build_by_default: false)
-if get_option('b_sanitize') == 'thread'
-  pipeline_support += files('support/tsan_glib.c')
-endif
+
+# An archive, so that each program takes only what it calls. Some have the library inside them.
+support = declare_dependency(
+  link_with: static_library('support',
+    'support/digest.c', 'support/image.c', 'support/rig.c', 'support/samples.c', 'support/shot.c',
+    'support/testing.c', 'chaos/journal.c', 'chaos/referee.c', 'chaos/schedule.c',
+    objects: engine_host.extract_objects(device_sources),
+    include_directories: test_includes,
+    dependencies: [gst_allocators, gst_app, gst_video, cudart, libm],
+  ),
+  link_whole: get_option('b_sanitize') == 'thread' ? tsan_glib : [],
+  dependencies: [gst_video, cudart, libm],
+)
+calibration_objects = libgcv.extract_objects(calibration_sources)
 
 # For conformance/allocations.c.
 wrapped = []
@@ -28,10 +37,11 @@ foreach variant, variant_engines : engine_variants
     'kernels/sgm_stages.c', 'kernels/guided.c', 'kernels/errors.c', 'kernels/configure.c',
     'kernels/depth_filter.c',
     'kernels/bilateral.c', 'kernels/rectifier.c', 'kernels/refiner.c', 'kernels/sgm_model.c',
-    'kernels/aligner.c', 'kernels/correction.c', 'kernels/flow.c', 'support/shot.c',
-    'conformance/allocations.c', calibration_sources, image_support,
+    'kernels/aligner.c', 'kernels/correction.c', 'kernels/flow.c',
+    'conformance/allocations.c',
+    objects: calibration_objects,
     include_directories: [test_includes, include_directories('../gst')],
-    dependencies: [variant_engines, gst_tag, yaml, zip],
+    dependencies: [variant_engines, support, gst_tag, yaml, zip],
     link_args: wrapped,
     build_by_default: variant == 'default',
   )
@@ -41,28 +51,26 @@ executable('test-calibration',
   'calibration/damage.c', 'calibration/doubts.c', 'calibration/formats.c', 'calibration/keys.c',
   'calibration/lenses.c', 'calibration/main.c', 'calibration/numpy.c', 'calibration/public_cases.c',
   'calibration/refusals.c', 'calibration/samples.c',
-  'support/testing.c', calibration_sources, rig_sources, device_sources,
+  objects: [calibration_objects, engine_host.extract_objects(rig_sources)],
   include_directories: [test_includes, include_directories('../gst')],
-  dependencies: [gst_tag, json, yaml, zip, cudart, libm],
+  dependencies: [support, gst_tag, json, yaml, zip],
 )
-
-chaos_support = files('chaos/journal.c', 'chaos/referee.c', 'chaos/schedule.c')
 
 executable('test-pairing',
   'pairing/jumps.c', 'pairing/main.c', 'pairing/schedule.c', 'pairing/simulation.c',
-  'support/testing.c', chaos_support, pairing_sources, device_sources,
+  objects: libgcv.extract_objects(pairing_sources),
   include_directories: [test_includes, include_directories('../gst')],
-  dependencies: [gst_video, cudart, libm],
+  dependencies: support,
 )
 
 # This reaches the engines through the shared library, and borrows only its private CUDA helpers.
 executable('test-elements',
-  'elements/alignment.c', 'support/shot.c',
+  'elements/alignment.c',
   'elements/backend.c',
   'elements/backlog.c',
   'elements/buffers.c',
   'elements/cudadepthfilter.c',
-    'elements/cudafast.c',
+  'elements/cudafast.c',
   'elements/cudaframecompare.c',
   'elements/cudapermuto.c',
   'elements/cudasegtree.c',
@@ -80,32 +88,26 @@ executable('test-elements',
   'elements/render.c',
   'elements/seeking.c',
   'elements/stereotestsrc.c',
-  'support/digest.c', image_support, pipeline_support, device_sources,
   include_directories: test_includes,
-  dependencies: [gcv, gst_allocators, gst_app, gst_check, gst_analytics, cudart, libm],
+  dependencies: [gcv, support, gst_allocators, gst_app, gst_check, gst_analytics],
 )
 
 executable('test-chaos',
   'chaos/camera.c', 'chaos/clock.c', 'chaos/main.c', 'chaos/player.c', 'chaos/probes.c',
-  'chaos/watchdog.c', chaos_support, image_support, pipeline_support, device_sources,
+  'chaos/watchdog.c',
   include_directories: test_includes,
-  dependencies: [gcv, gst_allocators, gst_app, cudart, libm],
+  dependencies: [gcv, support, gst_app],
 )
 
 executable('describe-elements', 'compat/describe-elements.c', dependencies: gst_video)
 
 # The application sees only a release's frozen headers. Its helpers are built apart, with today's.
-compat_support = static_library('compat-support', image_support, pipeline_support, device_sources,
-  include_directories: test_includes,
-  dependencies: [gcv, gst_allocators, gst_app, cudart, libm],
-)
 foreach release : import('fs').read('compat/releases.txt').split()
   executable('test-compat-' + release, 'compat/application.c',
     c_args: '-DRELEASE="@0@"'.format(release),
     include_directories: include_directories('compat' / release / 'include', is_system: true),
-    link_whole: compat_support,
     link_with: libgcv,
-    dependencies: [gst_app, gst_video, cudart, libm],
+    dependencies: [support, gst_app],
   )
 endforeach
 
@@ -124,22 +126,21 @@ executable('test-conformance',
   'conformance/source.c',
   'conformance/streams.c',
   'conformance/subjects.c',
-  'support/digest.c', image_support, pipeline_support,
   have_cuda ? ['conformance/integrated.c', 'conformance/nvmm.c', 'conformance/surfaces.c'] : [],
   objects: libgcv.extract_objects(library_sources),
   include_directories: [test_includes, include_directories('../gst')],
-  dependencies: [library_dependencies, gst_app],
+  dependencies: [library_dependencies, support, gst_app],
   link_args: wrapped + (have_cuda ? ['-Wl,--wrap=cudaDeviceGetAttribute'] : []),
-  )
+)
 
 if have_cuda
   executable('bench',
     'bench/alignment.c', 'bench/compare.c', 'bench/depth_filter.c',
     'bench/fast.c', 'bench/lattice.c', 'bench/main.c', 'bench/pictures.c',
-    'bench/pipelines.c', 'bench/segtree.c', 'bench/sgm.c', image_support, pipeline_support,
+    'bench/pipelines.c', 'bench/segtree.c', 'bench/sgm.c',
     objects: libgcv.extract_objects(library_sources),
     include_directories: test_includes,
-    dependencies: [library_dependencies, gst_app],
+    dependencies: [library_dependencies, support, gst_app],
   )
 endif
 
