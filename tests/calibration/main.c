@@ -4,7 +4,7 @@ int
 main (int argc, char **argv)
 {
   /* Without gst_init(), which loading must not need. */
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   add_format_tests ();
   add_key_tests ();
   add_lens_tests ();
@@ -13,5 +13,5 @@ main (int argc, char **argv)
   add_refusal_tests ();
   add_damage_tests ();
   add_public_case_tests ();
-  return g_test_run ();
+  return run_with_scratch_folder ();
 }

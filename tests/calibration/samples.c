@@ -60,13 +60,30 @@ sample_settings (gint sample)
     .cameras = samples[sample].cameras };
 }
 
+/* G_TEST_OPTION_ISOLATE_DIRS would give one, but it leaks. */
+static gchar *scratch_folder;
+
+gint
+run_with_scratch_folder (void)
+{
+  assert_ok (scratch_folder = g_dir_make_tmp ("gcv-calibration-XXXXXX", &error));
+  const gint status = g_test_run ();
+  g_autoptr (GDir) files = g_dir_open (scratch_folder, 0, NULL);
+
+  for (const gchar *name; (name = g_dir_read_name (files));) {
+    g_autofree gchar *path = g_build_filename (scratch_folder, name, NULL);
+
+    (void) g_unlink (path);
+  }
+  (void) g_rmdir (scratch_folder);
+  return status;
+}
+
 const gchar *
 write_scratch_file (const gchar *name, const GString *text)
 {
-  g_autofree gchar *path = g_build_filename (g_get_user_cache_dir (), name, NULL);
+  g_autofree gchar *path = g_build_filename (scratch_folder, name, NULL);
 
-  /* GTest gives each test a cache folder, and removes it. */
-  g_mkdir_with_parents (g_get_user_cache_dir (), 0700);
   /* Replacing a file would wait for the disk. */
   (void) g_unlink (path);
   assert_ok (g_file_set_contents (path, text->str, (gssize) text->len, &error));

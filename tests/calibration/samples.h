@@ -41,6 +41,8 @@ extern const Sample samples[N_SAMPLES];
 GString *read_data_file (const gchar *name);
 /* Returns its path. Edited files lie in the same folder. */
 const gchar *write_scratch_file (const gchar *name, const GString *text);
+/* g_test_run(), with a folder for those files. */
+gint run_with_scratch_folder (void);
 /* There must be a @before. */
 void replace (GString *text, const gchar *before, const gchar *after);
 

@@ -2,6 +2,17 @@
 
 #define PATIENCE (60 * GST_SECOND)
 
+/* GLib and GStreamer lose a few blocks as they load and start. Suppressing those by name would take
+ * a slow walk of the stack at every allocation, so leaks count only from the first test on. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+__attribute__ ((section (".preinit_array"), used)) static void (*before_loading) (void)
+    = __lsan_disable;
+#define count_leaks __lsan_enable
+#else
+#define count_leaks()
+#endif
+
 const Variant variants[] = {
   { "cpu", "cpu", FALSE, "" },
   { "cuda", "cuda", FALSE, "" },
@@ -39,6 +50,7 @@ static GstContext *first;
 gint
 rig_run_tests (void)
 {
+  count_leaks ();
   const gint status = g_test_run ();
 
   g_clear_pointer (&first, gst_context_unref);
