@@ -29,8 +29,10 @@ subdir('toolkit')
 gst_cuda = have_cuda ? dependency('gstreamer-cuda-1.0', version: '>= 1.22', required: false, include_type: 'system') : []
 
 have_gst_cuda = have_cuda and gst_cuda.found()
+have_avx = host_machine.cpu_family() == 'x86_64' and get_option('avx')
 
 add_project_arguments(
+  '-DGCV_HAVE_AVX=@0@'.format(have_avx.to_int()),
   '-DGCV_HAVE_CUDA=@0@'.format(have_cuda.to_int()),
   '-DGCV_HAVE_GST_CUDA=@0@'.format(have_gst_cuda.to_int()),
   '-DGCV_VERSION="@0@"'.format(meson.project_version()),

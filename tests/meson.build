@@ -33,16 +33,17 @@ endforeach
 foreach variant, variant_engines : engine_variants
   executable(variant == 'default' ? 'test-kernels' : 'test-kernels-' + variant,
     'kernels/main.c', 'kernels/fast.c', 'kernels/lattice.c', 'kernels/segtree.c',
+    'kernels/mask.c', 'kernels/reshape.c', 'kernels/segtree_cases.c',
     'kernels/compare.cc', 'kernels/graph.c', 'kernels/sgm.c', 'kernels/sgm_cases.c',
     'kernels/sgm_stages.c', 'kernels/guided.c', 'kernels/errors.c', 'kernels/configure.c',
-    'kernels/depth_filter.c',
+    'kernels/depth_filter.c', 'kernels/picture.c', 'kernels/threads.c', 'kernels/variants.c',
     'kernels/bilateral.c', 'kernels/rectifier.c', 'kernels/refiner.c', 'kernels/sgm_model.c',
     'kernels/aligner.c', 'kernels/correction.c', 'kernels/flow.c',
     'conformance/allocations.c',
     objects: calibration_objects,
     include_directories: [test_includes, include_directories('../gst')],
     dependencies: [variant_engines, support, gst_tag, yaml, zip],
-    link_args: wrapped,
+    link_args: wrapped + ['-Wl,--wrap=sched_getaffinity'],
     build_by_default: variant == 'default',
   )
 endforeach

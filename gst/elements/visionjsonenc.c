@@ -258,6 +258,8 @@ write_regions (Writer *writer, gconstpointer data, GError **error)
     JsonObject *object = append_object (list);
 
     json_object_set_int_member (object, "label", i);
+    if (region->age > 0)
+      json_object_set_int_member (object, "age", region->age);
     json_object_set_int_member (object, "area", region->area);
     json_object_set_int_member (object, "x", region->x);
     json_object_set_int_member (object, "y", region->y);
