@@ -29,8 +29,8 @@ calibration_sources = files(
   'calibration/zed.c',
 )
 
-pairing_sources = files('pairing/judge.c', 'pairing/pairer.c', 'pairing/rules.c',
-  'pairing/timeline.c')
+pairing_sources = files('pairing/judge.c', 'pairing/pairer.c', 'pairing/queues.c',
+  'pairing/rules.c', 'pairing/timeline.c')
 
 library_sources = calibration_sources + pairing_sources + files(
   'base/backlog.c',
