@@ -1,6 +1,4 @@
-# std::lexicographical_compare is the comparer's oracle.
-add_languages('cpp', native: false)
-
+json = dependency('json-glib-1.0', include_type: 'system')
 gst_app = dependency('gstreamer-app-1.0', include_type: 'system')
 # The C library comes first because conda-forge's 1.20 exports a clock_gettime() that stands still.
 gst_check = [cc.find_library('c'), dependency('gstreamer-check-1.0', include_type: 'system')]
@@ -62,6 +60,13 @@ executable('test-pairing',
   objects: libgcv.extract_objects(pairing_sources),
   include_directories: [test_includes, include_directories('../gst')],
   dependencies: support,
+)
+
+executable('test-json', 'json/main.c',
+  objects: libgcv.extract_objects(json_sources),
+  include_directories: [test_includes, include_directories('../gst')],
+  dependencies: support,
+  link_args: '-Wl,--wrap=g_try_realloc',
 )
 
 # This reaches the engines through the shared library, and borrows only its private CUDA helpers.
@@ -136,7 +141,7 @@ executable('test-conformance',
 
 if have_cuda
   executable('bench',
-    'bench/alignment.c', 'bench/compare.c', 'bench/depth_filter.c',
+    'bench/alignment.c', 'bench/compare.c', 'bench/depth_filter.c', 'bench/encoders.c',
     'bench/fast.c', 'bench/lattice.c', 'bench/main.c', 'bench/pictures.c',
     'bench/pipelines.c', 'bench/segtree.c', 'bench/sgm.c',
     objects: libgcv.extract_objects(library_sources),

@@ -111,5 +111,6 @@ main (int argc, char **argv)
   bench_segtree ();
   bench_compare ();
   bench_pipelines ();
+  bench_encoders ();
   return EXIT_SUCCESS;
 }
