@@ -68,20 +68,26 @@ session_new_seekable (const Trial *trial)
 }
 
 static void
+free_without_twin (Session *session)
+{
+  rig_free (session->rig);
+  g_rand_free (session->random);
+  g_array_unref (session->history);
+  g_free (session);
+}
+
+static void
 forget_history (Session *session)
 {
   g_array_set_size (session->history, 0);
-  g_clear_pointer (&session->twin, session_free);
+  g_clear_pointer (&session->twin, free_without_twin);
 }
 
 void
 session_free (Session *session)
 {
   forget_history (session);
-  rig_free (session->rig);
-  g_rand_free (session->random);
-  g_array_unref (session->history);
-  g_free (session);
+  free_without_twin (session);
 }
 
 gint
