@@ -96,6 +96,8 @@ executable('test-elements',
   'elements/stereotestsrc.c',
   include_directories: test_includes,
   dependencies: [gcv, support, gst_allocators, gst_app, gst_check, gst_analytics],
+  # The C++ driver would move the C library behind gstreamer-check.
+  link_language: 'c',
 )
 
 executable('test-chaos',
