@@ -1,4 +1,4 @@
-project('gst-cudavision', 'c',
+project('gst-cudavision', ['c', 'cpp'],
   version: '0.1.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 0.61',
@@ -14,7 +14,6 @@ gst_analytics = dependency('gstreamer-analytics-1.0', version: '>= 1.26', requir
   include_type: 'system')
 gst_allocators = dependency('gstreamer-allocators-1.0', version: gst_version, include_type: 'system')
 gst_tag = dependency('gstreamer-tag-1.0', version: gst_version, include_type: 'system')
-json = dependency('json-glib-1.0', include_type: 'system')
 yaml = dependency('yaml-0.1', include_type: 'system')
 zip = dependency('libzip', include_type: 'system')
 libm = cc.find_library('m')
@@ -29,8 +28,10 @@ subdir('toolkit')
 gst_cuda = have_cuda ? dependency('gstreamer-cuda-1.0', version: '>= 1.22', required: false, include_type: 'system') : []
 
 have_gst_cuda = have_cuda and gst_cuda.found()
+have_avx = host_machine.cpu_family() == 'x86_64' and get_option('avx')
 
 add_project_arguments(
+  '-DGCV_HAVE_AVX=@0@'.format(have_avx.to_int()),
   '-DGCV_HAVE_CUDA=@0@'.format(have_cuda.to_int()),
   '-DGCV_HAVE_GST_CUDA=@0@'.format(have_gst_cuda.to_int()),
   '-DGCV_VERSION="@0@"'.format(meson.project_version()),

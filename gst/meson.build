@@ -29,10 +29,12 @@ calibration_sources = files(
   'calibration/zed.c',
 )
 
-pairing_sources = files('pairing/judge.c', 'pairing/pairer.c', 'pairing/rules.c',
-  'pairing/timeline.c')
+pairing_sources = files('pairing/judge.c', 'pairing/pairer.c', 'pairing/queues.c',
+  'pairing/rules.c', 'pairing/timeline.c')
 
-library_sources = calibration_sources + pairing_sources + files(
+json_sources = files('elements/json/numbers.cc', 'elements/json/text.c')
+
+library_sources = calibration_sources + json_sources + pairing_sources + files(
   'base/backlog.c',
   'base/caps.c',
   'base/core.c',
@@ -107,7 +109,7 @@ if have_gst_cuda
 endif
 
 library_dependencies = [engines, gst_base, gst_video, gst_allocators, gst_tag, gst_cuda,
-  gst_analytics, json, yaml, zip, libdl]
+  gst_analytics, yaml, zip, libdl]
 libgcv = shared_library('gcv', library_sources,
   dependencies: library_dependencies,
   gnu_symbol_visibility: 'hidden',

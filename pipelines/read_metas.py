@@ -29,7 +29,8 @@ REGION = np.dtype(
         ("centroid", "f4", 2),
         ("disparity", "f4"),
         ("color", "u1", 3),
-        ("reserved", "V5"),
+        ("reserved", "V1"),
+        ("age", "u4"),
     ]
 )
 

@@ -9,3 +9,6 @@ export G_TEST_SRCDIR=$tests_dir GCV_BUILD_DIR=$build_dir
 # A program with the library inside it must not load the plugin too, as it would to fill a stale
 # registry on a host that scans in process.
 refresh_registry() { gst-inspect-1.0 cudavision >/dev/null; }
+
+# The distribution's packages are not visible to every python3 on PATH.
+find_python() { /usr/bin/python3 -c 'import pytest' 2>/dev/null && echo /usr/bin/python3 || echo python3; }

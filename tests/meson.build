@@ -1,6 +1,4 @@
-# std::lexicographical_compare is the comparer's oracle.
-add_languages('cpp', native: false)
-
+json = dependency('json-glib-1.0', include_type: 'system')
 gst_app = dependency('gstreamer-app-1.0', include_type: 'system')
 # The C library comes first because conda-forge's 1.20 exports a clock_gettime() that stands still.
 gst_check = [cc.find_library('c'), dependency('gstreamer-check-1.0', include_type: 'system')]
@@ -33,16 +31,17 @@ endforeach
 foreach variant, variant_engines : engine_variants
   executable(variant == 'default' ? 'test-kernels' : 'test-kernels-' + variant,
     'kernels/main.c', 'kernels/fast.c', 'kernels/lattice.c', 'kernels/segtree.c',
+    'kernels/mask.c', 'kernels/reshape.c', 'kernels/segtree_cases.c',
     'kernels/compare.cc', 'kernels/graph.c', 'kernels/sgm.c', 'kernels/sgm_cases.c',
     'kernels/sgm_stages.c', 'kernels/guided.c', 'kernels/errors.c', 'kernels/configure.c',
-    'kernels/depth_filter.c',
+    'kernels/depth_filter.c', 'kernels/picture.c', 'kernels/threads.c', 'kernels/variants.c',
     'kernels/bilateral.c', 'kernels/rectifier.c', 'kernels/refiner.c', 'kernels/sgm_model.c',
     'kernels/aligner.c', 'kernels/correction.c', 'kernels/flow.c',
     'conformance/allocations.c',
     objects: calibration_objects,
     include_directories: [test_includes, include_directories('../gst')],
     dependencies: [variant_engines, support, gst_tag, yaml, zip],
-    link_args: wrapped,
+    link_args: wrapped + ['-Wl,--wrap=sched_getaffinity'],
     build_by_default: variant == 'default',
   )
 endforeach
@@ -61,6 +60,13 @@ executable('test-pairing',
   objects: libgcv.extract_objects(pairing_sources),
   include_directories: [test_includes, include_directories('../gst')],
   dependencies: support,
+)
+
+executable('test-json', 'json/main.c',
+  objects: libgcv.extract_objects(json_sources),
+  include_directories: [test_includes, include_directories('../gst')],
+  dependencies: support,
+  link_args: '-Wl,--wrap=g_try_realloc',
 )
 
 # This reaches the engines through the shared library, and borrows only its private CUDA helpers.
@@ -90,6 +96,8 @@ executable('test-elements',
   'elements/stereotestsrc.c',
   include_directories: test_includes,
   dependencies: [gcv, support, gst_allocators, gst_app, gst_check, gst_analytics],
+  # The C++ driver would move the C library behind gstreamer-check.
+  link_language: 'c',
 )
 
 executable('test-chaos',
@@ -135,7 +143,7 @@ executable('test-conformance',
 
 if have_cuda
   executable('bench',
-    'bench/alignment.c', 'bench/compare.c', 'bench/depth_filter.c',
+    'bench/alignment.c', 'bench/compare.c', 'bench/depth_filter.c', 'bench/encoders.c',
     'bench/fast.c', 'bench/lattice.c', 'bench/main.c', 'bench/pictures.c',
     'bench/pipelines.c', 'bench/segtree.c', 'bench/sgm.c',
     objects: libgcv.extract_objects(library_sources),

@@ -71,7 +71,6 @@ cuda_variants = {
 }
 
 # A toolkit refuses compilers that are newer than it is, and its refusal names the last that it takes.
-add_languages('cpp', native: false)
 default_compiler = meson.get_compiler('cpp').cmd_array()[-1]
 preprocess_nothing = ['-E', '-x', 'cu', '/dev/null']
 trial = run_command(nvcc, '-ccbin', default_compiler, preprocess_nothing, check: false)

@@ -82,6 +82,10 @@ gcv_core_class_init (GcvCoreClass *self, GstElementClass *klass, gsize core_offs
       g_param_spec_int ("cuda-device-id", "CUDA device ID",
           "The GPU to use (-1: the pipeline's, else the first)", -1, G_MAXINT, -1,
           GCV_FIELD_READY));
+  gcv_install_field (klass, core_offset + offsetof (GcvCore, settings.threads),
+      g_param_spec_int ("threads", "Threads",
+          "The most threads that work on a frame with backend=cpu (0: one for each core)", 0,
+          G_MAXINT, 0, GCV_FIELD_PLAYING));
   gcv_install_bit_depth (klass, core_offset + offsetof (GcvCore, settings.bit_depth));
   gcv_install_field (klass, core_offset + offsetof (GcvCore, settings.keep_metas),
       g_param_spec_boolean ("keep-metas", "Keep metas",

@@ -31,7 +31,7 @@ typedef struct {
 
 typedef struct {
   GcvBackend backend;
-  gint device_id, bit_depth, output;
+  gint device_id, threads, bit_depth, output;
   gboolean keep_metas;
 } GcvCoreSettings;
 

@@ -90,8 +90,10 @@ run_job (GcvCore *self, const GcvFrame *views, const GcvOutput *output, GstBuffe
     self->klass->reset (self->element);
   self->needs_reset = FALSE;
 
+  const gint outer_limit = gcv_limit_threads (self->active.threads);
   const gboolean queued = analyse (self, &job, views, error)
       && (!output || output->draw (output, &job, views, &target, error));
+  gcv_limit_threads (outer_limit);
   if (!gcv_job_end (&job, queued ? error : NULL) || !queued) {
     /* One that stopped half way is unfit for the frames after a flush. */
     gcv_core_release_engines (self);

@@ -112,6 +112,8 @@ gcv_cuda_fast_class_init (GcvCudaFastClass *klass)
   INSTALL (levels, int, "levels", "Levels", "Pyramid levels to search", 1, GCV_FAST_MAX_LEVELS);
   INSTALL (scale_factor, double, "scale-factor", "Scale factor",
       "From one level's size to the next's", 1.01, 4);
+  INSTALL (nonmax_levels, boolean, "nonmax-levels", "Suppression across levels",
+      "Drop a corner that the level above or below has stronger");
   INSTALL (orientation, boolean, "orientation", "Orientation",
       "Measure each keypoint's intensity-centroid angle");
 #undef INSTALL

@@ -2,7 +2,7 @@
  * SECTION:element-cudapermuto
  *
  * Edge-aware filtering on the permutohedral lattice: of the picture, of its disparity meta, or of a
- * class map. The edges are the picture's own, or those of a guide on `sink_guide`.
+ * class map or mask. The edges are the picture's own, or those of a guide on `sink_guide`.
  *
  * |[
  * gst-launch-1.0 v4l2src ! videoconvert ! cudapermuto ! videoconvert ! autovideosink
@@ -14,19 +14,19 @@
 #include "lattice/bilateral.h"
 #include "lattice/crf.h"
 #include "lattice/guided.h"
-#include "lattice/refiner.h"
 #include "metas/disparity.h"
 #include "metas/lattice.h"
 #include "outputs/outputs.h"
+#include "refiner/refiner.h"
 
 G_DECLARE_FINAL_TYPE (GcvCudaPermuto, gcv_cuda_permuto, GCV, CUDA_PERMUTO, GcvPair)
 
 typedef struct {
   GcvLatticeMode mode;
-  gboolean wait_guide;
+  gboolean wait_guide, zero_is_hole;
   /* 0 for the mode's own. */
   gdouble sigma_space, sigma_color;
-  gint classes, iterations;
+  gint classes, iterations, max_fill;
   gdouble label_confidence, smoothness_sigma, smoothness_weight, appearance_weight;
 } Settings;
 
@@ -38,6 +38,8 @@ struct _GcvCudaPermuto {
   GcvRefiner *refiner;
   GcvCrf *crf;
   GcvLatticeMode last_mode;
+  /* Whether mode=crf has seen enough to tell a class map from a mask. */
+  gboolean has_judged_classes;
 };
 
 GCV_DEFINE_ELEMENT (cudapermuto, GcvCudaPermuto, gcv_cuda_permuto, GCV_TYPE_PAIR)
@@ -77,6 +79,7 @@ filter_picture (const Task *task, GError **error)
     return 0;
 
   params.channels = input.n_channels;
+  params.zero_is_hole = task->self->active.zero_is_hole;
   params.guide_channels = task->guide.n_channels;
   if (!set_sigmas (task, &params.sigma_space, &params.sigma_color, error)
       || !GCV_ENSURE_ENGINE (bilateral, task->self->bilateral, job->backend, error,
@@ -90,6 +93,7 @@ filter_picture (const Task *task, GError **error)
 static guint
 refine_disparity (const Task *task, GError **error)
 {
+  const Settings *settings = &task->self->active;
   GcvJob *job = task->job;
   const gint width = task->guide.width, height = task->guide.height;
   GcvRefinerParams params = GCV_REFINER_PARAMS_INIT;
@@ -103,6 +107,11 @@ refine_disparity (const Task *task, GError **error)
 
   params.guide_channels = task->guide.n_channels;
   params.min_disparity = meta->min_disparity;
+  params.max_disparity
+      = MIN (meta->min_disparity + meta->num_disparities - 1, params.max_disparity);
+  params.max_fill = settings->max_fill;
+  if (settings->sigma_space > 0 || settings->sigma_color > 0)
+    params.method = GCV_REFINEMENT_LATTICE;
   if (!set_sigmas (task, &params.sigma_space, &params.sigma_color, error)
       || !GCV_ENSURE_ENGINE (
           refiner, task->self->refiner, job->backend, error, width, height, &params)
@@ -113,22 +122,48 @@ refine_disparity (const Task *task, GError **error)
   return gcv_refiner_get_vertex_count (task->self->refiner);
 }
 
+/* A class map can hold only 0 and 255 too, so this is no error. */
+static gboolean
+warn_of_mask (GcvCudaPermuto *self, GcvJob *job, const GcvPicture *classes, GError **error)
+{
+  guint8 *columns = gcv_job_new_readback (job, classes->width, error), seen = 0;
+
+  if (!columns || !gcv_crf_survey (job->backend, classes, columns, job->stream, error)
+      || !gcv_job_wait (job, error))
+    return FALSE;
+  for (gint x = 0; x < classes->width; x++)
+    seen |= columns[x];
+
+  const gboolean is_mask = seen == (GCV_CRF_HAS_ZERO | GCV_CRF_HAS_UNKNOWN);
+  self->has_judged_classes = is_mask || seen & GCV_CRF_HAS_OTHER;
+  if (is_mask)
+    GST_ELEMENT_WARNING (self, STREAM, FORMAT,
+        ("The class map holds only 0 and 255, and mode=crf takes 255 as unknown, so the result is "
+         "all 0. If this is a mask, set mode=mask"),
+        (NULL));
+  return TRUE;
+}
+
 static guint
 refine_classes (const Task *task, GError **error)
 {
   const Settings *settings = &task->self->active;
   GcvJob *job = task->job;
   GcvCrfParams params = GCV_CRF_PARAMS_INIT;
-  GcvCrfClassMap map = { .confidence = (gfloat) settings->label_confidence };
+  GcvCrfClassMap map = { .confidence = (gfloat) settings->label_confidence,
+    .is_mask = settings->mode == GCV_LATTICE_MODE_MASK };
   GcvPicture target;
 
   if (GST_VIDEO_INFO_FORMAT (task->input->info) != GST_VIDEO_FORMAT_GRAY8)
     return gcv_fail (error, GCV_ERROR_INPUT,
-        "mode=crf takes a GRAY8 class map on its sink pad, not %s. Ask for "
+        "%s on its sink pad, not %s. Ask for "
         "video/x-raw,format=GRAY8 there; the picture goes to sink_guide",
+        map.is_mask ? "mode=mask takes a GRAY8 mask" : "mode=crf takes a GRAY8 class map",
         GST_VIDEO_INFO_NAME (task->input->info));
 
-  params.classes = settings->classes;
+  params.classes = map.is_mask ? 2 : settings->classes;
+  if (map.is_mask)
+    params.appearance_sigma_space = GCV_CRF_MASK_SIGMA_SPACE;
   params.iterations = settings->iterations;
   params.guide_channels = gcv_count_colors (task->guide.n_channels);
   params.smoothness_sigma = (gfloat) settings->smoothness_sigma;
@@ -142,6 +177,9 @@ refine_classes (const Task *task, GError **error)
   if (!map.bad_class || !gcv_frame_read (task->input, job, &map.classes, error)
       || !gcv_frame_write (task->target, job, &target, error))
     return 0;
+  if (!map.is_mask && !task->self->has_judged_classes
+      && !warn_of_mask (task->self, job, &map.classes, error))
+    return 0;
   *map.bad_class = 0;
 
   const guint vertices = gcv_crf_refine (
@@ -150,8 +188,8 @@ refine_classes (const Task *task, GError **error)
     return 0;
   if (*map.bad_class > 0)
     return gcv_fail (error, GCV_ERROR_INPUT,
-        "The class map holds class %u, but classes is %d. Raise classes, or mark such pixels as "
-        "unknown with 255",
+        "The class map holds class %u, but classes is %d. Raise classes, mark such pixels as "
+        "unknown with 255, or set mode=mask if this is a mask",
         *map.bad_class, settings->classes);
   return vertices;
 }
@@ -160,6 +198,7 @@ static guint (*const modes[]) (const Task *task, GError **error) = {
   [GCV_LATTICE_MODE_BILATERAL] = filter_picture,
   [GCV_LATTICE_MODE_DISPARITY] = refine_disparity,
   [GCV_LATTICE_MODE_CRF] = refine_classes,
+  [GCV_LATTICE_MODE_MASK] = refine_classes,
 };
 
 /* While an old output goes on, so does the one mode that can give it. */
@@ -177,13 +216,17 @@ static gboolean
 needs_partner (GcvPair *pair, const GstVideoInfo *info, gboolean has_guide_pad, GError **error)
 {
   GcvCudaPermuto *self = GCV_CUDA_PERMUTO (pair);
+  const gchar *cause = self->active.mode == GCV_LATTICE_MODE_CRF ? "mode=crf"
+      : self->active.mode == GCV_LATTICE_MODE_MASK               ? "mode=mask"
+      : self->active.wait_guide                                  ? "wait-guide=true"
+                                                                 : NULL;
 
-  if (has_guide_pad || (!self->active.wait_guide && self->active.mode != GCV_LATTICE_MODE_CRF))
+  if (has_guide_pad || !cause)
     return has_guide_pad;
   gcv_fail (error, GCV_ERROR_INPUT,
       "%s needs a guide, but sink_guide is not linked. Link the picture to it, through a queue if "
       "its pad appears late",
-      self->active.mode == GCV_LATTICE_MODE_CRF ? "mode=crf" : "wait-guide=true");
+      cause);
   return TRUE;
 }
 
@@ -194,6 +237,8 @@ arrange (GcvPair *pair, GcvFrame views[2], GError **error)
 
   if (!views[1].buffer)
     views[1] = views[0];
+  if (GCV_CUDA_PERMUTO (pair)->active.mode == GCV_LATTICE_MODE_MASK)
+    return TRUE;
 
   const GstVideoRectangle input = views[0].region, guide = views[1].region;
   if (upsamples ? guide.w >= input.w && guide.h >= input.h
@@ -220,6 +265,7 @@ release (GstElement *element)
   g_clear_pointer (&GCV_CUDA_PERMUTO (element)->bilateral, gcv_bilateral_free);
   g_clear_pointer (&GCV_CUDA_PERMUTO (element)->refiner, gcv_refiner_free);
   g_clear_pointer (&GCV_CUDA_PERMUTO (element)->crf, gcv_crf_free);
+  GCV_CUDA_PERMUTO (element)->has_judged_classes = FALSE;
 }
 
 static gboolean
@@ -281,6 +327,7 @@ install_properties (GcvCudaPermutoClass *klass)
     { GCV_LATTICE_MODE_BILATERAL, "Edge-preserving filter of the picture", "bilateral" },
     { GCV_LATTICE_MODE_DISPARITY, "Refine and fill the disparity meta", "disparity" },
     { GCV_LATTICE_MODE_CRF, "Dense CRF on a class map", "crf" },
+    { GCV_LATTICE_MODE_MASK, "Dense CRF on a soft mask", "mask" },
     { 0, NULL, NULL },
   };
   const GcvCrfParams crf = GCV_CRF_PARAMS_INIT;
@@ -294,6 +341,8 @@ install_properties (GcvCudaPermutoClass *klass)
       "In output pixels, from 0.1 (0: the mode's own)", 0, GCV_MAX_SIZE, 0);
   INSTALL (sigma_color, double, "sigma-color", "Colour sigma",
       "As a fraction of the range, from 0.001 (0: the mode's own)", 0, 1000, 0);
+  INSTALL (zero_is_hole, boolean, "zero-is-hole", "Zero is a hole",
+      "Bilateral: zeros of a grey picture, such as depth, are missing values", FALSE);
   INSTALL (classes, int, "classes", "Classes", "CRF: how many classes there are", 2,
       GCV_CRF_UNKNOWN, crf.classes);
   INSTALL (iterations, int, "iterations", "Iterations", "CRF: mean-field updates", 0, 100,
@@ -307,6 +356,9 @@ install_properties (GcvCudaPermutoClass *klass)
       "CRF: the weight of the term on position", 0, 1e6, crf.smoothness_weight);
   INSTALL (appearance_weight, double, "appearance-weight", "Appearance weight",
       "CRF: the weight of the term on position and colour", 0, 1e6, crf.appearance_weight);
+  INSTALL (max_fill, int, "max-fill", "Maximum fill",
+      "Disparity: holes wider and taller than this many pixels stay holes (-1: no limit)",
+      GCV_REFINER_FILL_ALL, GCV_MAX_SIZE, GCV_REFINER_FILL_ALL);
 #undef INSTALL
 }
 

@@ -20,6 +20,7 @@ G_DECLARE_FINAL_TYPE (GcvCudaSegtree, gcv_cuda_segtree, GCV, CUDA_SEGTREE, GcvFi
 
 typedef struct {
   GcvSegtreeParams params;
+  gdouble compactness;
   gboolean analytics_meta;
 } Settings;
 
@@ -48,6 +49,15 @@ allocate_results (
   return results->summary != NULL;
 }
 
+static void
+reset (GstElement *element)
+{
+  GcvCudaSegtree *self = GCV_CUDA_SEGTREE (element);
+
+  if (self->tree)
+    gcv_segtree_reset (self->tree);
+}
+
 static gboolean
 analyse (GstElement *element, GcvJob *job, const GcvFrame *view, GError **error)
 {
@@ -55,10 +65,13 @@ analyse (GstElement *element, GcvJob *job, const GcvFrame *view, GError **error)
   const gint width = view->region.w, height = view->region.h;
   GcvSegtreeResults results = { .struct_size = sizeof results };
   GcvPlane disparity = { 0 };
+  GcvSegtreeParams params = self->active.params;
   GcvPicture picture;
 
-  if (!GCV_ENSURE_ENGINE (
-          segtree, self->tree, job->backend, error, width, height, &self->active.params)
+  params.compactness = (gfloat) self->active.compactness;
+  if (GST_BUFFER_IS_DISCONT (view->buffer))
+    reset (element);
+  if (!GCV_ENSURE_ENGINE (segtree, self->tree, job->backend, error, width, height, &params)
       || !gcv_frame_read (view, job, &picture, error)
       || (gcv_buffer_get_disparity_meta (job->output)
           && !gcv_disparity_meta_read (job, GCV_PLANE_DISPARITY, width, height, &disparity, error)))
@@ -99,6 +112,7 @@ gcv_cuda_segtree_class_init (GcvCudaSegtreeClass *klass)
   gcv_core_class_set_outputs (
       &klass->parent_class.core, klass, GCV_OUTPUT_REGIONS, gcv_region_outputs, NULL);
   klass->parent_class.core.analyse = analyse;
+  klass->parent_class.core.reset = reset;
   klass->parent_class.core.release = release;
 
 #define INSTALL(field, ...) GCV_INSTALL (klass, GcvCudaSegtree, settings.field, __VA_ARGS__)
@@ -111,6 +125,11 @@ gcv_cuda_segtree_class_init (GcvCudaSegtreeClass *klass)
   INSTALL (params.min_size, int, "min-size", "Minimum size",
       "The fewest pixels in a region of the cut; it wins over regions", 0, G_MAXINT,
       initial.min_size);
+  INSTALL (compactness, double, "compactness", "Compactness",
+      "Makes the regions rounder and more alike in size, as in SLIC (0: off)", 0, 100,
+      initial.compactness);
+  INSTALL (params.temporal, boolean, "temporal", "Temporal",
+      "Regions keep their borders and numbers from frame to frame", initial.temporal);
   INSTALL (analytics_meta, boolean, "analytics-meta", "Analytics meta",
       "Also attach the cut as standard segmentation metadata (GStreamer 1.26)", FALSE);
 #undef INSTALL

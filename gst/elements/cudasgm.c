@@ -215,6 +215,7 @@ install_properties (GcvCudaSgmClass *klass)
     { GCV_CENSUS_FULL, "All neighbours (62 bits)", "full" },
     { GCV_CENSUS_QUADRANTS, "Those off the centre's row and column (48 bits)", "quadrants" },
     { GCV_CENSUS_SYMMETRIC, "Opposite pairs (31 bits)", "symmetric" },
+    { GCV_CENSUS_GRADIENT, "Some neighbours and the horizontal gradient (32 bits)", "gradient" },
     { 0, NULL, NULL },
   };
   const GcvSgmParams initial = GCV_SGM_PARAMS_INIT;

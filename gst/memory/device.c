@@ -31,7 +31,7 @@ choose_backend (GstElement *element, GcvBackend *backend, gint device_id, GError
         device_id);
 
   GST_ELEMENT_WARNING (element, RESOURCE, NOT_FOUND,
-      ("%s: running on the CPU, which is far slower", cause->message),
+      ("%s: running on the CPU, which takes longer and uses its cores", cause->message),
       ("backend=cpu silences this warning"));
   *backend = GCV_BACKEND_CPU;
   return TRUE;

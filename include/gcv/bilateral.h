@@ -18,6 +18,8 @@ G_BEGIN_DECLS
  * @input_height: likewise
  * @sigma_space: in output pixels, 0.1 to %GCV_MAX_SIZE
  * @sigma_color: as a fraction of the guide's range, 0.001 to 1000
+ * @zero_is_hole: for a grey input such as depth: zeros carry no weight, and the output is zero only
+ * where no other value is within reach
  */
 typedef struct {
   guint struct_size;
@@ -29,6 +31,7 @@ typedef struct {
   gint input_height;
   gfloat sigma_space;
   gfloat sigma_color;
+  gboolean zero_is_hole;
 } GcvBilateralParams;
 
 /**
@@ -38,7 +41,7 @@ typedef struct {
  */
 #define GCV_BILATERAL_PARAMS_INIT \
   { \
-    sizeof (GcvBilateralParams), 3, 8, 0, 8, 0, 0, 16, 0.125F \
+    sizeof (GcvBilateralParams), 3, 8, 0, 8, 0, 0, 16, 0.125F, FALSE \
   }
 
 typedef struct _GcvBilateral GcvBilateral;

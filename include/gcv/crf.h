@@ -75,6 +75,42 @@ GCV_API gboolean gcv_crf_infer (GcvCrf *crf, GcvPlane guide, const gfloat *score
     gfloat *probabilities, GcvPlane labels, GcvStream stream, GError **error);
 
 /**
+ * GcvMask:
+ * @struct_size: sizeof (GcvMask)
+ * @values: a #guint8 per pixel, from 0 for outside to 255 for inside
+ * @width: 1 to %GCV_MAX_SIZE, whatever the guide's is
+ * @height: likewise
+ * @confidence: the probability that a value of 0 or 255 is right, 0.001 to 1. Those between them
+ *   are in proportion.
+ */
+typedef struct {
+  guint struct_size;
+  GcvPlane values;
+  gint width;
+  gint height;
+  gdouble confidence;
+} GcvMask;
+
+/**
+ * GCV_CRF_MASK_SIGMA_SPACE:
+ *
+ * An `appearance_sigma_space` for masks. The default reaches so far that an object loses the parts
+ * whose colours the background has too.
+ */
+#define GCV_CRF_MASK_SIGMA_SPACE 8
+
+/**
+ * gcv_crf_refine_mask: (skip)
+ * @crf: a solver for 2 classes; see %GCV_CRF_MASK_SIGMA_SPACE
+ * @refined: receives the probability of being inside as a #guint8 for each pixel of the guide. It
+ *   may be the values of a @mask of that size.
+ *
+ * Fits a soft mask to the guide. It waits as gcv_crf_infer() does.
+ */
+GCV_API gboolean gcv_crf_refine_mask (GcvCrf *crf, GcvPlane guide, const GcvMask *mask,
+    GcvPlane refined, GcvStream stream, GError **error);
+
+/**
  * gcv_crf_free: (skip)
  * @crf: (nullable): the engine
  *

@@ -47,6 +47,7 @@ typedef struct {
  * @levels: 1 to %GCV_FAST_MAX_LEVELS
  * @orientation: measure each keypoint's angle
  * @scale_factor: from one level's size to the next's, 1.01 to 4
+ * @nonmax_levels: drop a corner that the level above or below has stronger
  */
 typedef struct {
   guint struct_size;
@@ -60,6 +61,9 @@ typedef struct {
   gint levels;
   gboolean orientation;
   gdouble scale_factor;
+  gboolean nonmax_levels;
+  /*< private >*/
+  guint reserved;
 } GcvFastParams;
 
 /**
@@ -69,7 +73,7 @@ typedef struct {
  */
 #define GCV_FAST_PARAMS_INIT \
   { \
-    sizeof (GcvFastParams), 8, 20, 9, TRUE, 0, 0, 1, 1, FALSE, 2.0 \
+    sizeof (GcvFastParams), 8, 20, 9, TRUE, 0, 0, 1, 1, FALSE, 2.0, FALSE, 0 \
   }
 
 typedef struct _GcvFast GcvFast;
@@ -86,7 +90,8 @@ GCV_API GcvFast *gcv_fast_new (
  * gcv_fast_configure: (skip)
  *
  * Changes the detector, on the same terms as gcv_sgm_configure(). Only a new size, sample size,
- * pyramid, `nonmax` or number of cells allocates. Call gcv_fast_get_capacity() again afterwards.
+ * pyramid, `nonmax`, `nonmax_levels` or number of cells allocates. Call gcv_fast_get_capacity()
+ * again afterwards.
  */
 GCV_API gboolean gcv_fast_configure (
     GcvFast *fast, gint width, gint height, const GcvFastParams *params, GError **error);

@@ -259,6 +259,7 @@ typedef enum {
   GCV_LATTICE_MODE_BILATERAL,
   GCV_LATTICE_MODE_DISPARITY,
   GCV_LATTICE_MODE_CRF,
+  GCV_LATTICE_MODE_MASK,
 } GcvLatticeMode;
 
 typedef struct _GcvLatticeMeta GcvLatticeMeta;
@@ -294,7 +295,8 @@ GCV_API GcvLatticeMode gcv_lattice_meta_get_mode (const GcvLatticeMeta *meta);
 /**
  * gcv_lattice_meta_get_vertex_count:
  *
- * Returns: the vertices of the lattice on position and colour, which time and memory follow
+ * Returns: the vertices of the lattice on position and colour, or the nodes of refinement by
+ *   planes. Time and memory follow them.
  */
 GCV_API guint gcv_lattice_meta_get_vertex_count (const GcvLatticeMeta *meta);
 

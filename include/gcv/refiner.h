@@ -6,20 +6,47 @@
 G_BEGIN_DECLS
 
 /**
+ * GCV_REFINER_FILL_ALL:
+ *
+ * As `max_fill`, fills holes of any width.
+ */
+#define GCV_REFINER_FILL_ALL (-1)
+
+/**
+ * GcvRefinement:
+ * @GCV_REFINEMENT_PLANES: fits slanted planes, fills holes from all sides, and leaves the empty
+ *   border of a rectified view empty
+ * @GCV_REFINEMENT_LATTICE: smooths on two permutohedral lattices, and fills every hole along its
+ *   row. It is slower and less accurate.
+ *
+ * How disparities are refined.
+ */
+typedef enum {
+  GCV_REFINEMENT_PLANES,
+  GCV_REFINEMENT_LATTICE,
+} GcvRefinement;
+
+/**
  * GcvRefinerParams:
  * @struct_size: set by %GCV_REFINER_PARAMS_INIT, so that fields can be appended
  * @guide_channels: samples in a guide pixel: 1 for grey, 3 for RGB, or 4 of which the last is
- * unused
+ *   unused
  * @guide_bit_depth: 8, or 9 to 16 for grey of 16-bit samples in host byte order
- * @min_disparity: the matcher's, within ±2047. A row with no match at all starts from it.
- * @sigma_space: in pixels, 0.1 to %GCV_MAX_SIZE
- * @sigma_color: as a fraction of the guide's range, 0.001 to 1000
+ * @min_disparity: the lowest disparity that the matcher searched, within ±2047
+ * @max_disparity: the highest. Planes are cut off at both.
+ * @method: the method
+ * @max_fill: for planes: a hole stays one where it is both wider and taller than this many pixels
+ * @sigma_space: for the lattice: in pixels, 0.1 to %GCV_MAX_SIZE
+ * @sigma_color: for the lattice: as a fraction of the guide's range, 0.001 to 1000
  */
 typedef struct {
   guint struct_size;
   gint guide_channels;
   gint guide_bit_depth;
   gint min_disparity;
+  gint max_disparity;
+  GcvRefinement method;
+  gint max_fill;
   gfloat sigma_space;
   gfloat sigma_color;
 } GcvRefinerParams;
@@ -31,7 +58,8 @@ typedef struct {
  */
 #define GCV_REFINER_PARAMS_INIT \
   { \
-    sizeof (GcvRefinerParams), 1, 8, 0, 3, 0.04F \
+    sizeof (GcvRefinerParams), 1, 8, 0, 2047, GCV_REFINEMENT_PLANES, GCV_REFINER_FILL_ALL, 3, \
+        0.04F \
   }
 
 typedef struct _GcvRefiner GcvRefiner;
@@ -47,8 +75,8 @@ GCV_API GcvRefiner *gcv_refiner_new (
 /**
  * gcv_refiner_configure: (skip)
  *
- * Changes the refiner, on the same terms as gcv_sgm_configure(). Only a new size, or a change
- * between a grey and a colour guide, allocates.
+ * Changes the refiner, on the same terms as gcv_sgm_configure(). Only a new size or method
+ * allocates, or for the lattice a change between a grey and a colour guide.
  */
 GCV_API gboolean gcv_refiner_configure (
     GcvRefiner *refiner, gint width, gint height, const GcvRefinerParams *params, GError **error);
@@ -58,12 +86,12 @@ GCV_API gboolean gcv_refiner_configure (
  * @guide: the rectified left view
  * @disparity: from gcv_sgm_match()
  * @confidence: from gcv_sgm_match()
- * @refined_disparity: receives a map with no holes; it must not overlap @disparity
+ * @refined_disparity: receives the result; it must not overlap @disparity
  * @refined_confidence: receives @confidence, but 1 for a pixel that was filled or moved by more
- * than a pixel
+ *   than a pixel, and 0 for a hole
  *
- * This builds two lattices, so with CUDA it waits for @stream, and then queues its last step there.
- * It allocates if a lattice is larger than any before.
+ * With CUDA, %GCV_REFINEMENT_PLANES only queues work on @stream. %GCV_REFINEMENT_LATTICE waits for
+ * @stream and then queues its last step, and allocates if a lattice is larger than any before.
  */
 GCV_API gboolean gcv_refiner_refine (GcvRefiner *refiner, GcvPlane guide, GcvPlane disparity,
     GcvPlane confidence, GcvPlane refined_disparity, GcvPlane refined_confidence, GcvStream stream,
@@ -72,7 +100,8 @@ GCV_API gboolean gcv_refiner_refine (GcvRefiner *refiner, GcvPlane guide, GcvPla
 /**
  * gcv_refiner_get_vertex_count: (skip)
  *
- * Returns: the vertices of the last frame's first lattice, which its time and memory grow with
+ * Returns: the nodes of the last frame's grid of planes, or the vertices of its first lattice. Time
+ *   and memory grow with them.
  */
 GCV_API guint gcv_refiner_get_vertex_count (const GcvRefiner *refiner);
 

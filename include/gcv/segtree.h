@@ -32,6 +32,8 @@ typedef enum {
  * @level: the level to cut at, or the last if there are fewer; -1 cuts by @regions
  * @regions: how many regions the cut has
  * @min_size: the fewest pixels in a region of the cut; it wins over @regions
+ * @compactness: 0 to 100: how much rounder and more alike in size the regions of the cut are made
+ * @temporal: the regions of the cut keep their borders and numbers from one picture to the next
  */
 typedef struct {
   guint struct_size;
@@ -40,6 +42,8 @@ typedef struct {
   gint level;
   gint regions;
   gint min_size;
+  gfloat compactness;
+  gboolean temporal;
 } GcvSegtreeParams;
 
 /**
@@ -49,7 +53,7 @@ typedef struct {
  */
 #define GCV_SEGTREE_PARAMS_INIT \
   { \
-    sizeof (GcvSegtreeParams), 3, GCV_SEGTREE_METRIC_REGION, -1, 400, 0 \
+    sizeof (GcvSegtreeParams), 3, GCV_SEGTREE_METRIC_REGION, -1, 400, 0, 0, FALSE \
   }
 
 /**
@@ -65,6 +69,8 @@ typedef struct {
  * @red: the mean colour
  * @green: the mean colour
  * @blue: the mean colour
+ * @age: with `temporal`, for how many pictures its number has stood for this region: 1 if it is
+ *   new. Otherwise 0.
  */
 typedef struct {
   guint32 area;
@@ -73,7 +79,9 @@ typedef struct {
   gfloat disparity;
   guint8 red, green, blue;
   /*< private >*/
-  guint8 reserved[5];
+  guint8 reserved[1];
+  /*< public >*/
+  guint32 age;
 } GcvRegion;
 
 /**
@@ -123,11 +131,21 @@ GCV_API GcvSegtree *gcv_segtree_new (
  * gcv_segtree_configure: (skip)
  *
  * Changes the segmenter, on the same terms as gcv_sgm_configure(). It allocates only for a new size
- * or `metric`, for a `min_size` that passes from 1 or less to more or back, and for a cut that can
- * have more regions than it has memory for. Call gcv_segtree_get_capacity() again afterwards.
+ * or `metric`, for a `min_size` that passes from 1 or less to more or back, for `temporal`, for
+ * a `compactness` that passes from 0 to more or back, and for a cut that can have more regions than
+ * it has memory for. Call gcv_segtree_get_capacity() again afterwards.
+ *
+ * A change of anything but `channels` also has the effect of gcv_segtree_reset().
  */
 GCV_API gboolean gcv_segtree_configure (
     GcvSegtree *tree, gint width, gint height, const GcvSegtreeParams *params, GError **error);
+
+/**
+ * gcv_segtree_reset: (skip)
+ *
+ * Forgets the last picture, so that with `temporal` the next one is cut as if it were the first.
+ */
+GCV_API void gcv_segtree_reset (GcvSegtree *tree);
 
 /**
  * gcv_segtree_get_capacity: (skip)
@@ -168,7 +186,8 @@ typedef struct {
  * gcv_segtree_new_for_graph: (skip)
  * @n_nodes: 1 to the square of %GCV_MAX_SIZE
  * @max_edges: up to 2^30
- * @params: `channels` and `metric` do not apply; `min_size` counts nodes
+ * @params: `channels` and `metric` do not apply; `min_size` counts nodes;
+ *   `compactness` and `temporal` are refused
  *
  * Makes a segmenter for weighted graphs, on the same terms as gcv_sgm_new(). The weight between two
  * regions is that of their lightest edge.

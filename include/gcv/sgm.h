@@ -30,6 +30,8 @@ G_BEGIN_DECLS
  * @GCV_CENSUS_FULL: all 62 neighbours
  * @GCV_CENSUS_QUADRANTS: the 48 off the centre's row and column
  * @GCV_CENSUS_SYMMETRIC: 31 opposite pairs
+ * @GCV_CENSUS_GRADIENT: 22 neighbours against the centre, and the horizontal gradient against 10
+ *   thresholds
  *
  * The comparisons made in a pixel's 9x7 window.
  */
@@ -38,6 +40,7 @@ typedef enum {
   GCV_CENSUS_FULL,
   GCV_CENSUS_QUADRANTS,
   GCV_CENSUS_SYMMETRIC,
+  GCV_CENSUS_GRADIENT,
 } GcvCensus;
 
 /**
@@ -83,7 +86,7 @@ typedef struct {
  */
 #define GCV_SGM_PARAMS_INIT \
   { \
-    sizeof (GcvSgmParams), 8, 128, 0, GCV_CENSUS_SPARSE, 4, GCV_SGM_TUNED, GCV_SGM_TUNED, \
+    sizeof (GcvSgmParams), 8, 128, 0, GCV_CENSUS_GRADIENT, 4, GCV_SGM_TUNED, GCV_SGM_TUNED, \
         GCV_SGM_TUNED, 5, TRUE, TRUE, TRUE, 100, 1 \
   }
 

@@ -31,7 +31,7 @@ GCV_API gboolean gcv_sgm_stages_configure (
 /**
  * gcv_sgm_stages_census: (skip)
  * @words: receives a word per pixel. The window's first comparison in raster order is its highest
- * bit.
+ * bit. With %GCV_CENSUS_GRADIENT, the 10 lowest bits are the gradient's.
  */
 GCV_API gboolean gcv_sgm_stages_census (
     GcvSgmStages *stages, GcvPlane view, guint64 *words, GcvStream stream, GError **error);

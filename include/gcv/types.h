@@ -64,6 +64,17 @@ typedef enum {
 GCV_API GQuark gcv_error_quark (void);
 
 /**
+ * gcv_limit_threads:
+ * @threads: how many may work on one call, the caller's included, or 0 for one on each core
+ *
+ * Limits the engines with %GCV_BACKEND_CPU that the calling thread runs from now on. They share one
+ * pool of threads, and give the same results with any number.
+ *
+ * Returns: the limit before
+ */
+GCV_API gint gcv_limit_threads (gint threads);
+
+/**
  * GcvStream:
  *
  * A `cudaStream_t` or `CUstream`. Backends on the host ignore it.

@@ -20,6 +20,7 @@ typedef struct {
 } Functions;
 
 static const Functions reference_functions = { gcv_detail_pixel_loop, gcv_survey_reference };
+static const Functions cpu_functions = { gcv_detail_pixel_threads, gcv_survey_on_threads };
 #if GCV_HAVE_CUDA
 static const Functions cuda_functions = { gcv_detail_pixel_launch, gcv_survey_launch };
 #endif
@@ -102,7 +103,7 @@ gcv_aligner_new (
     return NULL;
 
   self->functions
-      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
   gcv_monitor_reset (&self->monitor);
   plan_survey (self, width, height);
   if (!gcv_arena_init (&self->arena, backend, lay_out, self, error)

@@ -74,9 +74,21 @@ survey_cell (const GcvSurveyArgs *args, gint index)
   gcv_survey_conclude (args, index, block, block_cost (sought, flat), best, rival);
 }
 
+static void
+survey_cells (gconstpointer args, gint first, gint end)
+{
+  for (gint index = first; index < end; index++)
+    survey_cell (args, index);
+}
+
 GCV_ITEM_SIGNATURE (gcv_survey_reference, GcvSurveyArgs)
 {
-  for (gint index = 0; index < count; index++)
-    survey_cell (args, index);
+  survey_cells (args, 0, count);
+  return TRUE;
+}
+
+GCV_ITEM_SIGNATURE (gcv_survey_on_threads, GcvSurveyArgs)
+{
+  gcv_run_items (survey_cells, args, count);
   return TRUE;
 }

@@ -268,5 +268,6 @@ G_BEGIN_DECLS
 /* For each cell, once the details are there. */
 GCV_ITEM_SIGNATURE (gcv_survey_launch, GcvSurveyArgs);
 GCV_ITEM_SIGNATURE (gcv_survey_reference, GcvSurveyArgs);
+GCV_ITEM_SIGNATURE (gcv_survey_on_threads, GcvSurveyArgs);
 
 G_END_DECLS

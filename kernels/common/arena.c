@@ -1,11 +1,14 @@
+#define _DEFAULT_SOURCE
 #include "common/arena.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 #include "common/check.h"
 #include "common/device.h"
 
 #define ALIGNMENT 256
+#define HUGE_PAGE (2 << 20)
 
 gpointer
 gcv_host_alloc (gsize size, GError **error)
@@ -26,6 +29,18 @@ gcv_arena_take (GcvArena *arena, gsize size)
   return array;
 }
 
+GcvArenaParts
+gcv_arena_take_parts (GcvArena *arena, gsize size, gint count)
+{
+  return (GcvArenaParts){ gcv_arena_take (arena, size * count), size };
+}
+
+GcvArena
+gcv_arena_part (const GcvArenaParts *parts, gint index)
+{
+  return (GcvArena){ .data = parts->data + index * parts->size };
+}
+
 /* With zeros if @from is NULL. On a stream of its own, since the default one would wait for every
  * other, and a green context has no per-thread stream. */
 static gboolean
@@ -43,6 +58,25 @@ fill_on_device (gpointer to, gconstpointer from, gsize size, GError **error)
   return filled;
 }
 
+static guint8 *
+align (gpointer data, gsize alignment)
+{
+  return (guint8 *) data + -(guintptr) data % alignment;
+}
+
+static guint8 *
+allocate_on_host (GcvArena *arena, GError **error)
+{
+  arena->block = gcv_host_alloc (arena->size + ALIGNMENT, error);
+  if (!arena->block)
+    return NULL;
+  /* Columns and hash tables touch a new page at nearly every step. It is only advice. */
+  if (arena->size >= 2 * HUGE_PAGE)
+    madvise (
+        align (arena->block, HUGE_PAGE), (arena->size / HUGE_PAGE - 1) * HUGE_PAGE, MADV_HUGEPAGE);
+  return align (arena->block, ALIGNMENT);
+}
+
 gboolean
 gcv_arena_init (
     GcvArena *arena, GcvBackend backend, GcvArenaLayout layout, gpointer owner, GError **error)
@@ -51,8 +85,7 @@ gcv_arena_init (
 
   *arena = (GcvArena){ .backend = backend };
   layout (arena, owner);
-  arena->data
-      = on_device ? gcv_device_alloc (arena->size, error) : gcv_host_alloc (arena->size, error);
+  arena->data = on_device ? gcv_device_alloc (arena->size, error) : allocate_on_host (arena, error);
   if (!arena->data)
     return FALSE;
 
@@ -76,5 +109,6 @@ gcv_arena_clear (GcvArena *arena)
   if (gcv_backend_is_on_device (arena->backend))
     g_clear_pointer (&arena->data, gcv_device_free);
   else
-    g_clear_pointer (&arena->data, g_free);
+    g_clear_pointer (&arena->block, g_free);
+  arena->data = NULL;
 }

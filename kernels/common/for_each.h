@@ -1,13 +1,14 @@
 /* Runs a function, written once, over every pixel or item on any backend.
  *
  * For `void NAME (const ARGS *, gint x, gint y)` or `void NAME (const ARGS *, gint index)`, these
- * macros give the kernel and NAME_launch() in a CUDA file, and NAME_loop() in a C file. The two
- * have one signature, for an engine's tables. Code that has no engine calls NAME_everywhere(),
- * which picks the one that can reach the backend's memory. */
+ * macros give the kernel and NAME_launch() in a CUDA file. In a C file they give NAME_loop() for
+ * the reference and NAME_threads() for the CPU. The three have one signature, for an engine's
+ * tables. Code that has no engine calls NAME_everywhere(), which picks the backend's. */
 #pragma once
 
 #include "common/device.h"
 #include "common/inline.h"
+#include "common/threads.h"
 
 #define GCV_PIXEL_SIGNATURE(function, Args) \
   gboolean function (const Args *args, gint width, gint height, GcvStream stream, GError **error)
@@ -56,12 +57,24 @@
         name (args, x, y); \
     return TRUE; \
   } \
+  __attribute__ ((flatten)) static inline void name##_row (gconstpointer data, gint width, gint y) \
+  { \
+    const Args args = *(const Args *) data; \
+    for (gint x = 0; x < width; x++) \
+      name (&args, x, y); \
+  } \
+  static inline GCV_PIXEL_SIGNATURE (name##_threads, Args) \
+  { \
+    gcv_run_rows (name##_row, args, width, height); \
+    return TRUE; \
+  } \
   static inline gboolean name##_everywhere (GcvBackend backend, const Args *args, gint width, \
       gint height, GcvStream stream, GError **error) \
   { \
     if (gcv_backend_is_on_device (backend)) \
       return GCV_CUDA_CALL (name##_launch (args, width, height, stream, error)); \
-    return name##_loop (args, width, height, stream, error); \
+    return (backend == GCV_BACKEND_CPU ? name##_threads : name##_loop) ( \
+        args, width, height, stream, error); \
   }
 
 #define GCV_DEFINE_FOR_EACH_ITEM(name, Args) \
@@ -72,11 +85,24 @@
       name (args, index); \
     return TRUE; \
   } \
+  __attribute__ ((flatten)) static inline void name##_items ( \
+      gconstpointer data, gint first, gint end) \
+  { \
+    const Args args = *(const Args *) data; \
+    for (gint index = first; index < end; index++) \
+      name (&args, index); \
+  } \
+  static inline GCV_ITEM_SIGNATURE (name##_threads, Args) \
+  { \
+    gcv_run_items (name##_items, args, count); \
+    return TRUE; \
+  } \
   static inline gboolean name##_everywhere ( \
       GcvBackend backend, const Args *args, gint count, GcvStream stream, GError **error) \
   { \
     if (gcv_backend_is_on_device (backend)) \
       return GCV_CUDA_CALL (name##_launch (args, count, stream, error)); \
-    return name##_loop (args, count, stream, error); \
+    return (backend == GCV_BACKEND_CPU ? name##_threads : name##_loop) ( \
+        args, count, stream, error); \
   }
 #endif

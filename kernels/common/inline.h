@@ -74,13 +74,18 @@ gcv_count_bits (guint64 word)
 #endif
 }
 
-/* A maximum that any number of device threads may take at once. */
+/* A maximum that any number of threads may take at once. */
 GCV_INLINE void
 gcv_raise (guint32 *place, guint32 value)
 {
 #ifdef __CUDA_ARCH__
   atomicMax (place, value);
 #else
-  *place = MAX (*place, value);
+  guint32 seen = __atomic_load_n (place, __ATOMIC_RELAXED);
+
+  while (seen < value
+      && !__atomic_compare_exchange_n (
+          place, &seen, value, TRUE, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+    continue;
 #endif
 }

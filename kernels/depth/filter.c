@@ -5,13 +5,14 @@
 #include "common/check.h"
 #include "common/engine.h"
 #include "common/trace.h"
-#include "depth/filter_pixel.h"
+#include "depth/cpu.h"
 
 typedef struct {
   GCV_PIXEL_SIGNATURE ((*filter), GcvDepthFilterArgs);
 } Functions;
 
 static const Functions reference_functions = { gcv_depth_filter_pixel_loop };
+static const Functions cpu_functions = { gcv_depth_filter_row_threads };
 #if GCV_HAVE_CUDA
 static const Functions cuda_functions = { gcv_depth_filter_pixel_launch };
 #endif
@@ -102,7 +103,7 @@ gcv_depth_filter_new (
       || !gcv_arena_init (&self->arena, backend, lay_out, &self->args, error))
     return NULL;
   self->functions
-      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
   return g_steal_pointer (&self);
 }
 

@@ -15,11 +15,9 @@
 /* Of the sum of nine differences: well above a camera's noise. */
 #define GCV_MAX_STILL_CHANGE (9 * 12)
 
-typedef struct {
-  gint32 mean : 24;
-  /* How many more frames without a match it outlives. If negative, there is no mean. */
-  gint32 life : 8;
-} GcvDepthMemory;
+/* A mean * 256, plus in the low byte how many more frames without a match it outlives. If that is
+ * negative, there is no mean. */
+typedef gint32 GcvDepthMemory;
 
 typedef struct {
   gint width, height;
@@ -39,28 +37,34 @@ gcv_depth_at (const GcvDepthFilterArgs *args, gint x, gint y)
       : GCV_DISPARITY_HOLE;
 }
 
-/* Whether the surface that lies along (@dx, @dy), continued in a straight line, meets the pixel. */
+/* Whether a surface, continued in a straight line from @beyond through @beside, meets a pixel. The
+ * rules that take values do not branch, so that loops of them become vector instructions. */
 GCV_INLINE gboolean
-gcv_depth_continues (const GcvDepthFilterArgs *args, gint x, gint y, gint dx, gint dy)
+gcv_depth_continues (gint beyond, gint beside, gint disparity)
 {
-  const gint beyond = gcv_depth_at (args, x + 2 * dx, y + 2 * dy);
-  const gint continued = 2 * gcv_depth_at (args, x + dx, y + dy) - beyond;
+  const gboolean meets = gcv_distance (2 * beside - beyond, disparity) <= GCV_SURFACE_STEP;
 
-  return beyond != GCV_DISPARITY_HOLE
-      && gcv_distance (continued, gcv_depth_at (args, x, y)) <= GCV_SURFACE_STEP;
+  return meets & (beyond != GCV_DISPARITY_HOLE);
+}
+
+/* For the middle one of five disparities along a line. */
+GCV_INLINE gboolean
+gcv_depth_is_on_ramp (gint first, gint before, gint disparity, gint after, gint last)
+{
+  const gint far = MIN (before, after), near = MAX (before, after);
+  const gboolean is_between = MIN (disparity - far, near - disparity) > GCV_SURFACE_STEP,
+                 continues = gcv_depth_continues (last, after, disparity)
+      | gcv_depth_continues (first, before, disparity);
+
+  return is_between & (far != GCV_DISPARITY_HOLE) & (continues == FALSE);
 }
 
 GCV_INLINE gboolean
 gcv_depth_flies (const GcvDepthFilterArgs *args, gint x, gint y, gint dx, gint dy)
 {
-  const gint disparity = gcv_depth_at (args, x, y);
-  const gint before = gcv_depth_at (args, x - dx, y - dy),
-             after = gcv_depth_at (args, x + dx, y + dy);
-  const gint far = MIN (before, after), near = MAX (before, after);
-
-  return far != GCV_DISPARITY_HOLE && disparity - far > GCV_SURFACE_STEP
-      && near - disparity > GCV_SURFACE_STEP && !gcv_depth_continues (args, x, y, dx, dy)
-      && !gcv_depth_continues (args, x, y, -dx, -dy);
+  return gcv_depth_is_on_ramp (gcv_depth_at (args, x - 2 * dx, y - 2 * dy),
+      gcv_depth_at (args, x - dx, y - dy), gcv_depth_at (args, x, y),
+      gcv_depth_at (args, x + dx, y + dy), gcv_depth_at (args, x + 2 * dx, y + 2 * dy));
 }
 
 GCV_INLINE gboolean
@@ -79,28 +83,38 @@ gcv_depth_view_is_still (const GcvDepthFilterArgs *args, gint x, gint y)
   return change <= GCV_MAX_STILL_CHANGE;
 }
 
+GCV_INLINE GcvDepthMemory
+gcv_depth_update (GcvDepthMemory memory, gboolean is_still, gint disparity)
+{
+  const gint mean = memory >> 8, step = disparity * GCV_MEAN_SCALE - mean;
+  const gboolean holds = is_still & !(memory & 0x80),
+                 is_near = holds & (ABS (step) <= GCV_SURFACE_STEP * GCV_MEAN_SCALE);
+  const gint bridged = (memory & ~0xff) | ((holds ? memory - 1 : -1) & 0xff),
+             matched = (mean + (is_near ? step / 3 : step)) * 256 + GCV_MAX_BRIDGED_FRAMES;
+
+  return disparity == GCV_DISPARITY_HOLE ? bridged : matched;
+}
+
+GCV_INLINE gint
+gcv_depth_recall (GcvDepthMemory memory)
+{
+  const gint mean = memory >> 8,
+             rounded = (mean + (mean < 0 ? -1 : 1) * GCV_MEAN_SCALE / 2) / GCV_MEAN_SCALE;
+
+  return memory & 0x80 ? GCV_DISPARITY_HOLE : rounded;
+}
+
 /* Takes in this frame's @disparity, and gives the steady one. */
 GCV_INLINE gint
 gcv_depth_remember (const GcvDepthFilterArgs *args, gint x, gint y, gint disparity)
 {
   GcvDepthMemory *place = &args->memories[(gsize) y * args->width + x];
-  GcvDepthMemory memory = *place;
-  const gboolean holds
-      = args->remembers && memory.life >= 0 && gcv_depth_view_is_still (args, x, y);
+  const GcvDepthMemory memory = gcv_depth_update (
+      *place, args->remembers && gcv_depth_view_is_still (args, x, y), disparity);
 
-  if (disparity == GCV_DISPARITY_HOLE) {
-    memory.life = holds ? memory.life - 1 : -1;
-  } else {
-    const gint step = disparity * GCV_MEAN_SCALE - memory.mean;
-
-    memory.mean += holds && ABS (step) <= GCV_SURFACE_STEP * GCV_MEAN_SCALE ? step * 2 / 5 : step;
-    memory.life = GCV_MAX_BRIDGED_FRAMES;
-  }
   *place = memory;
   GCV_ROW (guint8, args->kept_view, y)[x] = gcv_gray_at (args->view, 8, x, y);
-  if (memory.life < 0)
-    return GCV_DISPARITY_HOLE;
-  return (memory.mean + (memory.mean < 0 ? -1 : 1) * GCV_MEAN_SCALE / 2) / GCV_MEAN_SCALE;
+  return gcv_depth_recall (memory);
 }
 
 GCV_INLINE void

@@ -216,7 +216,7 @@ __launch_bounds__ (threads) detect_kernel (const __grid_constant__ GcvFastWorksp
   int corners = 0;
   if (threadIdx.x < tile_height && y < level.height) {
     const unsigned *row = &patch.mask[threadIdx.x * tile_words];
-    *reinterpret_cast<uint4 *> (&out.mask[y * out.row_words + tile_x / 32])
+    *reinterpret_cast<uint4 *> (&out.detected[y * out.row_words + tile_x / 32])
         = make_uint4 (row[0], row[1], row[2], row[3]);
     corners = __popc (row[0]) + __popc (row[1]) + __popc (row[2]) + __popc (row[3]);
     if (corners > 0)

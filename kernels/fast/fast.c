@@ -3,6 +3,7 @@
 #include "common/check.h"
 #include "common/engine.h"
 #include "common/trace.h"
+#include "fast/cpu.h"
 #include "fast/reference.h"
 #include "fast/workspace.h"
 
@@ -19,24 +20,44 @@ struct _GcvFast {
   GcvArena arena;
   /* Holds the config for all backends. */
   GcvFastWorkspace work;
-  GcvFastReference reference;
+  GcvFastSelection selection;
+  /* For the reference. */
+  gint16 *strengths;
 };
 
 static void
 reference_lay_out (GcvFast *fast, GcvArena *arena)
 {
-  gcv_fast_reference_layout (&fast->reference, &fast->work.config, arena);
+  const GcvFastConfig *config = &fast->work.config;
+
+  gcv_fast_selection_layout (&fast->selection, config, arena);
+  fast->strengths = GCV_ARENA_NEW (arena, gint16, (gsize) config->width * config->height);
 }
 
 static gboolean
 reference_detect (
     const GcvFast *fast, const GcvFastResults *results, GcvStream stream, GError **error)
 {
-  gcv_fast_reference_detect (&fast->reference, &fast->work.config, results);
+  gcv_fast_reference_detect (&fast->selection, fast->strengths, &fast->work.config, results);
   return TRUE;
 }
 
 static const Functions reference_functions = { reference_lay_out, reference_detect };
+
+static void
+cpu_lay_out (GcvFast *fast, GcvArena *arena)
+{
+  gcv_fast_selection_layout (&fast->selection, &fast->work.config, arena);
+}
+
+static gboolean
+cpu_detect (const GcvFast *fast, const GcvFastResults *results, GcvStream stream, GError **error)
+{
+  gcv_fast_cpu_detect (&fast->selection, &fast->work.config, results);
+  return TRUE;
+}
+
+static const Functions cpu_functions = { cpu_lay_out, cpu_detect };
 
 #if GCV_HAVE_CUDA
 static void
@@ -114,7 +135,7 @@ gcv_fast_new (
 
   g_autoptr (GcvFast) fast = g_new0 (GcvFast, 1);
   fast->functions
-      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
   fast->work.config = config;
   return gcv_arena_init (&fast->arena, backend, lay_out, fast, error) ? g_steal_pointer (&fast)
                                                                       : NULL;
@@ -128,7 +149,8 @@ needs_same_memory (const GcvFastConfig *a, const GcvFastConfig *b)
   return a->width == b->width && a->height == b->height
       && gcv_sample_size (a->params.bit_depth) == gcv_sample_size (b->params.bit_depth)
       && a->params.levels == b->params.levels && a->params.scale_factor == b->params.scale_factor
-      && a->params.nonmax == b->params.nonmax && gcv_fast_cell_count (a) == gcv_fast_cell_count (b);
+      && a->params.nonmax == b->params.nonmax && a->params.nonmax_levels == b->params.nonmax_levels
+      && gcv_fast_cell_count (a) == gcv_fast_cell_count (b);
 }
 
 gboolean

@@ -55,10 +55,43 @@ gcv_fast_strength (const GcvFastParams *params, gint contrast)
                        : MIN ((contrast - 1) >> (params->bit_depth - 8), GCV_FAST_MAX_STRENGTH);
 }
 
+/* -1 where there is no corner. The pixel has a whole ring. */
+GCV_INLINE gint
+gcv_fast_strength_at (const GcvFastParams *params, const GcvFastLevel *level, gint x, gint y)
+{
+  const gint centre = gcv_gray_at (level->gray, params->bit_depth, x, y);
+  gint differences[2 * GCV_FAST_RING], contrast = 0;
+
+  for (gint i = 0; i < GCV_FAST_RING; i++)
+    differences[i] = differences[i + GCV_FAST_RING]
+        = gcv_gray_at (
+              level->gray, params->bit_depth, x + gcv_fast_ring_dx (i), y + gcv_fast_ring_dy (i))
+        - centre;
+
+  for (gint first = 0; first < GCV_FAST_RING; first++) {
+    gint brighter_by = G_MAXINT, darker_by = G_MAXINT;
+
+    for (gint i = first; i < first + params->arc_length; i++) {
+      brighter_by = MIN (brighter_by, differences[i]);
+      darker_by = MIN (darker_by, -differences[i]);
+    }
+    contrast = MAX (contrast, MAX (brighter_by, darker_by));
+  }
+
+  const gint strength = gcv_fast_strength (params, contrast);
+  return strength >= params->threshold ? strength : -1;
+}
+
 GCV_INLINE gboolean
 gcv_fast_has_cells (const GcvFastParams *params)
 {
   return params->cell_size > 0 && params->max_per_cell > 0;
+}
+
+GCV_INLINE gboolean
+gcv_fast_compares_levels (const GcvFastConfig *config)
+{
+  return config->params.nonmax_levels && config->n_levels > 1;
 }
 
 GCV_INLINE gsize

@@ -35,6 +35,9 @@ gcv_fast_workspace_layout (GcvFastWorkspace *work, GcvArena *arena)
       .first_tile = work->tiles,
       .row_words = tiles_across * GCV_FAST_TILE_WIDTH / 32 };
     work->masks[i].mask = GCV_ARENA_NEW (arena, guint32, pixels / 32);
+    work->masks[i].detected = gcv_fast_compares_levels (&work->config)
+        ? GCV_ARENA_NEW (arena, guint32, pixels / 32)
+        : work->masks[i].mask;
     work->masks[i].strengths = GCV_ARENA_NEW (arena, guint8, pixels);
     work->rows += level->height;
     work->tiles += tiles_across * gcv_div_up (level->height, GCV_FAST_TILE_HEIGHT);
@@ -54,6 +57,8 @@ gcv_fast_launch (
   if (work->tiles > 0) {
     gcv_fast_launch_pyramid (work, stream);
     gcv_fast_launch_detect (work, stream);
+    if (gcv_fast_compares_levels (&work->config))
+      gcv_fast_launch_compare_levels (work, stream);
     if (gcv_fast_has_cells (params))
       gcv_fast_launch_cull_cells (work, stream);
     if (params->max_corners > 0)

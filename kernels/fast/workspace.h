@@ -23,6 +23,8 @@ typedef struct {
   /* A bit for each pixel, and a strength for each set bit. */
   guint32 *mask;
   guint8 *strengths;
+  /* The mask as the detector writes it. It is `mask` itself unless the levels are compared. */
+  guint32 *detected;
 } GcvFastMask;
 
 /* All but `listed` are zero between frames. */
@@ -65,6 +67,7 @@ gboolean gcv_fast_launch (
 
 void gcv_fast_launch_pyramid (const GcvFastWorkspace *work, GcvStream stream);
 void gcv_fast_launch_detect (const GcvFastWorkspace *work, GcvStream stream);
+void gcv_fast_launch_compare_levels (const GcvFastWorkspace *work, GcvStream stream);
 void gcv_fast_launch_cull_cells (const GcvFastWorkspace *work, GcvStream stream);
 void gcv_fast_launch_cull_frame (const GcvFastWorkspace *work, GcvStream stream);
 void gcv_fast_launch_list (

@@ -99,23 +99,30 @@ follow_on_level (const GcvFlowArgs *args, gint level, SampleFunction read, GcvFl
   gcv_flow_end_level (point, level, state, start);
 }
 
-static gboolean
-follow_all (const GcvFlowArgs *args, gint count, SampleFunction read)
+static void
+follow_points (const GcvFlowArgs *args, gint first, gint end, SampleFunction read)
 {
-  for (GcvFlowPoint *point = args->points; point < args->points + count; point++)
+  for (GcvFlowPoint *point = args->points + first; point < args->points + end; point++)
     for (gint level = args->from.n_levels - 1; level >= 0 && point->is_alive; level--)
       follow_on_level (args, level, read, point);
-  return TRUE;
 }
 
 static GCV_ITEM_SIGNATURE (follow_on_reference, GcvFlowArgs)
 {
-  return follow_all (args, count, sample);
+  follow_points (args, 0, count, sample);
+  return TRUE;
+}
+
+static void
+follow_by_rows (gconstpointer args, gint first, gint end)
+{
+  follow_points (args, first, end, sample_by_rows);
 }
 
 static GCV_ITEM_SIGNATURE (follow_on_cpu, GcvFlowArgs)
 {
-  return follow_all (args, count, sample_by_rows);
+  gcv_run_items (follow_by_rows, args, count);
+  return TRUE;
 }
 
 typedef struct {

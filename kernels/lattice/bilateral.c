@@ -40,6 +40,10 @@ read_params (GcvBilateralParams *params, gint width, gint height, const GcvBilat
       || !gcv_check_sigmas (sigmas_of (params), error))
     return FALSE;
 
+  if (params->zero_is_hole && params->channels != 1)
+    return gcv_fail (error, GCV_ERROR_SETTINGS,
+        "zero-is-hole is for a grey input such as depth, but this one has colour. Give the depth "
+        "picture as the input and the colour picture as the guide");
   if (params->input_width == 0)
     params->input_width = width;
   if (params->input_height == 0)
@@ -96,7 +100,8 @@ gcv_bilateral_filter_picture (GcvBilateral *bilateral, const GcvPicture *input,
   const GcvBilateralParams *params = &bilateral->params;
   const GcvGuide features
       = { .picture = *guide, .colors = guide_colors_of (params), .sigmas = sigmas_of (params) };
-  const GcvGuidedValues values = { .picture = *input, .target = *output };
+  const GcvGuidedValues values
+      = { .picture = *input, .target = *output, .zero_is_hole = params->zero_is_hole };
 
   bilateral->vertex_count
       = gcv_guided_filter (bilateral->filter, &features, &values, stream, error);

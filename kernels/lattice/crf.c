@@ -5,8 +5,8 @@
 #include "common/check.h"
 #include "common/engine.h"
 #include "common/trace.h"
-#include "lattice/crf_pixel.h"
-#include "lattice/guided_pixel.h"
+#include "lattice/lattice.h"
+#include "lattice/pixels_cpu.h"
 
 #define MAX_BATCH 32
 #define MAX_SIGMA 1e6
@@ -24,6 +24,8 @@ typedef struct {
 
 static const Functions reference_functions = { gcv_feature_pixel_loop, gcv_crf_fill_ones_loop,
   gcv_crf_invert_norm_loop, gcv_crf_update_loop };
+static const Functions cpu_functions = { gcv_feature_row_threads, gcv_crf_fill_ones_threads,
+  gcv_crf_invert_norm_threads, gcv_crf_update_row_threads };
 #if GCV_HAVE_CUDA
 static const Functions cuda_functions = { gcv_feature_pixel_launch, gcv_crf_fill_ones_launch,
   gcv_crf_invert_norm_launch, gcv_crf_update_launch };
@@ -102,14 +104,14 @@ gcv_crf_new (
 
   params = &crf->params;
   crf->functions
-      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
   crf->args = (GcvCrfArgs){ .width = width, .height = height };
   derive_args (crf);
   for (gint term = 0; term < GCV_CRF_TERMS; term++) {
     const GcvLatticeParams lattice
         = { sizeof lattice, 2 + colors_of (crf, term), MIN (params->classes, MAX_BATCH), FALSE };
 
-    crf->lattices[term] = gcv_lattice_new (backend, width * height, &lattice, error);
+    crf->lattices[term] = gcv_lattice_new_for_picture (backend, width, height, &lattice, error);
     if (!crf->lattices[term])
       return NULL;
   }
@@ -217,6 +219,42 @@ gcv_crf_refine (GcvCrf *crf, const GcvPicture *guide, const GcvCrfClassMap *map,
   return solve (crf, guide, &args, stream, error)
       ? gcv_lattice_get_vertex_count (crf->lattices[GCV_CRF_APPEARANCE])
       : 0;
+}
+
+gboolean
+gcv_crf_refine_mask (GcvCrf *crf, GcvPlane guide, const GcvMask *mask, GcvPlane refined,
+    GcvStream stream, GError **error)
+{
+  g_return_val_if_fail (crf != NULL, FALSE);
+
+  GcvMask given = { .struct_size = sizeof given };
+  GcvCrfClassMap map = { .is_mask = TRUE };
+  GcvPicture picture;
+
+  if (crf->params.classes != 2)
+    return gcv_fail (
+        error, GCV_ERROR_SETTINGS, "classes is %d, but must be 2 for a mask", crf->params.classes);
+  if (!gcv_read_params (&given, mask, error) || !gcv_check_size (given.width, given.height, error)
+      || !gcv_check_real ("confidence", given.confidence, 0.001, 1, error)
+      || !gcv_picture_wrap_full (
+          &map.classes, "mask", given.values, given.width, given.height, 1, 8, error)
+      || !gcv_picture_wrap_full (&picture, "guide", guide, crf->args.width, crf->args.height,
+          crf->params.guide_channels, 8, error)
+      || !gcv_check_plane ("refined", refined, crf->args.width, 1, error))
+    return FALSE;
+
+  map.confidence = (gfloat) given.confidence;
+  return gcv_crf_refine (crf, &picture, &map, refined, stream, error) > 0;
+}
+
+gboolean
+gcv_crf_survey (GcvBackend backend, const GcvPicture *classes, guint8 *columns, GcvStream stream,
+    GError **error)
+{
+  GcvCrfSurveyArgs args = { .classes = *classes };
+
+  args.columns = columns;
+  return gcv_crf_survey_column_everywhere (backend, &args, classes->width, stream, error);
 }
 
 void

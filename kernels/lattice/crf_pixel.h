@@ -54,6 +54,33 @@ typedef struct {
   gfloat own, other;
 } GcvCrfUnary;
 
+/* Where the centre of a pixel of the guide lies among the centres of the mask's. */
+GCV_INLINE gfloat
+gcv_mask_position (gint position, gint guide_length, gint mask_length)
+{
+  return (gfloat) MAX ((2 * position + 1) * mask_length - guide_length, 0)
+      / (gfloat) (2 * guide_length);
+}
+
+/* Bilinear, from 0 to 1. */
+GCV_INLINE gfloat
+gcv_mask_at (const GcvCrfArgs *args, gint x, gint y)
+{
+  const GcvPicture *mask = &args->map.classes;
+  const gfloat at_x = gcv_mask_position (x, args->width, mask->width),
+               at_y = gcv_mask_position (y, args->height, mask->height);
+  const gint left = (gint) at_x, top = (gint) at_y;
+  gfloat rows[2];
+
+  for (gint i = 0; i < 2; i++) {
+    const gint row = MIN (top + i, mask->height - 1), first = gcv_read_gray (mask, left, row),
+               second = gcv_read_gray (mask, MIN (left + 1, mask->width - 1), row);
+
+    rows[i] = (gfloat) first + (at_x - (gfloat) left) * (gfloat) (second - first);
+  }
+  return (rows[0] + (at_y - (gfloat) top) * (rows[1] - rows[0])) / G_MAXUINT8;
+}
+
 GCV_INLINE GcvCrfUnary
 gcv_crf_unary (const GcvCrfArgs *args, gint x, gint y)
 {
@@ -71,6 +98,15 @@ gcv_crf_unary (const GcvCrfArgs *args, gint x, gint y)
     return unary;
   }
 
+  if (args->map.is_mask) {
+    const gfloat share = gcv_mask_at (args, x, y), trust = args->map.confidence;
+
+    unary.label = 1;
+    unary.own = logf (share * trust + (1 - share) * (1 - trust));
+    unary.other = logf (share * (1 - trust) + (1 - share) * trust);
+    return unary;
+  }
+
   const GcvPicture *map = &args->map.classes;
   unary.label = gcv_read_gray (
       map, gcv_nearest (x, args->width, map->width), gcv_nearest (y, args->height, map->height));
@@ -79,7 +115,7 @@ gcv_crf_unary (const GcvCrfArgs *args, gint x, gint y)
   if (unary.label >= args->classes)
     unary.other = 0;
   if (unary.label >= args->classes && unary.label != GCV_CRF_UNKNOWN)
-    *args->map.bad_class = unary.label;
+    gcv_raise (args->map.bad_class, unary.label);
   return unary;
 }
 
@@ -120,8 +156,34 @@ gcv_crf_update (const GcvCrfArgs *args, gint x, gint y)
       args->probabilities[pixel * args->pixel_stride + c * args->class_stride] = probability;
     }
   }
-  if (args->is_last && args->labels.data)
-    GCV_ROW (guint8, args->labels, y)[x] = label;
+  if (!args->is_last || !args->labels.data)
+    return;
+
+  guint8 *row = GCV_ROW (guint8, args->labels, y);
+  row[x]
+      = args->map.is_mask ? (gint) rintf (G_MAXUINT8 * expf (first[1] - greatest) / total) : label;
 }
 
 GCV_DEFINE_FOR_EACH_PIXEL (gcv_crf_update, GcvCrfArgs)
+
+typedef struct {
+  GcvPicture classes;
+  guint8 *columns;
+} GcvCrfSurveyArgs;
+
+GCV_INLINE void
+gcv_crf_survey_column (const GcvCrfSurveyArgs *args, gint x)
+{
+  guint8 flags = 0;
+
+  for (gint y = 0; y < args->classes.height; y++) {
+    const gint label = gcv_read_gray (&args->classes, x, y);
+
+    flags |= label == 0            ? GCV_CRF_HAS_ZERO
+        : label == GCV_CRF_UNKNOWN ? GCV_CRF_HAS_UNKNOWN
+                                   : GCV_CRF_HAS_OTHER;
+  }
+  args->columns[x] = flags;
+}
+
+GCV_DEFINE_FOR_EACH_ITEM (gcv_crf_survey_column, GcvCrfSurveyArgs)

@@ -3,7 +3,8 @@
 #include "common/check.h"
 #include "common/engine.h"
 #include "common/trace.h"
-#include "lattice/guided_pixel.h"
+#include "lattice/lattice.h"
+#include "lattice/pixels_cpu.h"
 #include "lattice/tiles.h"
 
 typedef struct {
@@ -12,6 +13,10 @@ typedef struct {
   void (*clear) (GcvGuided *self);
   guint (*filter) (GcvGuided *self, const GcvGuide *guide, const GcvGuidedValues *values,
       GcvStream stream, GError **error);
+  /* On the host. */
+  GCV_PIXEL_SIGNATURE ((*write_features), GcvFeatureArgs);
+  GCV_PIXEL_SIGNATURE ((*load_values), GcvValueArgs);
+  GCV_PIXEL_SIGNATURE ((*store_values), GcvValueArgs);
 } Functions;
 
 struct _GcvGuided {
@@ -20,17 +25,17 @@ struct _GcvGuided {
   gint width, height;
   GcvTiles *tiles;
 
-  /* The reference uses the general lattice. Its scratch holds the features, and then the values. */
+  /* The host uses the general lattice. Its scratch holds the features, and then the values. */
   GcvLattice *lattice;
   gfloat *scratch;
 };
 
 static gboolean
-reference_init (GcvGuided *self, GcvBackend backend, const GcvLatticeParams *params, GError **error)
+host_init (GcvGuided *self, GcvBackend backend, const GcvLatticeParams *params, GError **error)
 {
   const gint pixels = self->width * self->height;
 
-  self->lattice = gcv_lattice_new (backend, pixels, params, error);
+  self->lattice = gcv_lattice_new_for_picture (backend, self->width, self->height, params, error);
   if (self->lattice)
     self->scratch = gcv_host_alloc (
         sizeof (gfloat) * pixels * MAX (params->n_features, params->batch_channels), error);
@@ -38,36 +43,34 @@ reference_init (GcvGuided *self, GcvBackend backend, const GcvLatticeParams *par
 }
 
 static void
-reference_clear (GcvGuided *self)
+host_clear (GcvGuided *self)
 {
   gcv_lattice_free (self->lattice);
   g_free (self->scratch);
 }
 
 static guint
-reference_filter (GcvGuided *self, const GcvGuide *guide, const GcvGuidedValues *values,
+host_filter (GcvGuided *self, const GcvGuide *guide, const GcvGuidedValues *values,
     GcvStream stream, GError **error)
 {
-  const gint channels = self->params.n_channels, width = self->width;
-  const gint picture_pixels = values->array ? 0 : width * self->height;
+  const Functions *functions = self->functions;
+  const gint width = self->width, picture_rows = values->array ? 0 : self->height;
   const GcvFeatureArgs features = { gcv_feature_rule (guide), self->scratch };
-  gfloat *array = values->array ? values->array : self->scratch;
+  const GcvValueArgs args
+      = { *values, self->params.n_channels, values->array ? values->array : self->scratch };
+  const gboolean done = functions->write_features (&features, width, self->height, stream, error)
+      && gcv_lattice_build (self->lattice, self->scratch, stream, error)
+      && functions->load_values (&args, width, picture_rows, stream, error)
+      && gcv_lattice_filter (self->lattice, args.array, args.array, args.channels, 0, stream, error)
+      && functions->store_values (&args, width, picture_rows, stream, error);
 
-  if (!gcv_feature_pixel_loop (&features, width, self->height, stream, error)
-      || !gcv_lattice_build (self->lattice, self->scratch, stream, error))
-    return 0;
-
-  for (gint i = 0; i < picture_pixels; i++)
-    gcv_load_pixel_values (values, channels, i % width, i / width, array + (gsize) i * channels);
-  if (!gcv_lattice_filter (self->lattice, array, array, channels, 0, stream, error))
-    return 0;
-  for (gint i = 0; i < picture_pixels; i++)
-    gcv_store_pixel_values (values, (GcvFiltered){ array + (gsize) i * channels, channels, width },
-        i % width, i / width);
-  return gcv_lattice_get_vertex_count (self->lattice);
+  return done ? gcv_lattice_get_vertex_count (self->lattice) : 0;
 }
 
-static const Functions reference_functions = { reference_init, reference_clear, reference_filter };
+static const Functions reference_functions = { host_init, host_clear, host_filter,
+  gcv_feature_pixel_loop, gcv_load_values_pixel_loop, gcv_store_values_pixel_loop };
+static const Functions cpu_functions = { host_init, host_clear, host_filter,
+  gcv_feature_row_threads, gcv_load_values_row_threads, gcv_store_values_row_threads };
 
 #if GCV_HAVE_CUDA
 static gboolean
@@ -90,7 +93,8 @@ cuda_filter (GcvGuided *self, const GcvGuide *guide, const GcvGuidedValues *valu
   return gcv_tiles_filter (self->tiles, guide, values, stream, error);
 }
 
-static const Functions cuda_functions = { cuda_init, cuda_clear, cuda_filter };
+static const Functions cuda_functions
+    = { .init = cuda_init, .clear = cuda_clear, .filter = cuda_filter };
 #endif
 
 gboolean
@@ -111,7 +115,7 @@ gcv_guided_new (
 
   *self = (GcvGuided){ .params = *params, .width = width, .height = height };
   self->functions
-      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
   return self->functions->init (self, backend, &lattice, error) ? g_steal_pointer (&self) : NULL;
 }
 

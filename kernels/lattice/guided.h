@@ -41,6 +41,8 @@ typedef struct {
   gfloat *array;
   /* @target has the guide's size. @picture has @target's format, and may be smaller. */
   GcvPicture picture, target;
+  /* Only for a grey picture. */
+  gboolean zero_is_hole;
 } GcvGuidedValues;
 
 typedef struct {

@@ -7,6 +7,10 @@
 #include "lattice/guided.h"
 #include "picture/pixels.h"
 
+/* A hole is filled from this filtered weight on. A pixel gives itself more than that, so none
+ * becomes a hole; and the sums that it divides are well above the rounding of fixed point. */
+#define GCV_MIN_FILL_WEIGHT 0.125F
+
 typedef struct {
   GcvGuide guide;
   /* The reciprocals of the sigmas, in the units that are stored. */
@@ -67,7 +71,7 @@ gcv_load_pixel_values (const GcvGuidedValues *self, gint channels, gint x, gint 
       for (gint i = 0; i < 3; i++)
         values[i] = (gfloat) gcv_read_p010 (gcv_sample_at (picture, i, from_x, from_y));
   }
-  values[channels - 1] = 1;
+  values[channels - 1] = channels == 2 && self->zero_is_hole && values[0] == 0 ? 0 : 1;
 }
 
 /* The filtered values of a pixel, with those to its right and below within reach. */
@@ -103,8 +107,10 @@ gcv_store_pixel_values (const GcvGuidedValues *self, GcvFiltered filtered, gint 
 
   if (filtered.channels == 2) {
     const gint highest = gcv_is_gray16 (target) ? G_MAXUINT16 : G_MAXUINT8;
+    const gboolean is_hole = self->zero_is_hole && filtered.values[1] < GCV_MIN_FILL_WEIGHT;
+    const gint mean = is_hole ? 0 : gcv_filtered_sample (target, filtered, 0, highest, x, y);
 
-    gcv_write_gray (target, x, y, gcv_filtered_sample (target, filtered, 0, highest, x, y));
+    gcv_write_gray (target, x, y, self->zero_is_hole && !is_hole ? MAX (mean, 1) : mean);
     return;
   }
   if (target->has_low_bytes) {

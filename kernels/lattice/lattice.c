@@ -1,9 +1,10 @@
-#include <gcv/lattice.h>
+#include "lattice/lattice.h"
 
 #include "common/check.h"
 #include "common/device.h"
 #include "common/engine.h"
 #include "common/trace.h"
+#include "lattice/cpu.h"
 #include "lattice/reference.h"
 #include "lattice/workspace.h"
 
@@ -15,7 +16,7 @@
 
 typedef struct {
   GcvArenaLayout lay_out;
-  gboolean (*build) (const GcvLattice *lattice, gconstpointer features, GcvLatticeOutcome *outcome,
+  gboolean (*build) (GcvLattice *lattice, gconstpointer features, GcvLatticeOutcome *outcome,
       GcvStream stream, GError **error);
   gboolean (*filter) (
       const GcvLattice *lattice, const GcvLatticeBatch *batch, GcvStream stream, GError **error);
@@ -29,6 +30,7 @@ struct _GcvLattice {
   /* Holds the config for all backends. */
   GcvLatticeWorkspace work;
   GcvLatticeReference reference;
+  GcvLatticeCpu cpu;
 };
 
 static void
@@ -40,7 +42,7 @@ reference_lay_out (GcvArena *arena, gpointer owner)
 }
 
 static gboolean
-reference_build (const GcvLattice *lattice, gconstpointer features, GcvLatticeOutcome *outcome,
+reference_build (GcvLattice *lattice, gconstpointer features, GcvLatticeOutcome *outcome,
     GcvStream stream, GError **error)
 {
   *outcome = gcv_lattice_reference_build (&lattice->reference, &lattice->work.config, features);
@@ -58,6 +60,32 @@ reference_filter (
 static const Functions reference_functions
     = { reference_lay_out, reference_build, reference_filter };
 
+static void
+cpu_lay_out (GcvArena *arena, gpointer owner)
+{
+  GcvLattice *lattice = owner;
+
+  gcv_lattice_cpu_layout (&lattice->cpu, &lattice->work.config, arena);
+}
+
+static gboolean
+cpu_build (GcvLattice *lattice, gconstpointer features, GcvLatticeOutcome *outcome,
+    GcvStream stream, GError **error)
+{
+  *outcome = gcv_lattice_cpu_build (&lattice->cpu, &lattice->work.config, features);
+  return TRUE;
+}
+
+static gboolean
+cpu_filter (
+    const GcvLattice *lattice, const GcvLatticeBatch *batch, GcvStream stream, GError **error)
+{
+  gcv_lattice_cpu_filter (&lattice->cpu, &lattice->work.config, batch);
+  return TRUE;
+}
+
+static const Functions cpu_functions = { cpu_lay_out, cpu_build, cpu_filter };
+
 #if GCV_HAVE_CUDA
 static void
 cuda_lay_out (GcvArena *arena, gpointer owner)
@@ -66,7 +94,7 @@ cuda_lay_out (GcvArena *arena, gpointer owner)
 }
 
 static gboolean
-cuda_build (const GcvLattice *lattice, gconstpointer features, GcvLatticeOutcome *outcome,
+cuda_build (GcvLattice *lattice, gconstpointer features, GcvLatticeOutcome *outcome,
     GcvStream stream, GError **error)
 {
   return gcv_lattice_launch_build (&lattice->work, features, stream, error)
@@ -104,8 +132,9 @@ reserve (GcvLattice *lattice, guint64 vertices, GError **error)
       cause->message, config->n_points, config->capacity);
 }
 
-GcvLattice *
-gcv_lattice_new (GcvBackend backend, gint n_points, const GcvLatticeParams *params, GError **error)
+static GcvLattice *
+new_lattice (GcvBackend backend, gint n_points, gint row_length, const GcvLatticeParams *params,
+    GError **error)
 {
   GcvLatticeConfig config = { .params = GCV_LATTICE_PARAMS_INIT, .n_points = n_points };
 
@@ -121,10 +150,41 @@ gcv_lattice_new (GcvBackend backend, gint n_points, const GcvLatticeParams *para
 
   g_autoptr (GcvLattice) lattice = g_new0 (GcvLattice, 1);
   lattice->functions
-      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
   lattice->backend = backend;
+  lattice->cpu.row_length = row_length;
   lattice->work.config = config;
   return reserve (lattice, n_points / POINTS_PER_VERTEX, error) ? g_steal_pointer (&lattice) : NULL;
+}
+
+GcvLattice *
+gcv_lattice_new (GcvBackend backend, gint n_points, const GcvLatticeParams *params, GError **error)
+{
+  return new_lattice (backend, n_points, GCV_LATTICE_TILE_WIDTH, params, error);
+}
+
+GcvLattice *
+gcv_lattice_new_for_picture (
+    GcvBackend backend, gint width, gint height, const GcvLatticeParams *params, GError **error)
+{
+  return new_lattice (backend, width * height, width, params, error);
+}
+
+/* The CPU backend leaves to the reference the features that it has no keys for. */
+static gboolean
+suit_features (GcvLattice *lattice, gconstpointer features, GError **error)
+{
+  const GcvLatticeConfig *config = &lattice->work.config;
+  const Functions *before = lattice->functions;
+
+  if (lattice->backend == GCV_BACKEND_CPU)
+    lattice->functions = gcv_lattice_cpu_plan_keys (&lattice->cpu, config, features)
+        ? &cpu_functions
+        : &reference_functions;
+  return (lattice->arena.data && lattice->functions == before)
+      || reserve (lattice,
+          lattice->arena.data ? config->capacity : (guint) config->n_points / POINTS_PER_VERTEX,
+          error);
 }
 
 GCV_DEFINE_REPLACE_ENGINE (GcvLattice, gcv_lattice_free)
@@ -158,7 +218,7 @@ gcv_lattice_build (GcvLattice *lattice, gconstpointer features, GcvStream stream
 
   config->n_vertices = 0;
   if (!gcv_check_array ("features", features, gcv_lattice_real_size (config), error)
-      || (!lattice->arena.data && !reserve (lattice, config->n_points / POINTS_PER_VERTEX, error)))
+      || !suit_features (lattice, features, error))
     return FALSE;
 
   while (lattice->functions->build (lattice, features, &outcome, stream, error)) {

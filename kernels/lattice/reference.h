@@ -1,4 +1,4 @@
-/* The lattice in plain C: what the CPU runs, and the oracle for the kernels. */
+/* The lattice in plain C: the oracle for the other backends. */
 #pragma once
 
 #include "common/arena.h"

@@ -3,10 +3,34 @@
 #include <math.h>
 
 #include "common/check.h"
+#include "common/engine.h"
 #include "common/trace.h"
-#include "picture/convert_pixel.h"
+#include "picture/cpu.h"
 
 #define NATIVE_GRAY16 (G_BYTE_ORDER == G_LITTLE_ENDIAN ? GCV_MODEL_GRAY16_LE : GCV_MODEL_GRAY16_BE)
+
+GCV_PIXEL_FUNCTION (GrayFunction, GcvGrayArgs);
+GCV_PIXEL_FUNCTION (CopyFunction, GcvCopyArgs);
+
+typedef struct {
+  GrayFunction gray, warp_gray;
+  CopyFunction copy, warp, copy_p010;
+} Functions;
+
+static const Functions reference_functions = { gcv_gray_pixel_loop, gcv_warp_gray_pixel_loop,
+  gcv_copy_pixel_loop, gcv_warp_pixel_loop, gcv_copy_p010_pixel_loop };
+static const Functions cpu_functions = { gcv_gray_row_threads, gcv_warp_gray_row_threads,
+  gcv_copy_row_threads, gcv_warp_row_threads, gcv_copy_p010_pixel_threads };
+#if GCV_HAVE_CUDA
+static const Functions cuda_functions = { gcv_gray_pixel_launch, gcv_warp_gray_pixel_launch,
+  gcv_copy_pixel_launch, gcv_warp_pixel_launch, gcv_copy_p010_pixel_launch };
+#endif
+
+static const Functions *
+functions_for (GcvBackend backend)
+{
+  return GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
+}
 
 void
 gcv_yuv_matrix_init (GcvYuvMatrix *matrix, gdouble kr, gdouble kb, gboolean full_range)
@@ -100,8 +124,8 @@ gcv_picture_to_gray (GcvBackend backend, const GcvMappedPicture *from, gint bit_
   GCV_TRACE ("picture to gray");
   const GcvGrayArgs args = { { gray_source (&from->picture), from->map }, bit_depth, gray };
 
-  return (from->map ? gcv_warp_gray_pixel_everywhere : gcv_gray_pixel_everywhere) (
-      backend, &args, from->picture.width, from->picture.height, stream, error);
+  return (from->map ? functions_for (backend)->warp_gray : functions_for (backend)->gray) (
+      &args, from->picture.width, from->picture.height, stream, error);
 }
 
 gboolean
@@ -112,7 +136,7 @@ gcv_picture_copy (GcvBackend backend, const GcvMappedPicture *from, const GcvPic
   const GcvCopyArgs args = { *from, *to };
 
   if (to->has_low_bytes)
-    return gcv_copy_p010_pixel_everywhere (backend, &args, to->width, to->height, stream, error);
-  return (from->map ? gcv_warp_pixel_everywhere : gcv_copy_pixel_everywhere) (
-      backend, &args, to->width, to->height, stream, error);
+    return functions_for (backend)->copy_p010 (&args, to->width, to->height, stream, error);
+  return (from->map ? functions_for (backend)->warp : functions_for (backend)->copy) (
+      &args, to->width, to->height, stream, error);
 }

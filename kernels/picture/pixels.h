@@ -15,6 +15,19 @@ gcv_color (gint first, gint second, gint third)
   return color;
 }
 
+/* With the first component in the lowest byte. */
+GCV_INLINE guint32
+gcv_pack_color (GcvColor color)
+{
+  return (guint32) (color.c[0] | color.c[1] << 8 | color.c[2] << 16);
+}
+
+GCV_INLINE GcvColor
+gcv_unpack_color (guint32 packed)
+{
+  return gcv_color ((gint) (packed & 0xff), (gint) (packed >> 8 & 0xff), (gint) (packed >> 16));
+}
+
 GCV_INLINE guint8 *
 gcv_sample_at (const GcvPicture *picture, gint index, gint x, gint y)
 {
@@ -54,6 +67,13 @@ gcv_write_p010 (guint8 *sample, gint value)
   sample[-1] = (guint8) rounded;
 }
 
+/* BT.601 in OpenCV's 15-bit fixed point. */
+GCV_INLINE gint
+gcv_luma (gint red, gint green, gint blue)
+{
+  return (9798 * red + 19235 * green + 3735 * blue + (1 << 14)) >> 15;
+}
+
 /* In the picture's own depth. Luma is taken as it is stored. */
 GCV_INLINE gint
 gcv_read_gray (const GcvPicture *picture, gint x, gint y)
@@ -66,10 +86,8 @@ gcv_read_gray (const GcvPicture *picture, gint x, gint y)
     case GCV_MODEL_GRAY16_BE:
       return first[0] << 8 | first[1];
     case GCV_MODEL_RGB:
-      /* BT.601 in OpenCV's 15-bit fixed point. */
-      return (9798 * *first + 19235 * *gcv_sample_at (picture, 1, x, y)
-                 + 3735 * *gcv_sample_at (picture, 2, x, y) + (1 << 14))
-          >> 15;
+      return gcv_luma (
+          *first, *gcv_sample_at (picture, 1, x, y), *gcv_sample_at (picture, 2, x, y));
     default:
       return *first;
   }
@@ -101,16 +119,18 @@ gcv_read_stored (const GcvPicture *picture, gint x, gint y)
 }
 
 GCV_INLINE GcvColor
-gcv_stored_to_rgb (const GcvPicture *picture, GcvColor stored)
+gcv_yuv_to_rgb (const GcvYuvMatrix *yuv, GcvColor stored)
 {
-  if (picture->model != GCV_MODEL_YUV)
-    return stored;
-
-  const GcvYuvMatrix *yuv = &picture->yuv;
   const GcvColor centred
       = gcv_color (stored.c[0] - yuv->black, stored.c[1] - 128, stored.c[2] - 128);
   return gcv_color (gcv_matrix_row (yuv->to_rgb[0], centred, 0),
       gcv_matrix_row (yuv->to_rgb[1], centred, 0), gcv_matrix_row (yuv->to_rgb[2], centred, 0));
+}
+
+GCV_INLINE GcvColor
+gcv_stored_to_rgb (const GcvPicture *picture, GcvColor stored)
+{
+  return picture->model == GCV_MODEL_YUV ? gcv_yuv_to_rgb (&picture->yuv, stored) : stored;
 }
 
 /* As 8-bit RGB. */

@@ -7,6 +7,8 @@
 #include "picture/render.h"
 #include "picture/warp.h"
 
+#define GCV_HEAT_STEPS 1024
+
 /* A disparity's place in the search range, from 0 to @steps - 1. */
 GCV_INLINE gint
 gcv_place_in_range (const GcvRendering *self, gint disparity, gint steps)
@@ -18,15 +20,27 @@ gcv_place_in_range (const GcvRendering *self, gint disparity, gint steps)
 
 /* From dark blue, far, through cyan and yellow to dark red, near. */
 GCV_INLINE GcvColor
+gcv_heat_at (gint place)
+{
+  GcvColor color;
+
+  for (gint i = 0; i < 3; i++)
+    color.c[i] = gcv_clamp (384 - gcv_distance (place, 768 - 256 * i), 0, 255);
+  return color;
+}
+
+GCV_INLINE GcvColor
 gcv_heat_color (const GcvRendering *self, gint disparity)
 {
-  GcvColor color = gcv_color (0, 0, 0);
+  return disparity == GCV_DISPARITY_HOLE
+      ? gcv_color (0, 0, 0)
+      : gcv_heat_at (gcv_place_in_range (self, disparity, GCV_HEAT_STEPS));
+}
 
-  if (disparity != GCV_DISPARITY_HOLE)
-    for (gint i = 0; i < 3; i++)
-      color.c[i] = gcv_clamp (
-          384 - gcv_distance (gcv_place_in_range (self, disparity, 1024), 768 - 256 * i), 0, 255);
-  return color;
+GCV_INLINE GcvColor
+gcv_boundary_color (void)
+{
+  return gcv_color (255, 255, 0);
 }
 
 /* Green, yellow, red, magenta, blue, cyan, and round again. */
@@ -75,7 +89,7 @@ gcv_rendered_color (const GcvRendering *self, gint x, gint y)
       return gcv_palette_color (number);
     case GCV_DRAW_BOUNDARIES:
       if (gcv_number_at (self, x + 1, y) != number || gcv_number_at (self, x, y + 1) != number)
-        return gcv_color (255, 255, 0);
+        return gcv_boundary_color ();
       return gcv_read_color (&self->views->picture, x, y);
     default:
       return number > 0 ? gcv_level_color (number - 1)

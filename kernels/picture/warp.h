@@ -75,7 +75,16 @@ gcv_warped_gray (const GcvMappedPicture *mapped, gint bit_depth, gint x, gint y)
   return at.x == GCV_MAP_OUTSIDE ? 0 : gcv_interpolate (&mapped->picture, -1, bit_depth, at);
 }
 
-/* The sample of a colour channel that starts at (x, y). What lies outside is opaque black. */
+/* What lies outside is opaque black. */
+GCV_INLINE gint
+gcv_outside_sample (const GcvPicture *picture, gint index, gint bit_depth)
+{
+  if (picture->model == GCV_MODEL_YUV)
+    return (index == 0 ? picture->yuv.black : 128) << (bit_depth - 8);
+  return index == 3 ? 255 : 0;
+}
+
+/* The sample of a colour channel that starts at (x, y). */
 GCV_INLINE gint
 gcv_warped_sample (const GcvMappedPicture *mapped, gint index, gint bit_depth, gint x, gint y)
 {
@@ -90,9 +99,7 @@ gcv_warped_sample (const GcvMappedPicture *mapped, gint index, gint bit_depth, g
     const GcvMapEntry middle = { (first.x + last.x) / 2, (first.y + last.y) / 2 };
     return gcv_interpolate (picture, index, bit_depth, middle);
   }
-  if (picture->model == GCV_MODEL_YUV)
-    return (index == 0 ? picture->yuv.black : 128) << (bit_depth - 8);
-  return index == 3 ? 255 : 0;
+  return gcv_outside_sample (picture, index, bit_depth);
 }
 
 /* As 8-bit RGB, with or without a map. */

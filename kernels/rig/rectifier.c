@@ -6,27 +6,10 @@
 #include "common/check.h"
 #include "common/engine.h"
 #include "common/trace.h"
-#include "picture/convert_pixel.h"
 #include "rig/calibration.h"
 #include "rig/mask_pixel.h"
 
-GCV_PIXEL_FUNCTION (CopyFunction, GcvCopyArgs);
-GCV_PIXEL_FUNCTION (MaskFunction, GcvMaskArgs);
-
-typedef struct {
-  CopyFunction copy, warp;
-  MaskFunction mask;
-} Functions;
-
-static const Functions reference_functions
-    = { gcv_copy_pixel_loop, gcv_warp_pixel_loop, gcv_mask_pixel_loop };
-#if GCV_HAVE_CUDA
-static const Functions cuda_functions
-    = { gcv_copy_pixel_launch, gcv_warp_pixel_launch, gcv_mask_pixel_launch };
-#endif
-
 struct _GcvRectifier {
-  const Functions *functions;
   GcvBackend backend;
   GcvCalibration *calibration;
   GcvRectifierParams params;
@@ -114,8 +97,6 @@ gcv_rectifier_new (GcvBackend backend, GcvCalibration *calibration,
       || !gcv_check_engine (backend, calibration->width, calibration->height, error))
     return NULL;
 
-  self->functions
-      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
   self->backend = backend;
   self->calibration = gcv_calibration_ref (calibration);
   if (!gcv_calibration_is_rectified (calibration)
@@ -155,10 +136,9 @@ gcv_rectifier_rectify_picture (const GcvRectifier *rectifier, GcvSide side, cons
     const GcvPicture *output, GcvStream stream, GError **error)
 {
   GCV_TRACE ("rectify");
-  const GcvCopyArgs args = { { *input, rectifier->maps[side] }, *output };
+  const GcvMappedPicture from = { *input, rectifier->maps[side] };
 
-  return (args.from.map ? rectifier->functions->warp : rectifier->functions->copy) (
-      &args, output->width, output->height, stream, error);
+  return gcv_picture_copy (rectifier->backend, &from, output, stream, error);
 }
 
 gboolean
@@ -195,7 +175,7 @@ gcv_rectifier_mask_corrected (GcvRectifier *rectifier, const GcvCorrection *corr
   return gcv_check_plane ("disparity", disparity, width, sizeof (gint16), error)
       && (!confidence.data || gcv_check_plane ("confidence", confidence, width, 1, error))
       && (!rectifier->has_border
-          || rectifier->functions->mask (&args, width, height, stream, error));
+          || gcv_mask_pixel_everywhere (rectifier->backend, &args, width, height, stream, error));
 }
 
 gboolean

@@ -9,7 +9,7 @@
 
 namespace gcv::segtree {
 
-constexpr int threads = GCV_SEGTREE_THREADS;
+constexpr int threads = GCV_SEGTREE_THREADS, blocks_per_multiprocessor = 2;
 
 __device__ inline void
 sync_grid ()
@@ -21,6 +21,22 @@ __device__ inline int
 lane ()
 {
   return threadIdx.x % warp_size;
+}
+
+__device__ inline bool
+is_leader ()
+{
+  return thread_x () == 0;
+}
+
+__device__ inline void
+record_cut (const GcvSegtreeWorkspace &work, unsigned regions, unsigned depth, bool has_map)
+{
+  if (!is_leader ())
+    return;
+  work.state->summary.n_regions = regions;
+  work.state->cut_depth = depth;
+  work.state->has_cut_map = has_map;
 }
 
 // Calls visit(i) for each i under `count`, spread over the grid.

@@ -1,7 +1,9 @@
 #include "segtree/reference.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+#include "segtree/ranks.h"
+#include "segtree/reshape_reference.h"
 
 /* A partition of the picture as it is being merged; its labels are in the scratch memory. */
 typedef struct {
@@ -27,6 +29,10 @@ gcv_segtree_reference_layout (
   self->links = GCV_ARENA_NEW (arena, guint32, pixels);
   self->parents = GCV_ARENA_NEW (arena, guint32, pixels);
   self->region_sums = GCV_ARENA_NEW (arena, GcvRegionSum, config->capacity);
+  self->reshape
+      = (GcvReshape){ .colors = self->colors, .choices = self->choices, .links = self->links };
+  if (gcv_reshapes (&config->params))
+    gcv_reshape_layout (&self->reshape, config, arena);
 }
 
 static Partition
@@ -130,13 +136,6 @@ choose_neighbours (const Partition *p, guint64 size_limit)
   return merges;
 }
 
-static int
-compare_ranks (const void *a, const void *b)
-{
-  return (*(const guint64 *) a > *(const guint64 *) b)
-      - (*(const guint64 *) a < *(const guint64 *) b);
-}
-
 static void
 keep_lightest_merges (const Partition *p, guint32 wanted)
 {
@@ -145,7 +144,7 @@ keep_lightest_merges (const Partition *p, guint32 wanted)
   for (guint32 region = 0; region < p->count; region++)
     s->ranks[region]
         = s->links[region] == region ? G_MAXUINT64 : gcv_merge_rank (s->choices[region], region);
-  qsort (s->ranks, p->count, sizeof *s->ranks, compare_ranks);
+  gcv_sort_ranks (s->ranks, p->count);
   for (guint32 region = 0; region < p->count; region++)
     if (gcv_merge_rank (s->choices[region], region) > s->ranks[wanted - 1])
       s->links[region] = region;
@@ -202,6 +201,9 @@ build_hierarchy (Partition p, const GcvSegtreeResults *results)
       memcpy (results->parents + n_parents, p.scratch->parents, before * sizeof (guint32));
       n_parents += before;
     }
+    if (gcv_reshapes (&p.config->params)
+        && gcv_is_fine_level (&p.config->params, (gint) summary.n_levels, p.count))
+      memcpy (p.scratch->reshape.labels, p.scratch->labels, p.pixels * sizeof (guint32));
     summary.level_regions[summary.n_levels++] = p.count;
   }
 
@@ -261,6 +263,7 @@ static void
 describe_regions (const Partition *p, const GcvSegtreeFrame *frame)
 {
   GcvRegionSum *sums = p->scratch->region_sums;
+  const guint32 *ages = p->scratch->reshape.history.ages;
 
   memset (sums, 0, p->count * sizeof *sums);
   for (gint y = 0; y < p->config->height; y++)
@@ -282,7 +285,7 @@ describe_regions (const Partition *p, const GcvSegtreeFrame *frame)
       sum->disparity += disparity - GCV_DISPARITY_HOLE;
     }
   for (guint32 region = 0; region < p->count; region++)
-    frame->results.regions[region] = gcv_region_from_sum (&sums[region]);
+    frame->results.regions[region] = gcv_region_from_sum (&sums[region], ages ? ages[region] : 0);
 }
 
 void
@@ -296,6 +299,13 @@ gcv_segtree_reference_segment (
 
   Partition partition = single_pixels (self, config, &frame->graph);
   cut (&partition);
+  if (gcv_reshapes (&config->params)) {
+    GcvReshapeHost reshape
+        = { &gcv_reshape_reference_steps, &self->reshape, config, self->ranks, partition.count };
+
+    partition.count = gcv_reshape_on_host (&reshape, &frame->picture,
+        (GcvPlane){ self->labels, config->width * sizeof *self->labels });
+  }
   frame->results.summary->n_regions = partition.count;
   write_labels (&partition, frame->results.labels);
   if (frame->results.regions)

@@ -1,8 +1,8 @@
-/* The segmentation tree in plain C: what the CPU runs, and the oracle for the kernels. */
+/* The segmentation tree in plain C: the oracle for the other backends. */
 #pragma once
 
 #include "common/arena.h"
-#include "segtree/rules.h"
+#include "segtree/reshape.h"
 
 G_BEGIN_DECLS
 
@@ -16,6 +16,7 @@ typedef struct {
   guint64 *choices, *ranks;
   guint32 *links, *parents;
   GcvRegionSum *region_sums;
+  GcvReshape reshape;
 } GcvSegtreeReference;
 
 void gcv_segtree_reference_layout (

@@ -135,6 +135,7 @@ __launch_bounds__ (threads) write_lists (const __grid_constant__ GcvSegtreeWorks
 {
   const GcvSegtreeSummary &summary = work.state->summary;
   const unsigned *parents = work.parents + work.config.width * work.config.height;
+  const unsigned *ages = work.reshape.history.ages;
   unsigned n_parents = 0;
 
   for (unsigned level = 0; results.parents && level + 1 < summary.n_levels; level++)
@@ -142,8 +143,9 @@ __launch_bounds__ (threads) write_lists (const __grid_constant__ GcvSegtreeWorks
   if (n_ignored && thread_x () == 0)
     *n_ignored = work.state->ignored_edges;
   for_each (n_parents, [&] (unsigned i) { results.parents[i] = parents[i]; });
-  for_each (results.regions ? summary.n_regions : 0,
-      [&] (unsigned i) { results.regions[i] = gcv_region_from_sum (&work.region_sums[i]); });
+  for_each (results.regions ? summary.n_regions : 0, [&] (unsigned i) {
+    results.regions[i] = gcv_region_from_sum (&work.region_sums[i], ages ? ages[i] : 0);
+  });
   for_each (sizeof summary / sizeof (unsigned), [&] (unsigned i) {
     reinterpret_cast<unsigned *> (results.summary)[i]
         = reinterpret_cast<const unsigned *> (&summary)[i];
@@ -154,6 +156,20 @@ __launch_bounds__ (threads) write_lists (const __grid_constant__ GcvSegtreeWorks
 } // namespace gcv::segtree
 
 void
+gcv_segtree_launch_labels (
+    const GcvSegtreeWorkspace *work, const GcvSegtreeFrame *frame, GcvStream stream)
+{
+  using namespace gcv;
+  using namespace gcv::segtree;
+
+  enqueue (write_labels,
+      { grid_over (work->config.width, work->config.height,
+            dim3 (warp_size, threads / warp_size * warp_rows)),
+          threads, stream },
+      *work, *frame);
+}
+
+void
 gcv_segtree_launch_results (
     const GcvSegtreeWorkspace *work, const GcvSegtreeFrame *frame, GcvStream stream)
 {
@@ -161,11 +177,7 @@ gcv_segtree_launch_results (
   using namespace gcv::segtree;
   GCV_TRACE ("segtree results");
 
-  enqueue (write_labels,
-      { grid_over (work->config.width, work->config.height,
-            dim3 (warp_size, threads / warp_size * warp_rows)),
-          threads, stream },
-      *work, *frame);
+  gcv_segtree_launch_labels (work, frame, stream);
   enqueue (write_lists, { work->blocks, threads, stream }, *work, frame->results,
       frame->graph.n_ignored);
 }

@@ -7,14 +7,6 @@
 namespace gcv::segtree {
 namespace {
 
-constexpr int blocks_per_multiprocessor = 2;
-
-__device__ bool
-is_leader ()
-{
-  return thread_x () == 0;
-}
-
 // A round in which only regions under `size_limit` choose; with 0, all do.
 __device__ unsigned
 full_round (const GcvSegtreeWorkspace &work, const Graph &graph, unsigned size_limit, unsigned *map,
@@ -41,16 +33,6 @@ partial_round (const GcvSegtreeWorkspace &work, const Graph &graph, unsigned *ma
   guint64 unused = 0;
 
   contract (work, graph.count, joins, map, unused);
-}
-
-__device__ void
-record_cut (const GcvSegtreeWorkspace &work, unsigned regions, unsigned depth, bool has_map)
-{
-  if (!is_leader ())
-    return;
-  work.state->summary.n_regions = regions;
-  work.state->cut_depth = depth;
-  work.state->has_cut_map = has_map;
 }
 
 __global__ void

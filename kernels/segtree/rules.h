@@ -96,14 +96,12 @@ gcv_lab_root (const GcvLabTables *tables, GcvColor rgb, gint red, gint green, gi
 }
 
 GCV_INLINE GcvMetricColor
-gcv_metric_color_at (const GcvSegtreeConfig *config, const GcvPicture *picture, gint x, gint y)
+gcv_metric_color (const GcvLabTables *tables, GcvSegtreeMetric metric, GcvColor color)
 {
-  GcvColor color = gcv_read_color (picture, x, y);
-
-  if (config->params.metric == GCV_SEGTREE_METRIC_REGION) {
-    const gint fx = gcv_lab_root (config->tables, color, 1777, 1541, 778);
-    const gint fy = gcv_lab_root (config->tables, color, 871, 2929, 296);
-    const gint fz = gcv_lab_root (config->tables, color, 73, 448, 3575);
+  if (metric == GCV_SEGTREE_METRIC_REGION) {
+    const gint fx = gcv_lab_root (tables, color, 1777, 1541, 778);
+    const gint fy = gcv_lab_root (tables, color, 871, 2929, 296);
+    const gint fz = gcv_lab_root (tables, color, 73, 448, 3575);
     const gint unit = GCV_LAB_ROOT_ONE / GCV_LAB_SCALE, offset = 128 * GCV_LAB_ROOT_ONE;
 
     color = gcv_color (
@@ -112,6 +110,12 @@ gcv_metric_color_at (const GcvSegtreeConfig *config, const GcvPicture *picture, 
   const GcvMetricColor packed
       = { { (guint16) color.c[0], (guint16) color.c[1], (guint16) color.c[2] } };
   return packed;
+}
+
+GCV_INLINE GcvMetricColor
+gcv_metric_color_at (const GcvSegtreeConfig *config, const GcvPicture *picture, gint x, gint y)
+{
+  return gcv_metric_color (config->tables, config->params.metric, gcv_read_color (picture, x, y));
 }
 
 GCV_INLINE guint32
@@ -145,7 +149,7 @@ typedef struct {
 } GcvRegionSum;
 
 GCV_INLINE GcvRegion
-gcv_region_from_sum (const GcvRegionSum *sum)
+gcv_region_from_sum (const GcvRegionSum *sum, guint32 age)
 {
   const gdouble area = sum->area;
   const guint16 x = GCV_MAX_SIZE - sum->box[0], y = GCV_MAX_SIZE - sum->box[1];
@@ -164,6 +168,7 @@ gcv_region_from_sum (const GcvRegionSum *sum)
     (guint8) ((sum->color[1] + sum->area / 2) / sum->area),
     (guint8) ((sum->color[2] + sum->area / 2) / sum->area),
     { 0 },
+    age,
   };
   return region;
 }

@@ -3,6 +3,7 @@
 #include "common/check.h"
 #include "common/engine.h"
 #include "common/trace.h"
+#include "segtree/cpu.h"
 #include "segtree/reference.h"
 #include "segtree/workspace.h"
 
@@ -13,7 +14,7 @@ typedef struct {
   gboolean (*plan) (GcvSegtree *tree, GError **error);
   void (*lay_out) (GcvSegtree *tree, GcvArena *arena);
   gboolean (*segment) (
-      const GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error);
+      GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error);
 } Functions;
 
 struct _GcvSegtree {
@@ -22,6 +23,7 @@ struct _GcvSegtree {
   /* Holds the config for all backends. */
   GcvSegtreeWorkspace work;
   GcvSegtreeReference reference;
+  GcvSegtreeCpu cpu;
   /* The config's capacity when the arena was laid out. */
   gint reserved_regions;
 };
@@ -33,14 +35,28 @@ reference_lay_out (GcvSegtree *tree, GcvArena *arena)
 }
 
 static gboolean
-reference_segment (
-    const GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
+reference_segment (GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
 {
   gcv_segtree_reference_segment (&tree->reference, &tree->work.config, frame);
   return TRUE;
 }
 
 static const Functions reference_functions = { NULL, reference_lay_out, reference_segment };
+
+static void
+cpu_lay_out (GcvSegtree *tree, GcvArena *arena)
+{
+  gcv_segtree_cpu_layout (&tree->cpu, &tree->work.config, arena);
+}
+
+static gboolean
+cpu_segment (GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
+{
+  gcv_segtree_cpu_segment (&tree->cpu, &tree->work.config, frame);
+  return TRUE;
+}
+
+static const Functions cpu_functions = { NULL, cpu_lay_out, cpu_segment };
 
 #if GCV_HAVE_CUDA
 static gboolean
@@ -61,8 +77,7 @@ cuda_lay_out (GcvSegtree *tree, GcvArena *arena)
 }
 
 static gboolean
-cuda_segment (
-    const GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
+cuda_segment (GcvSegtree *tree, const GcvSegtreeFrame *frame, GcvStream stream, GError **error)
 {
   return gcv_segtree_launch (&tree->work, frame, stream, error);
 }
@@ -79,7 +94,8 @@ read_params (GcvSegtreeParams *params, const GcvSegtreeParams *callers, GError *
       && gcv_check_range ("metric", (gint) params->metric, 0, GCV_SEGTREE_METRIC_EDGE, error)
       && gcv_check_range ("level", params->level, -1, GCV_SEGTREE_MAX_LEVELS - 1, error)
       && gcv_check_range ("regions", params->regions, 1, G_MAXINT, error)
-      && gcv_check_range ("min-size", params->min_size, 0, G_MAXINT, error);
+      && gcv_check_range ("min-size", params->min_size, 0, G_MAXINT, error)
+      && gcv_check_real ("compactness", params->compactness, 0, 100, error);
 }
 
 static void
@@ -134,6 +150,9 @@ describe_graph (GcvSegtreeConfig *config, gint n_nodes, gint max_edges,
       || !gcv_check_range ("max_edges", max_edges, 0, 1 << 30, error)
       || !read_params (&config->params, params, error))
     return FALSE;
+  if (gcv_reshapes (&config->params))
+    return gcv_fail (error, GCV_ERROR_SETTINGS,
+        "compactness and temporal need a picture, so they must be 0 for a graph");
   config->params.metric = GCV_SEGTREE_METRIC_EDGE;
   return TRUE;
 }
@@ -147,7 +166,7 @@ new_tree (GcvBackend backend, const GcvSegtreeConfig *config, GError **error)
   g_autoptr (GcvSegtree) tree = g_new0 (GcvSegtree, 1);
 
   tree->functions
-      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
   tree->work.config = *config;
   tree->reserved_regions = config->capacity;
   if ((tree->functions->plan && !tree->functions->plan (tree, error))
@@ -189,7 +208,22 @@ has_memory_for (const GcvSegtree *tree, const GcvSegtreeConfig *next)
   return next->width == now->width && next->height == now->height && next->is_graph == now->is_graph
       && next->max_edges == now->max_edges && next->params.metric == now->params.metric
       && (next->params.min_size > 1) == (now->params.min_size > 1)
-      && next->capacity <= tree->reserved_regions;
+      && (next->params.compactness > 0) == (now->params.compactness > 0)
+      && next->params.temporal == now->params.temporal && next->capacity <= tree->reserved_regions;
+}
+
+static void
+set_has_history (GcvSegtree *tree, gboolean has_history)
+{
+  tree->work.reshape.has_history = tree->reference.reshape.has_history
+      = tree->cpu.reshape.has_history = has_history;
+}
+
+static gboolean
+asks_for_same_cut (const GcvSegtreeParams *a, const GcvSegtreeParams *b)
+{
+  return a->level == b->level && a->regions == b->regions && a->min_size == b->min_size
+      && a->compactness == b->compactness;
 }
 
 static gboolean
@@ -197,6 +231,8 @@ configure (GcvSegtree *tree, const GcvSegtreeConfig *config, GError **error)
 {
   if (!has_memory_for (tree, config))
     return replace_engine (tree, new_tree (tree->arena.backend, config, error));
+  if (!asks_for_same_cut (&tree->work.config.params, &config->params))
+    gcv_segtree_reset (tree);
   tree->work.config.params = config->params;
   tree->work.config.capacity = config->capacity;
   return TRUE;
@@ -224,6 +260,13 @@ gcv_segtree_configure_for_graph (
 
   return describe_graph (&config, n_nodes, max_edges, params, error)
       && configure (tree, &config, error);
+}
+
+void
+gcv_segtree_reset (GcvSegtree *tree)
+{
+  g_return_if_fail (tree != NULL);
+  set_has_history (tree, FALSE);
 }
 
 gsize
@@ -268,7 +311,9 @@ segment (GcvSegtree *tree, GcvSegtreeFrame *frame, const GcvSegtreeResults *resu
     return gcv_fail (
         error, GCV_ERROR_INPUT, "A graph's regions have no statistics: leave them NULL");
 
-  return tree->functions->segment (tree, frame, stream, error);
+  const gboolean done = tree->functions->segment (tree, frame, stream, error);
+  set_has_history (tree, done && config->params.temporal);
+  return done;
 }
 
 gboolean

@@ -1,6 +1,7 @@
 #include "segtree/workspace.h"
 
 #include "common/device.h"
+#include "common/trace.h"
 
 #define WARP 32
 
@@ -37,6 +38,33 @@ gcv_segtree_workspace_layout (GcvSegtreeWorkspace *work, GcvArena *arena)
   work->cut_map = GCV_ARENA_NEW (arena, guint32, pixels);
   work->spare_map = GCV_ARENA_NEW (arena, guint32, has_min_size ? pixels : 0);
   work->region_sums = GCV_ARENA_NEW (arena, GcvRegionSum, work->config.capacity);
+  work->reshape
+      = (GcvReshape){ .colors = work->colors, .choices = work->choices, .links = work->links };
+  if (gcv_reshapes (params))
+    gcv_reshape_layout (&work->reshape, &work->config, arena);
+}
+
+/* Follows gcv_reshape_reference_run(). */
+static void
+launch_reshape (const GcvSegtreeWorkspace *work, const GcvPicture *picture, GcvStream stream)
+{
+  GCV_TRACE ("segtree reshape");
+  const GcvSegtreeFrame plain_cut
+      = { .results.labels = { work->reshape.labels, work->config.width * sizeof (guint32) } };
+
+  gcv_reshape_launch_read (work, picture, stream);
+  if (work->config.params.compactness > 0 || work->reshape.has_history) {
+    gcv_reshape_launch_pieces (work, GCV_PIECES_FINE, stream);
+    if (work->reshape.has_history) {
+      gcv_reshape_launch_follow (work, stream);
+      gcv_reshape_launch_pieces (work, GCV_PIECES_PARTS, stream);
+      gcv_reshape_launch_pieces (work, GCV_PIECES_MORE_PARTS, stream);
+    }
+    gcv_reshape_launch_merge (work, stream);
+  } else {
+    gcv_segtree_launch_labels (work, &plain_cut, stream);
+  }
+  gcv_reshape_launch_finish (work, stream);
 }
 
 gboolean
@@ -52,6 +80,12 @@ gcv_segtree_launch (
   gcv_segtree_launch_rounds (work, frame, TRUE, stream);
   if (work->config.params.min_size > 1)
     gcv_segtree_launch_rounds (work, frame, FALSE, stream);
-  gcv_segtree_launch_results (work, frame, stream);
+
+  GcvSegtreeWorkspace finished = *work;
+  if (gcv_reshapes (&work->config.params)) {
+    launch_reshape (work, &frame->picture, stream);
+    finished.cut_map = work->reshape.labels;
+  }
+  gcv_segtree_launch_results (&finished, frame, stream);
   return gcv_check_launches (error);
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "common/arena.h"
-#include "segtree/rules.h"
+#include "segtree/reshape.h"
 
 G_BEGIN_DECLS
 
@@ -19,6 +19,8 @@ typedef struct {
   guint32 cut_depth;
   gboolean has_cut_map;
   guint32 ignored_edges;
+  /* Of reshape.h: the pieces at hand, and the regions that they merge into. */
+  guint32 pieces, regions;
   /* For each byte of the ranks of a partial round. */
   guint32 histograms[GCV_MERGE_RANK_BITS / 8][256];
 } GcvSegtreeState;
@@ -43,6 +45,7 @@ typedef struct {
   guint32 *parents;
   guint32 *cut_map, *spare_map;
   GcvRegionSum *region_sums;
+  GcvReshape reshape;
 } GcvSegtreeWorkspace;
 
 /* For a workspace whose config and blocks are set. */
@@ -58,7 +61,20 @@ gboolean gcv_segtree_launch (const GcvSegtreeWorkspace *work, const GcvSegtreeFr
  * alone. */
 void gcv_segtree_launch_rounds (const GcvSegtreeWorkspace *work, const GcvSegtreeFrame *frame,
     gboolean hierarchy, GcvStream stream);
+/* The labels and the regions' sums alone. */
+void gcv_segtree_launch_labels (
+    const GcvSegtreeWorkspace *work, const GcvSegtreeFrame *frame, GcvStream stream);
 void gcv_segtree_launch_results (
     const GcvSegtreeWorkspace *work, const GcvSegtreeFrame *frame, GcvStream stream);
+
+/* The stages of reshape.h. The first reads the colours and the fine level's labels. */
+void gcv_reshape_launch_read (
+    const GcvSegtreeWorkspace *work, const GcvPicture *picture, GcvStream stream);
+void gcv_reshape_launch_pieces (const GcvSegtreeWorkspace *work, GcvPieces kind, GcvStream stream);
+void gcv_reshape_launch_follow (const GcvSegtreeWorkspace *work, GcvStream stream);
+void gcv_reshape_launch_merge (const GcvSegtreeWorkspace *work, GcvStream stream);
+/* Relaxes the borders, keeps the history, and makes the labels the cut for a `cut_map` that is
+ * they. */
+void gcv_reshape_launch_finish (const GcvSegtreeWorkspace *work, GcvStream stream);
 
 G_END_DECLS

@@ -13,9 +13,17 @@ constexpr int block_threads = pixel_block.x * pixel_block.y;
 constexpr int radius_x = GCV_CENSUS_RADIUS_X, radius_y = GCV_CENSUS_RADIUS_Y;
 constexpr int patch_width = block_width + 2 * radius_x, patch_height = block_height + 2 * radius_y;
 
+__device__ int
+sobel (const int *centre)
+{
+  const auto across
+      = [&] (int dy) { return centre[dy * patch_width + 1] - centre[dy * patch_width - 1]; };
+  return across (-1) + 2 * across (0) + across (1);
+}
+
 template <GcvCensus CENSUS>
 __device__ uint2
-census_words (const int *centre)
+census_words (const int *centre, int bit_depth)
 {
   uint2 words = { 0, 0 };
   int bits_left = gcv_census_bits (CENSUS);
@@ -31,6 +39,8 @@ census_words (const int *centre)
       word = __funnelshift_l (
           centre[offset] - centre[CENSUS == GCV_CENSUS_SYMMETRIC ? -offset : 0], word, 1);
     }
+  if (CENSUS == GCV_CENSUS_GRADIENT)
+    words.x = words.x << GCV_GRADIENT_BITS | gcv_gradient_code (sobel (centre), bit_depth);
   return words;
 }
 
@@ -89,7 +99,7 @@ __launch_bounds__ (block_threads)
   uint2 words[rows_per_thread];
 #pragma unroll
   for (int row = 0; row < rows_per_thread; row++)
-    words[row] = census_words<CENSUS> (centres + row * patch_width);
+    words[row] = census_words<CENSUS> (centres + row * patch_width, config.params.bit_depth);
 
 #pragma unroll
   for (int row = 0; row < rows_per_thread; row++) {
@@ -123,7 +133,8 @@ gcv_sgm_launch_census (const GcvSgmWorkspace *work, const GcvSgmFrame *frame, Gc
   GCV_TRACE ("sgm census");
   constexpr decltype (&census_kernel<GCV_CENSUS_SPARSE>) kernels[]
       = { census_kernel<GCV_CENSUS_SPARSE>, census_kernel<GCV_CENSUS_FULL>,
-          census_kernel<GCV_CENSUS_QUADRANTS>, census_kernel<GCV_CENSUS_SYMMETRIC> };
+          census_kernel<GCV_CENSUS_QUADRANTS>, census_kernel<GCV_CENSUS_SYMMETRIC>,
+          census_kernel<GCV_CENSUS_GRADIENT> };
   dim3 grid
       = gcv::grid_over (work->config.width, work->config.height, dim3 (block_width, block_height));
 

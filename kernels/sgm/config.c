@@ -12,6 +12,7 @@ static const struct {
   [GCV_CENSUS_FULL] = { 48, 255, 32 },
   [GCV_CENSUS_QUADRANTS] = { 32, 255, 16 },
   [GCV_CENSUS_SYMMETRIC] = { 20, 180, 16 },
+  [GCV_CENSUS_GRADIENT] = { 18, 90, 24 },
 };
 
 static gboolean

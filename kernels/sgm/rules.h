@@ -10,6 +10,8 @@
 #define GCV_DISPARITY_LIMIT 2047
 #define GCV_CENSUS_RADIUS_X 4
 #define GCV_CENSUS_RADIUS_Y 3
+/* The low bits of a word of GCV_CENSUS_GRADIENT. */
+#define GCV_GRADIENT_BITS 10
 /* The sum of a disparity that is not in the range. */
 #define GCV_SGM_NO_SUM G_MAXUINT16
 /* The confidence of a rejected match that the median replaces. */
@@ -58,6 +60,8 @@ gcv_census_uses (GcvCensus census, gint dx, gint dy)
       return dx != 0 || dy != 0;
     case GCV_CENSUS_QUADRANTS:
       return dx != 0 && dy != 0;
+    case GCV_CENSUS_GRADIENT:
+      return (dx != 0 || dy != 0) && (dx + dy) % 2 == 0 && dx != -3 && dx != 3;
     default:
       return dy < 0 || (dy == 0 && dx < 0);
   }
@@ -73,9 +77,25 @@ gcv_census_bits (GcvCensus census)
       return 62;
     case GCV_CENSUS_QUADRANTS:
       return 48;
+    case GCV_CENSUS_GRADIENT:
+      return 22 + GCV_GRADIENT_BITS;
     default:
       return 31;
   }
+}
+
+/* A thermometer code of a pixel's horizontal Sobel gradient: the bits in which two codes differ
+ * count the thresholds between the gradients. So the matcher needs no second kind of cost. */
+GCV_INLINE guint32
+gcv_gradient_code (gint gradient, gint bit_depth)
+{
+  const gint thresholds[GCV_GRADIENT_BITS] = { -39, -19, -9, -4, -1, 2, 5, 10, 20, 40 };
+  const gint steps = gradient < 0 ? -(-gradient >> (bit_depth - 8)) : gradient >> (bit_depth - 8);
+  guint32 code = 0;
+
+  for (gint i = 0; i < GCV_GRADIENT_BITS; i++)
+    code = code << 1 | (guint32) (steps - thresholds[i]) >> 31;
+  return code;
 }
 
 /* A little under a random match's cost, so that surfaces carry on into the unseen margin. */

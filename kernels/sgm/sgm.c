@@ -4,6 +4,7 @@
 #include "common/engine.h"
 #include "common/trace.h"
 #include "sgm/config.h"
+#include "sgm/cpu.h"
 #include "sgm/workspace.h"
 
 typedef struct {
@@ -18,6 +19,7 @@ struct _GcvSgm {
   GcvSgmConfig config;
   GcvArena arena;
   GcvSgmWorkspace workspace;
+  GcvSgmCpu cpu;
 
   /* The reference chains the plain stages. */
   GcvSgmStages *stages;
@@ -68,6 +70,32 @@ reference_match (const GcvSgm *sgm, const GcvSgmFrame *frame, GcvStream stream, 
 static const Functions reference_functions
     = { reference_allocate, reference_update, reference_match };
 
+static gboolean
+cpu_allocate (GcvSgm *sgm, GcvBackend backend, GError **error)
+{
+  sgm->cpu = (GcvSgmCpu){ .config = sgm->config, .isa = gcv_isa () };
+  if (!gcv_arena_init (&sgm->arena, backend, gcv_sgm_cpu_layout, &sgm->cpu, error))
+    return FALSE;
+  gcv_sgm_cpu_prepare (&sgm->cpu);
+  return TRUE;
+}
+
+static gboolean
+cpu_update (GcvSgm *sgm, GError **error)
+{
+  sgm->cpu.config = sgm->config;
+  return TRUE;
+}
+
+static gboolean
+cpu_match (const GcvSgm *sgm, const GcvSgmFrame *frame, GcvStream stream, GError **error)
+{
+  gcv_sgm_cpu_match (&sgm->cpu, frame);
+  return TRUE;
+}
+
+static const Functions cpu_functions = { cpu_allocate, cpu_update, cpu_match };
+
 #if GCV_HAVE_CUDA
 static gboolean
 cuda_allocate (GcvSgm *sgm, GcvBackend backend, GError **error)
@@ -106,7 +134,7 @@ gcv_sgm_new (
   g_autoptr (GError) cause = NULL;
 
   sgm->functions
-      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
   sgm->config = config;
   if (sgm->functions->allocate (sgm, backend, &cause))
     return g_steal_pointer (&sgm);

@@ -4,6 +4,18 @@
 #include "common/for_each.h"
 #include "sgm/stage_rules.h"
 
+GCV_INLINE gint
+gcv_sgm_sobel (const GcvSgmConfig *config, GcvPlane view, gint x, gint y)
+{
+  gint gradient = 0;
+
+  for (gint dy = -1; dy <= 1; dy++)
+    gradient += (dy == 0 ? 2 : 1)
+        * (gcv_sgm_sample (config, view, x + 1, y + dy)
+            - gcv_sgm_sample (config, view, x - 1, y + dy));
+  return gradient;
+}
+
 GCV_INLINE guint64
 gcv_sgm_census_word (const GcvSgmConfig *config, GcvPlane view, gint x, gint y)
 {
@@ -19,6 +31,9 @@ gcv_sgm_census_word (const GcvSgmConfig *config, GcvPlane view, gint x, gint y)
           = census == GCV_CENSUS_SYMMETRIC ? gcv_sgm_sample (config, view, x - dx, y - dy) : centre;
       word = word << 1 | (gcv_sgm_sample (config, view, x + dx, y + dy) < other);
     }
+  if (census == GCV_CENSUS_GRADIENT)
+    word = word << GCV_GRADIENT_BITS
+        | gcv_gradient_code (gcv_sgm_sobel (config, view, x, y), config->params.bit_depth);
   return word;
 }
 

@@ -60,6 +60,18 @@ static const Functions reference_functions = {
   .speckle = reference_speckle,
 };
 
+static const Functions cpu_functions = {
+  .lay_out = reference_lay_out,
+  .census = gcv_sgm_census_pixel_threads,
+  .cost = gcv_sgm_cost_pixel_threads,
+  .right_winner = gcv_sgm_right_winner_pixel_threads,
+  .match = gcv_sgm_match_pixel_threads,
+  .result = gcv_sgm_result_pixel_threads,
+  .ratio = gcv_sgm_ratio_pixel_threads,
+  .path = reference_path,
+  .speckle = reference_speckle,
+};
+
 #if GCV_HAVE_CUDA
 static void
 cuda_lay_out (GcvSgmStep *step, GcvArena *arena)
@@ -107,7 +119,7 @@ gcv_sgm_stages_new (
   g_autoptr (GcvSgmStages) stages = g_new0 (GcvSgmStages, 1);
 
   stages->functions
-      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, reference_functions, reference_functions);
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
   stages->blank.config = (GcvSgmConfig){ .width = width, .height = height };
   if (!gcv_sgm_read_params (&stages->blank.config.params, params, error)
       || !gcv_check_engine (backend, width, height, error)

@@ -136,10 +136,9 @@ time_engine (Image *const views[2], const gchar *name)
 void
 bench_alignment (void)
 {
-#define ROAD "stereo/kitti/000010/left.png", "stereo/kitti/000010/right.png"
   static const Case cases[] = {
-    { "1242x376", { ROAD }, 1242, 376, NULL },
-    { "1280x720", { ROAD }, 1280, 720, NULL },
+    { "1242x376", { ROAD "/left.png", ROAD "/right.png" }, 1242, 376, NULL },
+    { "1280x720", { ROAD "/left.png", ROAD "/right.png" }, 1280, 720, NULL },
     { "1280x720-calibrated", { "rigs/usb-720p/left_01.png", "rigs/usb-720p/right_01.png" }, 1280,
         720, "rigs/usb-720p" },
   };

@@ -5,6 +5,9 @@
 
 #include "support/image.h"
 
+#define ROAD "stereo/kitti/000010"
+#define MOTORCYCLE "stereo/middlebury/motorcycle"
+
 /* Whether the command line asks for this case. */
 gboolean bench_wants (const gchar *name);
 
@@ -42,12 +45,16 @@ Image *bench_load_rgba (const gchar *path, BenchSize size);
 /* Takes @sample, and gives it in CUDA memory. */
 GstSample *bench_upload (GstSample *sample);
 
+/* The two views in the folder @scene, one above the other, as NV12 in CUDA memory. */
+GstSample *bench_load_pair (const gchar *scene, BenchSize size);
+
 /* The median of the matcher with its defaults. */
 gdouble bench_sgm_defaults (gint width, gint height);
 
 void bench_alignment (void);
 void bench_compare (void);
 void bench_depth_filter (void);
+void bench_encoders (void);
 void bench_fast (void);
 void bench_lattice (void);
 void bench_pipelines (void);

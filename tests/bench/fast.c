@@ -10,7 +10,7 @@ typedef struct {
   /* Zero leaves the default. */
   gint levels, cell_size, max_per_cell, max_corners;
   gdouble scale_factor;
-  gboolean orientation;
+  gboolean orientation, nonmax_levels;
   /* With threshold 0 and no suppression. */
   gboolean dense;
 } Case;
@@ -61,6 +61,7 @@ run_case (const Case *c)
   params.cell_size = c->cell_size;
   params.max_corners = c->max_corners;
   params.orientation = c->orientation;
+  params.nonmax_levels = c->nonmax_levels;
   bench_mark_memory ();
   assert_ok (
       frame.fast = gcv_fast_new (GCV_BACKEND_CUDA, gray->width, gray->height, &params, &error));
@@ -86,6 +87,7 @@ bench_fast (void)
     { "fast-1080p-times-10", .width = 1920, .height = 1080 },
     { "fast-4k", .width = 3840, .height = 2160 },
     { "fast-1080p-4-levels", 1920, 1080, .levels = 4 },
+    { "fast-1080p-4-levels-nonmax", 1920, 1080, .levels = 4, .nonmax_levels = TRUE },
     { "fast-1080p-cells", 1920, 1080, .cell_size = 32 },
     { "fast-1080p-strongest-oriented", 1920, 1080, .max_corners = 2000, .orientation = TRUE },
     { "fast-8k-defaults", .width = 8192, .height = 8192 },

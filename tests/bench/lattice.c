@@ -4,12 +4,12 @@
 #include "bench/bench.h"
 #include "lattice/bilateral.h"
 #include "lattice/crf.h"
-#include "lattice/refiner.h"
+#include "refiner/refiner.h"
 #include "support/testing.h"
 
 typedef struct {
   gpointer engine;
-  GcvPicture picture, target;
+  GcvPicture picture, depth, target;
   GcvDisparityMap before, after;
   GcvCrfClassMap map;
   guint vertices;
@@ -64,6 +64,47 @@ bench_bilateral (const gchar *name, gfloat sigma_space)
 }
 
 static void
+upsample (gpointer data, GcvStream stream)
+{
+  Frame *frame = data;
+
+  assert_ok (gcv_bilateral_filter_picture (
+      frame->engine, &frame->depth, &frame->picture, &frame->target, stream, &error));
+  frame->vertices = gcv_bilateral_get_vertex_count (frame->engine);
+}
+
+static void
+bench_depth (const gchar *name)
+{
+  if (!bench_wants (name))
+    return;
+
+  const BenchSize size = bench_size (name, 1280, 720);
+  GcvBilateralParams params = GCV_BILATERAL_PARAMS_INIT;
+  g_autoptr (Image) photo = bench_load_rgba ("photos/castle.png", size);
+  g_autoptr (Image) depth = image_new (size.width / 2, size.height / 2, 2, 0);
+  g_autoptr (Image) result = image_new (size.width, size.height, 2, 0);
+  Frame frame = { .picture = on_device (photo, 4) };
+
+  for (gint y = 0; y < depth->height; y++)
+    for (gint x = 0; x < depth->width; x++)
+      image_set (depth, x, y, (x / 8 + y / 8) % 7 == 0 ? 0 : 1000 + 9 * y);
+  params.channels = 1;
+  params.guide_channels = 4;
+  params.sigma_space = 8;
+  params.zero_is_hole = TRUE;
+  assert_ok (gcv_picture_wrap_full (&frame.depth, "depth", image_plane (depth, GCV_BACKEND_CUDA),
+                 depth->width, depth->height, 1, 16, &error)
+      && gcv_picture_wrap_full (&frame.target, "result", image_plane (result, GCV_BACKEND_CUDA),
+          size.width, size.height, 1, 16, &error));
+  bench_mark_memory ();
+  assert_ok (frame.engine
+      = gcv_bilateral_new (GCV_BACKEND_CUDA, size.width, size.height, &params, &error));
+  run (name, upsample, &frame);
+  gcv_bilateral_free (frame.engine);
+}
+
+static void
 refine (gpointer data, GcvStream stream)
 {
   Frame *frame = data;
@@ -74,7 +115,7 @@ refine (gpointer data, GcvStream stream)
 }
 
 static void
-bench_disparity (const gchar *name, const gchar *scene, gint channels)
+bench_disparity (const gchar *name, const gchar *scene, gint channels, GcvRefinement method)
 {
   if (!bench_wants (name))
     return;
@@ -96,6 +137,7 @@ bench_disparity (const gchar *name, const gchar *scene, gint channels)
         image_plane (confidences, GCV_BACKEND_CUDA) } };
 
   params.guide_channels = channels;
+  params.method = method;
   frame.after = frame.before;
   frame.after.disparity.data = GCV_ROW (void, frame.before.disparity, height);
   frame.after.confidence.data = GCV_ROW (void, frame.before.confidence, height);
@@ -120,7 +162,7 @@ infer (gpointer data, GcvStream stream)
 }
 
 static void
-bench_crf (const gchar *name, gint classes)
+bench_crf (const gchar *name, gint classes, gboolean is_mask)
 {
   if (!bench_wants (name))
     return;
@@ -135,12 +177,14 @@ bench_crf (const gchar *name, gint classes)
   /* Bands of the green channel, so that no class is out of range. */
   for (gint i = 0; i < width * height; i++)
     image_set (rough, i % width, i / width,
-        image_get (photo, 4 * (i % width) + 1, i / width) * classes / 256);
+        image_get (photo, 4 * (i % width) + 1, i / width) * (is_mask ? 256 : classes) / 256);
   Frame frame = { .picture = on_device (photo, 4),
     .target = on_device (labels, 1),
-    .map = { on_device (rough, 1), 0.7F, NULL } };
+    .map = { on_device (rough, 1), 0.7F, NULL, is_mask } };
 
   params.classes = classes;
+  if (is_mask)
+    params.appearance_sigma_space = GCV_CRF_MASK_SIGMA_SPACE;
   bench_mark_memory ();
   assert_ok (frame.engine = gcv_crf_new (GCV_BACKEND_CUDA, width, height, &params, &error));
   run (name, infer, &frame);
@@ -150,12 +194,19 @@ bench_crf (const gchar *name, gint classes)
 void
 bench_lattice (void)
 {
+  const gchar *road = "stereo/kitti/000010", *motorcycle = "stereo/middlebury/motorcycle";
+
   bench_bilateral ("lattice-1080p", 16);
   bench_bilateral ("lattice-1080p-times-10", 16);
   bench_bilateral ("lattice-1080p-sigma4", 4);
-  bench_disparity ("lattice-disparity-720p", "stereo/kitti/000010", 1);
-  bench_disparity ("lattice-disparity-720p-colour", "stereo/middlebury/motorcycle", 4);
-  bench_disparity ("lattice-disparity-720p-times-10", "stereo/kitti/000010", 1);
-  bench_crf ("lattice-crf-480p-21-classes", 21);
-  bench_crf ("lattice-crf-480p-21-classes-times-10", 21);
+  bench_disparity ("refine-720p", road, 1, GCV_REFINEMENT_PLANES);
+  bench_disparity ("refine-720p-colour", motorcycle, 4, GCV_REFINEMENT_PLANES);
+  bench_disparity ("refine-720p-times-10", road, 1, GCV_REFINEMENT_PLANES);
+  bench_disparity ("lattice-disparity-720p", road, 1, GCV_REFINEMENT_LATTICE);
+  bench_disparity ("lattice-disparity-720p-colour", motorcycle, 4, GCV_REFINEMENT_LATTICE);
+  bench_disparity ("lattice-disparity-720p-times-10", road, 1, GCV_REFINEMENT_LATTICE);
+  bench_depth ("lattice-depth-720p");
+  bench_crf ("lattice-crf-480p-21-classes", 21, FALSE);
+  bench_crf ("lattice-crf-480p-21-classes-times-10", 21, FALSE);
+  bench_crf ("lattice-mask-480p", 2, TRUE);
 }

@@ -9,6 +9,8 @@
 
 #define WARM_UP_TIME (200 * GST_MSECOND)
 #define RUNS 201
+/* run-bench knows it too. */
+#define EXIT_NO_GPU 3
 
 static gchar **patterns;
 static gsize free_at_mark;
@@ -98,8 +100,8 @@ main (int argc, char **argv)
   gcv_register_elements (NULL);
   patterns = argv + 1;
   if (gcv_device_count (&error) == 0) {
-    g_printerr ("The benchmark needs a GPU: %s\n", error->message);
-    return EXIT_FAILURE;
+    g_printerr ("Only the cpu-* cases run without a GPU: %s\n", error->message);
+    return EXIT_NO_GPU;
   }
   bench_sgm ();
   bench_depth_filter ();
@@ -109,5 +111,6 @@ main (int argc, char **argv)
   bench_segtree ();
   bench_compare ();
   bench_pipelines ();
+  bench_encoders ();
   return EXIT_SUCCESS;
 }

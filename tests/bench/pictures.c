@@ -78,3 +78,24 @@ bench_upload (GstSample *sample)
 
   return rig_process (rig, taken);
 }
+
+GstSample *
+bench_load_pair (const gchar *scene, BenchSize size)
+{
+  g_autofree gchar *left_path = g_strconcat (scene, "/left.png", NULL);
+  g_autofree gchar *right_path = g_strconcat (scene, "/right.png", NULL);
+  g_autoptr (GstSample) left = bench_load (left_path, "left", "RGBA", size);
+  g_autoptr (GstSample) right = bench_load (right_path, "right", "RGBA", size);
+  g_autoptr (GstBuffer) both = gst_buffer_append (gst_buffer_copy (gst_sample_get_buffer (left)),
+      gst_buffer_copy (gst_sample_get_buffer (right)));
+  g_autoptr (GstCaps) caps = gst_caps_copy (gst_sample_get_caps (left));
+  g_autoptr (Rig) rig
+      = rig_new (SOURCE ("in") "! videoconvert ! video/x-raw,format=NV12 !" SINK ("out"));
+
+  gst_caps_set_simple (caps, "height", G_TYPE_INT, 2 * size.height, NULL);
+  if (gst_buffer_get_video_meta (both))
+    gst_buffer_remove_meta (both, (GstMeta *) gst_buffer_get_video_meta (both));
+
+  g_autoptr (GstSample) stacked = gst_sample_new (both, caps, NULL, NULL);
+  return bench_upload (rig_process (rig, stacked));
+}

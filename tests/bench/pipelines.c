@@ -6,8 +6,6 @@
 #include "support/rig.h"
 #include "support/samples.h"
 
-#define ROAD "stereo/kitti/000010"
-#define MOTORCYCLE "stereo/middlebury/motorcycle"
 #define WARM_UP 100
 #define FRAMES 1000
 #define LIVE_FRAMES 300
@@ -217,32 +215,11 @@ read_lists (GstBuffer *buffer)
   read_on_host (gcv_region_meta_get_regions (gcv_buffer_get_region_meta (buffer)));
 }
 
-static GstSample *
-packed_scene (const gchar *scene, BenchSize size)
-{
-  g_autofree gchar *left_path = g_strconcat (scene, "/left.png", NULL);
-  g_autofree gchar *right_path = g_strconcat (scene, "/right.png", NULL);
-  g_autoptr (GstSample) left = bench_load (left_path, "left", "RGBA", size);
-  g_autoptr (GstSample) right = bench_load (right_path, "right", "RGBA", size);
-  g_autoptr (GstBuffer) both = gst_buffer_append (gst_buffer_copy (gst_sample_get_buffer (left)),
-      gst_buffer_copy (gst_sample_get_buffer (right)));
-  g_autoptr (GstCaps) caps = gst_caps_copy (gst_sample_get_caps (left));
-  g_autoptr (Rig) rig
-      = rig_new (SOURCE ("in") "! videoconvert ! video/x-raw,format=NV12 !" SINK ("out"));
-
-  gst_caps_set_simple (caps, "height", G_TYPE_INT, 2 * size.height, NULL);
-  if (gst_buffer_get_video_meta (both))
-    gst_buffer_remove_meta (both, (GstMeta *) gst_buffer_get_video_meta (both));
-
-  g_autoptr (GstSample) stacked = gst_sample_new (both, caps, NULL, NULL);
-  return bench_upload (rig_process (rig, stacked));
-}
-
 static void
 bench_all (const gchar *name, const gchar *scene, gint frames)
 {
   const Stream stream = { .rig = rig_new_stopped (SOURCE ("left") ALL_FOUR END),
-    .feeds = { { .frame = packed_scene (scene, bench_size (name, 1280, 720)) } },
+    .feeds = { { .frame = bench_load_pair (scene, bench_size (name, 1280, 720)) } },
     .consume = read_lists };
 
   g_print ("%s %.4f\n", name, run_alone (stream, frames));
@@ -252,7 +229,7 @@ bench_all (const gchar *name, const gchar *scene, gint frames)
 static void
 bench_all_latency (const gchar *name, const gchar *scene)
 {
-  g_autoptr (GstSample) frame = packed_scene (scene, bench_size (name, 1280, 720));
+  g_autoptr (GstSample) frame = bench_load_pair (scene, bench_size (name, 1280, 720));
   g_autoptr (Rig) rig = rig_new (SOURCE ("in") ALL_FOUR " !" SINK ("out"));
   GstClockTime times[LIVE_FRAMES];
 
@@ -271,7 +248,7 @@ bench_all_latency (const gchar *name, const gchar *scene)
 static void
 bench_all_load (const gchar *name)
 {
-  g_autoptr (GstSample) frame = packed_scene (MOTORCYCLE, bench_size (name, 1280, 720));
+  g_autoptr (GstSample) frame = bench_load_pair (MOTORCYCLE, bench_size (name, 1280, 720));
   g_autoptr (Rig) rig = rig_new (SOURCE ("in") "is-live=true " ALL_FOUR " !" SINK ("out"));
   gint64 start = 0;
   clock_t used = 0;

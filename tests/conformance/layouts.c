@@ -43,8 +43,6 @@ static void
 test_formats (const Trial *trial)
 {
   g_autoptr (Session) session = session_new (trial);
-  /* It keeps in step, so that the frames before need not be played again for each. */
-  g_autoptr (Session) twin = trial->subject->remembers ? session_new (trial) : NULL;
   /* Odd where that is possible, in a packed frame's halves too. */
   const gint height = trial->variant->cuda_memory ? 20 : 17;
 
@@ -57,14 +55,7 @@ test_formats (const Trial *trial)
       g_autoptr (GBytes) before = all_bytes (pushed.pads[0]);
 
       session_push_raw (session, &pushed);
-      if (twin) {
-        session_push_raw (twin, &plain);
-        g_autofree gchar *actual = session_pull (session);
-        g_autofree gchar *expected = session_pull (twin);
-        g_assert_cmpstr (actual, ==, expected);
-      } else {
-        session_expect (session, &plain);
-      }
+      session_expect (session, &plain);
 
       g_autoptr (GBytes) after = all_bytes (pushed.pads[0]);
       g_assert_true (g_bytes_equal (before, after));

@@ -32,7 +32,7 @@ session_new_stopped (const Trial *trial)
         ? rig_new_stopped ("%s !" SINK ("out") SOURCE ("in") "! %s" SOURCE ("second") "! e.%s",
             description, subject->pad, subject->second_pad)
         : rig_new_stopped (SOURCE ("in") "! %s !" SINK ("out"), description),
-    case_random (0), 0, g_array_new (FALSE, FALSE, sizeof (Past)) };
+    case_random (0), 0, g_array_new (FALSE, FALSE, sizeof (Past)), NULL };
   g_array_set_clear_func (session->history, (GDestroyNotify) frames_clear);
   return session;
 }
@@ -67,13 +67,27 @@ session_new_seekable (const Trial *trial)
   return session;
 }
 
-void
-session_free (Session *session)
+static void
+free_without_twin (Session *session)
 {
   rig_free (session->rig);
   g_rand_free (session->random);
   g_array_unref (session->history);
   g_free (session);
+}
+
+static void
+forget_history (Session *session)
+{
+  g_array_set_size (session->history, 0);
+  g_clear_pointer (&session->twin, free_without_twin);
+}
+
+void
+session_free (Session *session)
+{
+  forget_history (session);
+  free_without_twin (session);
 }
 
 gint
@@ -189,22 +203,31 @@ process_with (Session *fresh, const Frames *frames, const gchar *setting)
   return session_pull (fresh);
 }
 
-gchar *
-session_predict (Session *session, const Frames *frames, const gchar *setting)
+static Session *
+replay (const Session *session)
 {
-  g_autoptr (Session) fresh = session_new_stopped (session->trial);
+  Session *fresh = session_new_stopped (session->trial);
 
   for (guint i = 0; i < session->history->len; i++) {
     const Past *past = &g_array_index (session->history, Past, i);
 
     g_free (process_with (fresh, &past->frames, past->setting));
   }
+  return fresh;
+}
+
+gchar *
+session_predict (Session *session, const Frames *frames, const gchar *setting)
+{
+  g_autoptr (Session) fresh = replay (session);
+
   return process_with (fresh, frames, setting);
 }
 
 void
 session_remember (Session *session, const Frames *frames, const gchar *setting)
 {
+  g_clear_pointer (&session->twin, session_free);
   if (!session->trial->subject->remembers)
     return;
 
@@ -217,10 +240,13 @@ void
 session_expect (Session *session, const Frames *frames)
 {
   g_autofree gchar *actual = session_pull (session);
-  g_autofree gchar *expected = session_predict (session, frames, NULL);
+  g_autoptr (Session) twin = session->twin ? g_steal_pointer (&session->twin) : replay (session);
+  g_autofree gchar *expected = process_with (twin, frames, NULL);
 
   g_assert_cmpstr (actual, ==, expected);
   session_remember (session, frames, NULL);
+  if (session->history->len > 0)
+    session->twin = g_steal_pointer (&twin);
 }
 
 void
@@ -244,7 +270,7 @@ session_seek (Session *session, GstClockTime position)
 {
   g_assert_true (gst_element_seek_simple (
       session->rig, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, (gint64) position));
-  g_array_set_size (session->history, 0);
+  forget_history (session);
   session->time = position;
 }
 
@@ -252,7 +278,7 @@ void
 session_restart (Session *session, GstState through)
 {
   rig_stop (session->rig, through);
-  g_array_set_size (session->history, 0);
+  forget_history (session);
   session->time = 0;
   rig_play (session->rig);
 }

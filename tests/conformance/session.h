@@ -11,13 +11,15 @@ typedef struct {
 void frames_clear (Frames *frames);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Frames, frames_clear)
 
-typedef struct {
+typedef struct Session {
   const Trial *trial;
   Rig *rig;
   GRand *random;
   GstClockTime time;
   /* Since the last start or flush, for a subject that remembers. */
   GArray *history;
+  /* It has had the same history, so that each expectation need not play it all again. */
+  struct Session *twin;
 } Session;
 
 extern const gchar *const source_names[2];

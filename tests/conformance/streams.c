@@ -8,7 +8,7 @@ typedef struct {
   gboolean in_cuda_memory;
 } Mode;
 
-/* Returns whether the two frames have one size. */
+/* Returns whether the two frames fit each other. */
 static gboolean
 push_modes (Session *session, const Mode *first, const Mode *second)
 {
@@ -24,7 +24,7 @@ push_modes (Session *session, const Mode *first, const Mode *second)
         : gst_sample_ref (plain.pads[i]);
   }
   session_push_raw (session, &pushed);
-  if (first->width != second->width)
+  if (first->width != second->width && !session->trial->subject->mixes_sizes)
     return FALSE;
   session_expect (session, &plain);
   return TRUE;

@@ -17,22 +17,25 @@ const Subject subjects[] = {
           "output=rectified focal-length=0 baseline=0 calibration=DATA/opencv-intrinsics.yml "
           "calibration-extra=DATA/opencv-extrinsics.yml calibration-unit=cm "
           "calibration-size=672x376 calibration-keys=K1=M1,K2=M2 alignment=off "
-          "keep-metas=false" } },
+          "keep-metas=false threads=1" } },
   { "cudasgm-packed", MATCHER "name=e layout=top-bottom output=view", .packed = TRUE },
   { "cudadepthfilter",
       MATCHER "layout=top-bottom output=view ! cudadepthfilter BACKEND name=e temporal=true",
       .remembers = TRUE, .packed = TRUE,
       .settings = { "output=depth edges=true min-confidence=9 min-distance=1.5 max-distance=7",
-          "temporal=false bit-depth=12 keep-metas=false" } },
+          "temporal=false bit-depth=12 keep-metas=false threads=1" } },
   { "cudafast", "cudafast BACKEND name=e",
       .settings
       = { "output=corners bit-depth=12 threshold=9 arc-length=11 nonmax=false max-corners=30 "
           "keep-metas=false",
           "output=strength cell-size=16 max-per-cell=2 levels=3 scale-factor=1.3 "
-          "orientation=true" } },
+          "orientation=true nonmax-levels=true" } },
   { "cudapermuto", "cudapermuto BACKEND name=e sigma-color=0.4", .pad = NULL },
   { "cudapermuto-guided", "cudapermuto BACKEND name=e sigma-color=0.4", "e.sink", "sink_guide",
       .settings = { "sigma-space=5 sigma-color=0.3 wait-guide=true bit-depth=12 " PAIRING } },
+  { "cudapermuto-holes",
+      "cudafast BACKEND name=sparse output=strength ! cudapermuto BACKEND name=e sigma-color=0.4",
+      "sparse.sink", "sink_guide", .settings = { "zero-is-hole=true" } },
   { "cudapermuto-crf",
       "cudafast BACKEND name=classes output=strength ! cudapermuto BACKEND name=e mode=crf "
       "classes=255 "
@@ -40,18 +43,29 @@ const Subject subjects[] = {
       "classes.sink", "sink_guide",
       .settings = { "classes=254 iterations=2 label-confidence=0.1",
           "smoothness-sigma=5 smoothness-weight=1 appearance-weight=4" } },
+  { "cudapermuto-mask",
+      "cudafast BACKEND name=mask output=strength ! cudapermuto BACKEND name=e mode=mask "
+      "iterations=1 sigma-color=0.4 appearance-weight=1 smoothness-weight=1",
+      "mask.sink", "sink_guide", .mixes_sizes = TRUE, .settings = { "label-confidence=0.95" } },
   { "cudapermuto-disparity",
       MATCHER
       "layout=top-bottom output=view ! cudapermuto BACKEND name=e mode=disparity sigma-color=0.4",
       .packed = TRUE,
       .settings = { "output=heatmap sigma-space=9 keep-metas=false", "mode=bilateral" } },
+  { "cudapermuto-planes",
+      MATCHER "layout=top-bottom output=view ! cudapermuto BACKEND name=e mode=disparity",
+      .packed = TRUE, .settings = { "output=disparity max-fill=2", "sigma-color=0.4" } },
   { "cudasegtree", "cudasegtree BACKEND name=e regions=20",
       .settings
       = { "output=boundaries bit-depth=12 metric=edge regions=7 min-size=5 keep-metas=false",
           GCV_HAVE_ANALYTICS ? "output=labels level=2 analytics-meta=true"
-                             : "output=labels level=2" } },
+                             : "output=labels level=2",
+          "compactness=15" } },
+  { "cudasegtree-temporal", "cudasegtree BACKEND name=e regions=20 compactness=8 temporal=true",
+      .remembers = TRUE, .settings = { "temporal=false", "compactness=0" } },
   { "cudaframecompare", "cudaframecompare BACKEND name=e", .remembers = TRUE,
-      .settings = { "bit-depth=12 drop-repeats=true", "frozen-after=1 keep-metas=false" } },
+      .settings
+      = { "bit-depth=12 drop-repeats=true", "frozen-after=1 keep-metas=false threads=1" } },
   { "visionrender", "cudafast BACKEND ! visionrender BACKEND name=e output=corners",
       .settings = { "output=strength bit-depth=12 keep-metas=false", "output=view" } },
   { "visionjsonenc", "cudafast BACKEND max-corners=20 ! visionjsonenc name=e", .pad = NULL },

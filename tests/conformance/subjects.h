@@ -14,6 +14,8 @@ typedef struct {
   const gchar *pad, *second_pad;
   /* Whether a result depends on the frame before, and whether frames must have an even height. */
   gboolean remembers, packed;
+  /* Whether its two pads may have any two sizes. */
+  gboolean mixes_sizes;
   /* Between them they move every property that can change while playing from where it starts. */
   const gchar *settings[MAX_SETTINGS];
 } Subject;

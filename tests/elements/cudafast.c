@@ -72,7 +72,8 @@ test_formats (const Variant *variant)
 static void
 test_properties_while_playing (const Variant *variant)
 {
-  const GcvFastParams changed = { sizeof changed, 8, 7, 10, FALSE, 150, 16, 9, 3, TRUE, 1.3 };
+  const GcvFastParams changed
+      = { sizeof changed, 8, 7, 10, FALSE, 150, 16, 9, 3, TRUE, 1.3, .nonmax_levels = TRUE };
   g_autoptr (GRand) random = case_random (0);
   g_autoptr (Rig) rig = fast_rig (variant, "");
   g_autoptr (GstSample) frame = sample_new_noise (random, "NV12", 100, 60, 0);
@@ -80,7 +81,7 @@ test_properties_while_playing (const Variant *variant)
 
   g_object_set (rig_element (rig, "f"), "threshold", 7, "arc-length", 10, "nonmax", FALSE,
       "max-corners", 150, "cell-size", 16, "max-per-cell", 9, "levels", 3, "orientation", TRUE,
-      "scale-factor", 1.3, NULL);
+      "scale-factor", 1.3, "nonmax-levels", TRUE, NULL);
   g_autoptr (GstSample) after = rig_process (rig, frame);
   assert_detected (before, frame, (GcvFastParams) GCV_FAST_PARAMS_INIT);
   assert_detected (after, frame, changed);

@@ -155,6 +155,19 @@ test_joint_upsampling (const Variant *variant)
 }
 
 static void
+test_zero_is_hole (const Variant *variant)
+{
+  g_autoptr (Rig) rig = guided_rig (variant, "zero-is-hole=true");
+  g_autoptr (GstSample) depth = two_tones ("GRAY16_LE", 20, 20, 8, 7, 0);
+  g_autoptr (GstSample) guide = two_tones ("RGBA", 80, 40, 41, 0, 255);
+
+  rig_push (rig, "guide", guide, 0);
+  g_autoptr (GstSample) result = rig_process (rig, depth);
+  g_autoptr (GstSample) expected = two_tones ("GRAY16_LE", 80, 40, 41, 7, 0);
+  assert_same_picture (result, expected, 0);
+}
+
+static void
 test_crf (const Variant *variant)
 {
   g_autoptr (Rig) rig = guided_rig (variant, "mode=crf classes=21");
@@ -172,6 +185,49 @@ test_crf (const Variant *variant)
   rig_push (rig, "guide", guide, 0);
   rig_push (rig, "in", expected, 0);
   rig_expect_error (rig, "holds class 21, but classes is 21", "Raise classes");
+}
+
+/* Smaller than the guide, as large, and larger. */
+static void
+test_mask (const Variant *variant)
+{
+  static const struct {
+    gint width, height;
+    guint8 inside, outside;
+  } masks[] = { { 16, 10, 255, 0 }, { 80, 40, 255, 0 }, { 160, 24, 220, 30 }, { 160, 90, 255, 0 } };
+  g_autoptr (Rig) rig = guided_rig (variant, "mode=mask");
+  g_autoptr (GstSample) guide = two_tones ("RGB", 80, 40, 37, 50, 180);
+  g_autoptr (GstSample) expected = two_tones ("GRAY8", 80, 40, 37, 255, 0);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (masks); i++) {
+    g_autoptr (GstSample) rough = two_tones ("GRAY8", masks[i].width, masks[i].height,
+        masks[i].width * 3 / 8, masks[i].inside, masks[i].outside);
+
+    rig_push (rig, "guide", guide, 0);
+    g_autoptr (GstSample) result = rig_process (rig, rough);
+    assert_same_picture (result, expected, 1);
+    g_assert_cmpint (gcv_lattice_meta_get_mode (meta_of (result)), ==, GCV_LATTICE_MODE_MASK);
+  }
+  g_assert_cmpint (rig_count_warnings (rig, ""), ==, 0);
+}
+
+/* Only a frame with both values tells, and none does after a frame with another class. */
+static void
+test_crf_names_mask (const Variant *variant)
+{
+  g_autoptr (GstSample) guide = two_tones ("RGB", 40, 20, 17, 50, 180);
+
+  for (guint8 first = 0; first <= 1; first++) {
+    g_autoptr (Rig) rig = guided_rig (variant, "mode=crf iterations=1");
+
+    for (gint frame = 0; frame < 3; frame++) {
+      g_autoptr (GstSample) map = two_tones ("GRAY8", 40, 20, 39, 0, frame == 0 ? first : 255);
+
+      rig_push (rig, "guide", guide, 0);
+      gst_sample_unref (rig_process (rig, map));
+      g_assert_cmpint (rig_count_warnings (rig, "set mode=mask"), ==, first == 0 && frame == 1);
+    }
+  }
 }
 
 static void
@@ -239,16 +295,24 @@ test_refusals (void)
 {
   static const Refusal cases[] = {
     { "videotestsrc ! cudapermuto backend=cpu mode=disparity", "no disparity meta", "cudasgm" },
+    { "stereotestsrc ! cudasgm backend=cpu num-disparities=1 output=view ! cudapermuto backend=cpu "
+      "mode=disparity sigma-space=3 max-fill=8",
+        "max-fill is 8", "sigma-space" },
     { "videotestsrc ! cudapermuto backend=cpu mode=crf", "mode=crf needs a guide",
         "Link the picture" },
     { "videotestsrc ! cudapermuto backend=cpu output=heatmap", "output=heatmap", "mode=disparity" },
     { "videotestsrc ! cudapermuto backend=cpu sigma-space=0.01", "sigma-space", "must be from" },
+    { "videotestsrc ! video/x-raw,format=RGB ! cudapermuto backend=cpu zero-is-hole=true",
+        "zero-is-hole is for a grey input", "as the guide" },
     { "videotestsrc ! video/x-raw,width=100 ! p.sink_guide videotestsrc ! cudapermuto name=p "
       "backend=cpu",
         "guide is 100x240", "videoscale" },
     { "videotestsrc ! p.sink_guide videotestsrc ! video/x-raw,format=RGB ! cudapermuto name=p "
       "backend=cpu mode=crf",
         "GRAY8 class map", "sink_guide" },
+    { "videotestsrc ! p.sink_guide videotestsrc ! video/x-raw,format=RGB ! cudapermuto name=p "
+      "backend=cpu mode=mask",
+        "GRAY8 mask", "sink_guide" },
   };
 
   assert_refusals (cases, G_N_ELEMENTS (cases));
@@ -263,7 +327,10 @@ add_cudapermuto_tests (void)
   g_test_add_func ("/cudapermuto/large-frame-keeps-16-bits", test_large_frame_keeps_16_bits);
   add_variants ("/cudapermuto/repeats-and-keeps-alpha", test_repeats_and_keeps_alpha);
   add_variants ("/cudapermuto/joint-upsampling", test_joint_upsampling);
+  add_variants ("/cudapermuto/zero-is-hole", test_zero_is_hole);
   add_variants ("/cudapermuto/crf", test_crf);
+  add_variants ("/cudapermuto/mask", test_mask);
+  add_variants ("/cudapermuto/crf-names-mask", test_crf_names_mask);
   add_variants ("/cudapermuto/disparity", test_disparity);
   g_test_add_func ("/cudapermuto/mode-waits-with-output", test_mode_waits_with_output);
   g_test_add_func ("/cudapermuto/refusals", test_refusals);

@@ -182,6 +182,47 @@ test_outputs (const Variant *variant)
   }
 }
 
+static guint32
+age_after (Rig *rig, GstSample *frame)
+{
+  g_autoptr (GstSample) result = rig_process (rig, frame);
+  g_autofree GcvRegion *regions = regions_of (result);
+
+  return regions[0].age;
+}
+
+static void
+test_temporal_forgets (const Variant *variant)
+{
+  g_autoptr (Rig) rig
+      = rig_new (SOURCE ("in") "%s ! cudasegtree name=e backend=%s temporal=true !" SINK ("out"),
+          variant->upload, variant->backend);
+  g_autoptr (GRand) random = case_random (0);
+  g_autoptr (GstSample) frame = noise ();
+  g_autoptr (GstSample) after_a_loss = noise ();
+  g_autoptr (GstSample) smaller = sample_new_noise (random, "RGBx", 64, HEIGHT, 0);
+  GstElement *element = rig_element (rig, "e");
+
+  g_assert_cmpuint (age_after (rig, frame), ==, 1);
+  g_assert_cmpuint (age_after (rig, frame), ==, 2);
+  gst_util_set_object_arg (G_OBJECT (element), "output", "palette");
+  g_assert_cmpuint (age_after (rig, frame), ==, 3);
+
+  GST_BUFFER_FLAG_SET (gst_sample_get_buffer (after_a_loss), GST_BUFFER_FLAG_DISCONT);
+  g_assert_cmpuint (age_after (rig, after_a_loss), ==, 1);
+  g_assert_cmpuint (age_after (rig, frame), ==, 2);
+
+  gst_element_send_event (rig_element (rig, "in"), gst_event_new_flush_start ());
+  gst_element_send_event (rig_element (rig, "in"), gst_event_new_flush_stop (TRUE));
+  g_assert_cmpuint (age_after (rig, frame), ==, 1);
+
+  g_object_set (element, "regions", 100, NULL);
+  g_assert_cmpuint (age_after (rig, frame), ==, 1);
+  g_assert_cmpuint (age_after (rig, smaller), ==, 1);
+  g_object_set (element, "temporal", FALSE, NULL);
+  g_assert_cmpuint (age_after (rig, smaller), ==, 0);
+}
+
 static void
 test_analytics_meta (const Variant *variant)
 {
@@ -227,6 +268,7 @@ add_cudasegtree_tests (void)
   add_variants ("/cudasegtree/levels-from-meta", test_levels_from_meta);
   add_variants ("/cudasegtree/statistics", test_statistics);
   add_variants ("/cudasegtree/outputs", test_outputs);
+  add_variants ("/cudasegtree/temporal-forgets", test_temporal_forgets);
   add_variants ("/cudasegtree/analytics-meta", test_analytics_meta);
   g_test_add_func ("/cudasegtree/refusals", test_refusals);
 }

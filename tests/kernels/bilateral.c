@@ -94,6 +94,70 @@ test_upsamples (GcvBackend backend)
         image_get (output, i % WIDTH, i / WIDTH), i % WIDTH < EDGE ? 1000 : 5000, 400);
 }
 
+static GcvBilateralParams
+depth_params (void)
+{
+  GcvBilateralParams params = GCV_BILATERAL_PARAMS_INIT;
+
+  params.channels = 1;
+  params.bit_depth = 16;
+  params.guide_channels = 3;
+  params.zero_is_hole = TRUE;
+  return params;
+}
+
+/* The near surface is full of holes, and the far one has no depth at all. */
+static void
+test_holes_carry_no_weight (GcvBackend backend)
+{
+  GcvBilateralParams params = depth_params ();
+  g_autoptr (Image) guide = noisy_step (3, 8);
+  g_autoptr (Image) input = image_new (WIDTH / 2, HEIGHT / 2, 2, 0);
+  g_autoptr (Image) output = image_new (WIDTH, HEIGHT, 2, 1);
+
+  for (gint y = 0; y < input->height; y++)
+    for (gint x = 0; x < input->width; x++)
+      image_set (input, x, y, x < EDGE / 2 && (x + y) % 5 == 0 ? 1234 : 0);
+  params.input_width = input->width;
+  params.input_height = input->height;
+  filter (backend, &params, input, guide, output);
+  for (gint i = 0; i < WIDTH * HEIGHT; i++)
+    g_assert_cmpint (image_get (output, i % WIDTH, i / WIDTH), ==, i % WIDTH < EDGE ? 1234 : 0);
+}
+
+/* At any sigmas: no depth is lost, and none lies outside those that there were. */
+static void
+test_holes_invent_no_depth (GcvBackend backend)
+{
+  for (gint index = 0; index < random_cases (40); index++) {
+    g_autoptr (GRand) random = case_random (index);
+    GcvBilateralParams params = depth_params ();
+    const gint least = PICK (random, 1, 500, 60000), most = PICK (random, least, G_MAXUINT16),
+               spacing = PICK (random, 2, 30, 900);
+
+    params.guide_channels = PICK (random, 1, 3);
+    params.sigma_space = PICK (random, 1, 10, 40, 160) / 10.0F;
+    params.sigma_color = PICK (random, 1, 20, 125) / 1000.0F;
+    g_autoptr (Image) guide = noisy_step (params.guide_channels, 8);
+    g_autoptr (Image) input = image_new (WIDTH, HEIGHT, 2, 0);
+    g_autoptr (Image) output = image_new (WIDTH, HEIGHT, 2, 1);
+
+    for (gint i = 0; i < WIDTH * HEIGHT; i++)
+      image_set (input, i % WIDTH, i / WIDTH,
+          between (random, 1, spacing) == 1 ? PICK (random, least, most) : 0);
+    filter (backend, &params, input, guide, output);
+    for (gint i = 0; i < WIDTH * HEIGHT; i++) {
+      const gint depth = image_get (output, i % WIDTH, i / WIDTH);
+
+      if (depth == 0 && image_get (input, i % WIDTH, i / WIDTH) == 0)
+        continue;
+      /* CUDA's sums are in fixed point. */
+      g_assert_cmpint (depth, >=, MAX (least - 2, 1));
+      g_assert_cmpint (depth, <=, most + 2);
+    }
+  }
+}
+
 static void
 test_refusals (void)
 {
@@ -101,12 +165,13 @@ test_refusals (void)
     GcvBilateralParams params;
     const gchar *words;
   } cases[] = {
-    { { 0, 2, 8, 0, 8, 0, 0, 1, 1 }, "channels is 2" },
-    { { 0, 3, 10, 0, 8, 0, 0, 1, 1 }, "bit_depth is 10" },
-    { { 0, 1, 8, 1, 17, 0, 0, 1, 1 }, "guide_bit_depth is 17" },
-    { { 0, 1, 8, 1, 8, WIDTH + 1, 0, 1, 1 }, "input_width is 61" },
-    { { 0, 1, 8, 0, 8, 0, HEIGHT - 1, 1, 1 }, "needs a guide" },
-    { { 0, 1, 8, 0, 8, 0, 0, NAN, 1 }, "sigma-space is nan" },
+    { { 0, 2, 8, 0, 8, 0, 0, 1, 1, FALSE }, "channels is 2" },
+    { { 0, 3, 10, 0, 8, 0, 0, 1, 1, FALSE }, "bit_depth is 10" },
+    { { 0, 1, 8, 1, 17, 0, 0, 1, 1, FALSE }, "guide_bit_depth is 17" },
+    { { 0, 1, 8, 1, 8, WIDTH + 1, 0, 1, 1, FALSE }, "input_width is 61" },
+    { { 0, 1, 8, 0, 8, 0, HEIGHT - 1, 1, 1, FALSE }, "needs a guide" },
+    { { 0, 1, 8, 0, 8, 0, 0, NAN, 1, FALSE }, "sigma-space is nan" },
+    { { 0, 3, 8, 0, 8, 0, 0, 1, 1, TRUE }, "zero-is-hole is for a grey input" },
   };
   GcvBilateralParams params;
   g_autoptr (GcvBilateral) bilateral = NULL;
@@ -137,5 +202,7 @@ add_bilateral_tests (void)
 {
   add_for_backends ("/bilateral/smooths-and-keeps-edges", test_smooths_and_keeps_edges);
   add_for_backends ("/bilateral/upsamples", test_upsamples);
+  add_for_backends ("/bilateral/holes-carry-no-weight", test_holes_carry_no_weight);
+  add_for_backends ("/bilateral/holes-invent-no-depth", test_holes_invent_no_depth);
   g_test_add_func ("/bilateral/refusals", test_refusals);
 }

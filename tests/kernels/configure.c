@@ -176,13 +176,15 @@ configure_despite_failures (const EngineType *type, gpointer engine, GcvBackend 
   }
 }
 
+static gboolean sums_floats (const EngineType *type, const Settings *settings);
+
 static void
 check_changes (const EngineType *type, GcvBackend backend, const Settings *initial,
     const Change *changes, gsize count)
 {
   g_autoptr (GBytes) before = run_new_engine (type, backend, initial);
 
-  if (backend == GCV_BACKEND_CPU) {
+  if (backend == GCV_BACKEND_CPU && !sums_floats (type, initial)) {
     g_autoptr (GBytes) reference = run_new_engine (type, GCV_BACKEND_REFERENCE, initial);
 
     g_assert_true (g_bytes_equal (before, reference));
@@ -305,6 +307,7 @@ test_fast (GcvBackend backend)
     CHANGE (params.fast.levels, 1, ALLOCATES),
     CHANGE (params.fast.scale_factor, 1.2, ALLOCATES),
     CHANGE (params.fast.nonmax, FALSE, ALLOCATES),
+    CHANGE (params.fast.nonmax_levels, TRUE, ALLOCATES),
     CHANGE (params.fast.cell_size, 8, ALLOCATES),
     CHANGE (params.fast.max_per_cell, 0, ALLOCATES),
     CHANGE (params.fast.max_per_cell, 1, IN_PLACE),
@@ -347,6 +350,8 @@ test_segtree (GcvBackend backend)
     SIZE_CHANGES,
     CHANGE (params.segtree.metric, GCV_SEGTREE_METRIC_EDGE, ALLOCATES),
     CHANGE (params.segtree.min_size, 9, ALLOCATES),
+    CHANGE (params.segtree.compactness, 10, ALLOCATES),
+    CHANGE (params.segtree.compactness, 101, REFUSED),
     CHANGE (params.segtree.regions, 500, ALLOCATES),
     CHANGE (params.segtree.regions, 7, IN_PLACE),
     CHANGE (params.segtree.level, 0, ALLOCATES),
@@ -355,10 +360,13 @@ test_segtree (GcvBackend backend)
     CHANGE (params.segtree.regions, 0, REFUSED),
   };
   const Change min_size = CHANGE (params.segtree.min_size, 30, IN_PLACE);
+  const Change compactness = CHANGE (params.segtree.compactness, 40, IN_PLACE);
 
   check_changes (&segtree_type, backend, &initial, changes, G_N_ELEMENTS (changes));
   initial.params.segtree.min_size = 4;
   check_changes (&segtree_type, backend, &initial, &min_size, 1);
+  initial.params.segtree.compactness = 2;
+  check_changes (&segtree_type, backend, &initial, &compactness, 1);
 }
 
 /* The width counts nodes, and the height edges. */
@@ -476,10 +484,36 @@ run_refiner (gpointer engine, const Settings *settings, const Frame *frame, GErr
 
 DEFINE_ENGINE_TYPE (refiner, refiner, , refiner, s->width, s->height);
 
+/* The lattice's own tests compare these with the reference, to a tolerance. */
+static gboolean
+sums_floats (const EngineType *type, const Settings *settings)
+{
+  return type == &lattice_type || type == &crf_type || type == &bilateral_type
+      || (type == &refiner_type && settings->params.refiner.method == GCV_REFINEMENT_LATTICE);
+}
+
 static void
-test_refiner (GcvBackend backend)
+test_refiner_planes (GcvBackend backend)
 {
   const Settings initial = { 40, 30, { .refiner = GCV_REFINER_PARAMS_INIT } };
+  const Change changes[] = {
+    SIZE_CHANGES,
+    CHANGE (params.refiner.method, GCV_REFINEMENT_LATTICE, ALLOCATES),
+    CHANGE (params.refiner.guide_channels, 3, IN_PLACE),
+    CHANGE (params.refiner.guide_bit_depth, 16, IN_PLACE),
+    CHANGE (params.refiner.min_disparity, 6, IN_PLACE),
+    CHANGE (params.refiner.max_disparity, 9, IN_PLACE),
+    CHANGE (params.refiner.max_fill, 0, IN_PLACE),
+    CHANGE (params.refiner.max_disparity, 2048, REFUSED),
+  };
+
+  check_changes (&refiner_type, backend, &initial, changes, G_N_ELEMENTS (changes));
+}
+
+static void
+test_refiner_lattice (GcvBackend backend)
+{
+  Settings initial = { 40, 30, { .refiner = GCV_REFINER_PARAMS_INIT } };
   const Change changes[] = {
     SIZE_CHANGES,
     CHANGE (params.refiner.guide_channels, 3, ALLOCATES),
@@ -488,8 +522,10 @@ test_refiner (GcvBackend backend)
     CHANGE (params.refiner.sigma_space, 8, IN_PLACE),
     CHANGE (params.refiner.sigma_color, 0.3, IN_PLACE),
     CHANGE (params.refiner.min_disparity, 2048, REFUSED),
+    CHANGE (params.refiner.max_fill, 0, REFUSED),
   };
 
+  initial.params.refiner.method = GCV_REFINEMENT_LATTICE;
   check_changes (&refiner_type, backend, &initial, changes, G_N_ELEMENTS (changes));
 }
 
@@ -547,6 +583,7 @@ add_configure_tests (void)
   add_for_backends ("/configure/lattice", test_lattice);
   add_for_backends ("/configure/crf", test_crf);
   add_for_backends ("/configure/bilateral", test_bilateral);
-  add_for_backends ("/configure/refiner", test_refiner);
+  add_for_backends ("/configure/refiner-planes", test_refiner_planes);
+  add_for_backends ("/configure/refiner-lattice", test_refiner_lattice);
   add_for_backends ("/configure/history", test_history);
 }

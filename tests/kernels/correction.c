@@ -201,7 +201,7 @@ test_moves_the_border (GcvBackend backend)
 void
 add_correction_tests (void)
 {
-  add_for_backends ("/correction/equals-reference", test_equals_reference);
+  add_for_variants ("/correction/equals-reference", test_equals_reference);
   add_for_backends ("/correction/follows-the-formula", test_follows_the_formula);
   add_for_backends ("/correction/folds-into-a-map", test_folds_into_a_map);
   add_for_backends ("/correction/moves-the-border", test_moves_the_border);

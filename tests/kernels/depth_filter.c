@@ -126,7 +126,7 @@ test_temporal (GcvBackend backend)
   } frames[] = {
     { 50, 100, 100, CONFIDENCE },
     /* Noise is averaged. */
-    { 52, 110, 104, CONFIDENCE },
+    { 52, 110, 103, CONFIDENCE },
     { 50, 99, 102, CONFIDENCE },
     /* Three holes are bridged. */
     { 50, HOLE, 102, 1 },
@@ -237,6 +237,6 @@ add_depth_filter_tests (void)
   add_for_backends ("/depth-filter/range", test_range);
   add_for_backends ("/depth-filter/edges", test_edges);
   add_for_backends ("/depth-filter/temporal", test_temporal);
-  add_for_backends ("/depth-filter/equals-reference", test_equals_reference);
+  add_for_variants ("/depth-filter/equals-reference", test_equals_reference);
   g_test_add_func ("/depth-filter/refusals", test_refusals);
 }

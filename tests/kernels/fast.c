@@ -1,4 +1,4 @@
-/* The FAST engine: its definition, and CUDA against the reference. */
+/* The FAST engine: its definition, and each backend against the reference. */
 #include <gcv/fast.h>
 #include <math.h>
 
@@ -94,27 +94,30 @@ random_params (GRand *random)
   params.levels = PICK (random, 1, 4, between (random, 1, GCV_FAST_MAX_LEVELS));
   params.scale_factor = g_rand_boolean (random) ? 2 : g_rand_double_range (random, 1.01, 4);
   params.orientation = between (random, 0, 3) == 0;
+  params.nonmax_levels = g_rand_boolean (random);
   return params;
 }
 
 static void
-compare_backends (gint width, gint height, const GcvFastParams *p, GRand *random, gint index)
+compare_with_reference (
+    GcvBackend backend, gint width, gint height, const GcvFastParams *p, GRand *random, gint index)
 {
-  g_autofree gchar *context
-      = g_strdup_printf ("case %d: %dx%d bit-depth=%d threshold=%d arc-length=%d nonmax=%d "
-                         "max-corners=%d cell-size=%d max-per-cell=%d levels=%d scale-factor=%g",
-          index, width, height, p->bit_depth, p->threshold, p->arc_length, p->nonmax,
-          p->max_corners, p->cell_size, p->max_per_cell, p->levels, p->scale_factor);
+  g_autofree gchar *context = g_strdup_printf (
+      "case %d: %dx%d bit-depth=%d threshold=%d arc-length=%d nonmax=%d "
+      "max-corners=%d cell-size=%d max-per-cell=%d levels=%d scale-factor=%g "
+      "nonmax-levels=%d",
+      index, width, height, p->bit_depth, p->threshold, p->arc_length, p->nonmax, p->max_corners,
+      p->cell_size, p->max_per_cell, p->levels, p->scale_factor, p->nonmax_levels);
   g_autoptr (Image) image = image_new (
       width, height, gcv_sample_size (p->bit_depth), PICK (random, 0, between (random, 1, 9)));
-  g_autoptr (GcvFast) tuned = new_detector (GCV_BACKEND_CUDA, image, p);
+  g_autoptr (GcvFast) tuned = new_detector (backend, image, p);
 
   for (gint frame = 0; frame < 2; frame++) {
     draw_noise (image, random, p->bit_depth,
         frame == 0 ? 1 << p->bit_depth : PICK (random, 1, 2, 3, 9),
         frame == 0 ? PICK (random, 1, 1, 5) : between (random, 1, 9));
-    g_autoptr (Result) expected = detect (GCV_BACKEND_CPU, image, p);
-    g_autoptr (Result) actual = run (tuned, GCV_BACKEND_CUDA, image);
+    g_autoptr (Result) expected = detect (GCV_BACKEND_REFERENCE, image, p);
+    g_autoptr (Result) actual = run (tuned, backend, image);
 
     assert_images_equal (actual->count_list, expected->count_list, context);
     assert_images_equal (actual->list, expected->list, context);
@@ -124,17 +127,15 @@ compare_backends (gint width, gint height, const GcvFastParams *p, GRand *random
 }
 
 static void
-test_cuda_random (void)
+test_random (GcvBackend backend)
 {
-  if (!require_gpu ())
-    return;
   for (gint index = 0; index < random_cases (400); index++) {
     g_autoptr (GRand) random = case_random (index);
     const GcvFastParams params = random_params (random);
     const gint width = PICK (random, between (random, 1, 10), between (random, 1, 300),
         between (random, 120, 140), between (random, 1000, 1400));
 
-    compare_backends (width,
+    compare_with_reference (backend, width,
         PICK (random, between (random, 1, 10), between (random, 20, 60),
             between (random, 1, width > 300 ? 60 : 400)),
         &params, random, index);
@@ -142,30 +143,27 @@ test_cuda_random (void)
 }
 
 static void
-test_cuda_white_noise (void)
+test_white_noise (GcvBackend backend)
 {
   static const gint sizes[][2] = { { GCV_MAX_SIZE, 40 }, { 40, GCV_MAX_SIZE }, { 1920, 1080 } };
   GcvFastParams params = GCV_FAST_PARAMS_INIT;
 
-  if (!require_gpu ())
-    return;
   params.threshold = 1;
   for (gint index = 0; index < random_cases (2 * G_N_ELEMENTS (sizes)); index++) {
     g_autoptr (GRand) random = case_random (index);
 
     params.nonmax = index % 2;
-    compare_backends (sizes[index / 2][0], sizes[index / 2][1], &params, random, index);
+    compare_with_reference (
+        backend, sizes[index / 2][0], sizes[index / 2][1], &params, random, index);
   }
 }
 
 /* Cells for a thread, for a block and for many blocks, on both sides of each change. */
 static void
-test_cuda_cells (void)
+test_cells (GcvBackend backend)
 {
   static const gint cell_sizes[] = { 1, 2, 7, 15, 16, 64, 65, 128, 200, 333, GCV_MAX_SIZE };
 
-  if (!require_gpu ())
-    return;
   for (gint index = 0; index < random_cases (6 * G_N_ELEMENTS (cell_sizes)); index++) {
     g_autoptr (GRand) random = case_random (index);
     GcvFastParams params = random_params (random);
@@ -179,13 +177,13 @@ test_cuda_cells (void)
     params.levels = between (random, 1, 4);
     params.scale_factor = g_rand_boolean (random) ? 1.01 : 2;
     params.orientation = FALSE;
-    compare_backends (width, height, &params, random, index);
+    compare_with_reference (backend, width, height, &params, random, index);
   }
 }
 
 /* More rows than the blocks add up for themselves, and more strips than one round of their scan. */
 static void
-test_cuda_deep_pyramid (void)
+test_deep_pyramid (GcvBackend backend)
 {
   static const struct {
     gint width, cell_size, max_per_cell, max_corners;
@@ -196,8 +194,6 @@ test_cuda_deep_pyramid (void)
   };
   GcvFastParams params = GCV_FAST_PARAMS_INIT;
 
-  if (!require_gpu ())
-    return;
   params.levels = GCV_FAST_MAX_LEVELS;
   params.scale_factor = 1.01;
   for (gint index = 0; index < random_cases (G_N_ELEMENTS (cases)); index++) {
@@ -206,7 +202,7 @@ test_cuda_deep_pyramid (void)
     params.cell_size = cases[index].cell_size;
     params.max_per_cell = cases[index].max_per_cell;
     params.max_corners = cases[index].max_corners;
-    compare_backends (cases[index].width, GCV_MAX_SIZE, &params, random, index);
+    compare_with_reference (backend, cases[index].width, GCV_MAX_SIZE, &params, random, index);
   }
 }
 
@@ -291,6 +287,59 @@ test_selection (void)
   }
 }
 
+/* Along one axis: whether the centre of the finer corner's pixel lies in the coarser corner's
+ * pixel, or in one next to it. */
+static gboolean
+is_near (gint length, gdouble factor, gint fine_level, gint fine, gint coarse)
+{
+  const gint fine_length = (gint) lround (length / pow (factor, fine_level)),
+             coarse_length = (gint) lround (length / pow (factor, fine_level + 1));
+  const gdouble centre = ceil ((gdouble) fine * fine_length / length - 0.5) + 0.5;
+
+  return fabs (floor (centre * coarse_length / fine_length)
+             - ceil ((gdouble) coarse * coarse_length / length - 0.5))
+      <= 1;
+}
+
+static void
+test_nonmax_levels (GcvBackend backend)
+{
+  for (gint index = 0; index < random_cases (20); index++) {
+    g_autoptr (GRand) random = case_random (index);
+    g_autoptr (Image) image = image_new (between (random, 70, 150), between (random, 60, 90), 1, 0);
+    GcvFastParams params = GCV_FAST_PARAMS_INIT;
+    const gdouble factor = params.scale_factor = g_rand_double_range (random, 1.01, 2.5);
+    guint listed = 0;
+
+    params.levels = between (random, 2, 5);
+    params.nonmax = index % 4 > 0;
+    draw_noise (image, random, 8, 9, between (random, 2, 6));
+    g_autoptr (Result) all = detect (backend, image, &params);
+    params.nonmax_levels = TRUE;
+    g_autoptr (Result) left = detect (backend, image, &params);
+
+    for (guint i = 0; i < all->counts.listed; i++) {
+      gboolean beaten = FALSE;
+
+      for (guint j = 0; j < all->counts.listed && !beaten; j++) {
+        const GcvKeypoint fine = all->points[MIN (i, j)], coarse = all->points[MAX (i, j)];
+
+        beaten = coarse.level == fine.level + 1 && outranks (all->points, j, i)
+            && is_near (image->width, factor, fine.level, fine.x, coarse.x)
+            && is_near (image->height, factor, fine.level, fine.y, coarse.y);
+      }
+      if (!beaten) {
+        g_assert_cmpmem (
+            &left->points[listed], sizeof (GcvKeypoint), &all->points[i], sizeof (GcvKeypoint));
+        listed++;
+      }
+    }
+    g_assert_cmpuint (listed, <, all->counts.listed);
+    g_assert_cmpuint (left->counts.listed, ==, listed);
+    g_assert_cmpuint (left->counts.found, ==, listed);
+  }
+}
+
 /* Level 1 of a picture with doubled pixels is the picture itself. */
 static void
 test_pyramid (void)
@@ -367,10 +416,11 @@ add_fast_tests (void)
   g_test_add_func ("/fast/arcs", test_arcs);
   g_test_add_func ("/fast/selection", test_selection);
   g_test_add_func ("/fast/pyramid", test_pyramid);
+  add_for_backends ("/fast/nonmax-levels", test_nonmax_levels);
   g_test_add_func ("/fast/orientation", test_orientation);
   g_test_add_func ("/fast/refuses-settings", test_refuses_settings);
-  g_test_add_func ("/fast/cuda/random", test_cuda_random);
-  g_test_add_func ("/fast/cuda/white-noise", test_cuda_white_noise);
-  g_test_add_func ("/fast/cuda/cells", test_cuda_cells);
-  g_test_add_func ("/fast/cuda/deep-pyramid", test_cuda_deep_pyramid);
+  add_for_variants ("/fast/random", test_random);
+  add_for_variants ("/fast/white-noise", test_white_noise);
+  add_for_variants ("/fast/cells", test_cells);
+  add_for_variants ("/fast/deep-pyramid", test_deep_pyramid);
 }

@@ -191,8 +191,8 @@ test_equals_reference (GcvBackend backend)
 void
 add_flow_tests (void)
 {
-  add_for_backends ("/flow/pyramid", test_pyramid);
+  add_for_variants ("/flow/pyramid", test_pyramid);
   add_for_backends ("/flow/finds-a-motion", test_finds_a_motion);
   add_for_backends ("/flow/needs-a-corner", test_needs_a_corner);
-  add_for_backends ("/flow/equals-reference", test_equals_reference);
+  add_for_variants ("/flow/equals-reference", test_equals_reference);
 }

@@ -32,8 +32,8 @@ place_results (Image *memory, GcvBackend backend, gint width, gint nodes)
 static Image *
 new_results (gint nodes)
 {
-  return image_new_array (
-      NULL, sizeof (Results) + sizeof (guint32) * nodes * (2 + g_bit_storage (nodes)));
+  return image_new_array (NULL,
+      sizeof (Results) + sizeof (guint32) * gcv_round_up (nodes, 2) * (2 + g_bit_storage (nodes)));
 }
 
 static Image *
@@ -135,7 +135,7 @@ test_random (GcvBackend backend)
     assert_is_spanning_forest (actual->host.data, nodes, edges, &params);
 
     /* The edges are now in another order, which must not matter. */
-    g_autoptr (Image) expected = segment (GCV_BACKEND_CPU, nodes, edges, FALSE, &params);
+    g_autoptr (Image) expected = segment (GCV_BACKEND_REFERENCE, nodes, edges, FALSE, &params);
     assert_images_equal (actual, expected, context);
   }
 }
@@ -144,7 +144,8 @@ static void
 test_grid_equals_picture (GcvBackend backend)
 {
   enum { WIDTH = 41, NODES = WIDTH * 23 };
-  const GcvSegtreeParams params = { sizeof params, 1, GCV_SEGTREE_METRIC_EDGE, -1, 50, 0 };
+  const GcvSegtreeParams params
+      = { sizeof params, 1, GCV_SEGTREE_METRIC_EDGE, -1, 50, 0, 0, FALSE };
   g_autoptr (GRand) random = case_random (0);
   g_autoptr (GArray) edges = g_array_new (FALSE, FALSE, sizeof (Edge));
   g_autoptr (Image) picture = image_new (WIDTH, NODES / WIDTH, 1, 0);
@@ -164,8 +165,8 @@ test_grid_equals_picture (GcvBackend backend)
     }
   }
 
-  const GcvSegtreeResults results = place_results (expected, GCV_BACKEND_CPU, WIDTH, NODES);
-  assert_ok (tree = gcv_segtree_new (GCV_BACKEND_CPU, WIDTH, NODES / WIDTH, &params, &error));
+  const GcvSegtreeResults results = place_results (expected, GCV_BACKEND_REFERENCE, WIDTH, NODES);
+  assert_ok (tree = gcv_segtree_new (GCV_BACKEND_REFERENCE, WIDTH, NODES / WIDTH, &params, &error));
   assert_ok (gcv_segtree_segment (tree, picture->host, (GcvPlane){ 0 }, &results, NULL, &error));
   g_assert_false (gcv_segtree_segment_graph (
       tree, &(GcvGraph){ .struct_size = sizeof (GcvGraph) }, &results, NULL, NULL));
@@ -191,7 +192,8 @@ test_float_weights (GcvBackend backend)
     g_array_append_val (edges, edge);
   }
   for (gint i = 0; i < 6; i++) {
-    const GcvSegtreeParams params = { sizeof params, 1, GCV_SEGTREE_METRIC_EDGE, -1, 6 - i, 0 };
+    const GcvSegtreeParams params
+        = { sizeof params, 1, GCV_SEGTREE_METRIC_EDGE, -1, 6 - i, 0, 0, FALSE };
     g_autoptr (Image) memory = segment (backend, 7, edges, TRUE, &params);
     const Results *results = memory->host.data;
 

@@ -1,4 +1,4 @@
-/* The tiled CUDA lattice for pictures, against the reference's general one. */
+/* The lattices for pictures, against the reference. */
 #include "lattice/guided.h"
 
 #include <math.h>
@@ -118,7 +118,8 @@ assert_pictures_close (const Image *actual, const Image *expected)
 }
 
 static void
-compare_backends (GcvGuided *reference, GcvGuided *tiled, const Shape *shape, GRand *random)
+compare_with_reference (
+    GcvBackend backend, GcvGuided *reference, GcvGuided *tiled, const Shape *shape, GRand *random)
 {
   const gint noise = PICK (random, 0, 20, 255);
   g_autoptr (Image) guide = random_picture (random, shape, shape->colors, 1, noise);
@@ -130,9 +131,12 @@ compare_backends (GcvGuided *reference, GcvGuided *tiled, const Shape *shape, GR
       = { { PICK (random, 1, 30, 160, 9000) / 10.0F, PICK (random, 1, 40, 125, 1000) / 1000.0F },
           guide, disparity, values };
   guint vertices[3];
-  g_autoptr (Image) expected = filtered (reference, GCV_BACKEND_CPU, shape, &scene, &vertices[0]);
-  g_autoptr (Image) actual = filtered (tiled, GCV_BACKEND_CUDA, shape, &scene, &vertices[1]);
-  g_autoptr (Image) again = filtered (tiled, GCV_BACKEND_CUDA, shape, &scene, &vertices[2]);
+  g_autoptr (Image) expected
+      = filtered (reference, GCV_BACKEND_REFERENCE, shape, &scene, &vertices[0]);
+  g_autoptr (Image) actual = filtered (tiled, backend, shape, &scene, &vertices[1]);
+  begin_plainest_variant ();
+  g_autoptr (Image) again = filtered (tiled, backend, shape, &scene, &vertices[2]);
+  end_plainest_variant ();
 
   g_assert_cmpuint (vertices[1], ==, vertices[0]);
   g_assert_cmpuint (vertices[2], ==, vertices[0]);
@@ -142,21 +146,19 @@ compare_backends (GcvGuided *reference, GcvGuided *tiled, const Shape *shape, GR
 
 /* Each filter meets several scenes, so that it grows and then has room to spare. */
 static void
-test_cuda_random (void)
+test_random (GcvBackend backend)
 {
-  if (!require_gpu ())
-    return;
   for (gint index = 0; index < random_cases (96); index++) {
     g_autoptr (GRand) random = case_random (index);
     const gint kind = index / 2 % 4;
     const Shape shape = { PICK (random, 1, 33, between (random, 2, 200)),
       PICK (random, 1, 9, between (random, 2, 100)), index % 2 ? 3 : 1, kind == 0,
       (gint[]){ 0, 0, 1, 3 }[kind] };
-    GcvGuided *reference = filter_new (GCV_BACKEND_CPU, &shape),
-              *tiled = filter_new (GCV_BACKEND_CUDA, &shape);
+    GcvGuided *reference = filter_new (GCV_BACKEND_REFERENCE, &shape),
+              *tiled = filter_new (backend, &shape);
 
     for (gint scene = 0; scene < 3; scene++)
-      compare_backends (reference, tiled, &shape, random);
+      compare_with_reference (backend, reference, tiled, &shape, random);
     gcv_guided_free (reference);
     gcv_guided_free (tiled);
   }
@@ -165,5 +167,5 @@ test_cuda_random (void)
 void
 add_guided_tests (void)
 {
-  g_test_add_func ("/guided/cuda/random", test_cuda_random);
+  add_for_variants ("/guided/random", test_random);
 }

@@ -1,4 +1,5 @@
-/* The lattice engine and the CRF: their algebra on both backends, and CUDA against the reference.
+/* The lattice engine and the CRF: their algebra on both backends, and each backend against the
+ * reference.
  */
 #include <gcv/crf.h>
 #include <gcv/lattice.h>
@@ -127,51 +128,49 @@ assert_close (const Case *c, const Image *actual, const Image *expected, gint in
 }
 
 static void
-compare_backends (const Case *c, Image *features, GRand *random, gint index)
+compare_with_reference (
+    GcvBackend backend, const Case *c, Image *features, GRand *random, gint index)
 {
   const GcvLatticeFlags flags = PICK (random, 0, GCV_LATTICE_REVERSE);
-  g_autoptr (GcvLattice) reference = built (GCV_BACKEND_CPU, c, features);
-  g_autoptr (GcvLattice) tuned = built (GCV_BACKEND_CUDA, c, features);
+  g_autoptr (GcvLattice) reference = built (GCV_BACKEND_REFERENCE, c, features);
+  g_autoptr (GcvLattice) tuned = built (backend, c, features);
   g_autoptr (Image) values = random_values (c, random);
-  g_autoptr (Image) expected = filtered (reference, GCV_BACKEND_CPU, c, values, flags);
-  g_autoptr (Image) actual = filtered (tuned, GCV_BACKEND_CUDA, c, values, flags);
+  g_autoptr (Image) expected = filtered (reference, GCV_BACKEND_REFERENCE, c, values, flags);
+  g_autoptr (Image) actual = filtered (tuned, backend, c, values, flags);
 
   g_assert_cmpuint (
       gcv_lattice_get_vertex_count (tuned), ==, gcv_lattice_get_vertex_count (reference));
   assert_close (c, actual, expected, index);
 
-  assert_ok (gcv_lattice_build (tuned, features->device.data, NULL, &error));
-  filter_into (tuned, GCV_BACKEND_CUDA, c, values, values, flags);
+  begin_plainest_variant ();
+  assert_ok (gcv_lattice_build (tuned, image_plane (features, backend).data, NULL, &error));
+  filter_into (tuned, backend, c, values, values, flags);
+  end_plainest_variant ();
   assert_images_equal (values, actual, "built again, and filtered in place");
 }
 
 static void
-test_cuda_random (void)
+test_random (GcvBackend backend)
 {
-  if (!require_gpu ())
-    return;
   for (gint index = 0; index < random_cases (256); index++) {
     g_autoptr (GRand) random = case_random (index);
     const Case c = random_case (random, index);
     g_autoptr (Image) features = random_features (&c, random, PICK (random, 1, 1, 3, 30));
 
-    compare_backends (&c, features, random, index);
+    compare_with_reference (backend, &c, features, random, index);
   }
 }
 
 static void
-test_cuda_grows (void)
+test_grows (GcvBackend backend)
 {
-  if (!require_gpu ())
-    return;
-
   g_autoptr (GRand) random = case_random (0);
   const Case c = { GCV_LATTICE_PARAMS_INIT, random_cases (400000), 4 };
   g_autoptr (Image) features = random_features (&c, random, 500);
-  g_autoptr (GcvLattice) lattice = built (GCV_BACKEND_CUDA, &c, features);
+  g_autoptr (GcvLattice) lattice = built (backend, &c, features);
 
   g_assert_cmpuint (gcv_lattice_get_vertex_count (lattice), >, 5.9 * c.points);
-  compare_backends (&c, features, random, 0);
+  compare_with_reference (backend, &c, features, random, 0);
 }
 
 static gdouble
@@ -318,7 +317,7 @@ add_lattice_tests (void)
   add_for_backends ("/lattice/transpose-and-add", test_transpose_and_add);
   add_for_backends ("/lattice/is-near-a-gaussian", test_is_near_a_gaussian);
   add_for_backends ("/lattice/refuses-features", test_refuses_features);
-  add_for_backends ("/lattice/crf-from-scores", test_crf_from_scores);
-  g_test_add_func ("/lattice/cuda/random", test_cuda_random);
-  g_test_add_func ("/lattice/cuda/grows", test_cuda_grows);
+  add_for_variants ("/lattice/crf-from-scores", test_crf_from_scores);
+  add_for_variants ("/lattice/random", test_random);
+  add_for_variants ("/lattice/grows", test_grows);
 }

@@ -17,11 +17,15 @@ main (int argc, char **argv)
   add_graph_tests ();
   add_guided_tests ();
   add_lattice_tests ();
+  add_mask_tests ();
+  add_picture_tests ();
   add_rectifier_tests ();
   add_refiner_tests ();
   add_depth_filter_tests ();
   add_segtree_tests ();
+  add_reshape_tests ();
   add_sgm_tests ();
   add_sgm_stage_tests ();
+  add_thread_tests ();
   return g_test_run ();
 }

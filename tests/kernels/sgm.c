@@ -1,15 +1,15 @@
-/* The SGM engine: its contract, and CUDA against the reference. */
+/* The SGM engine: its contract, and each backend against the reference. */
 #include "kernels/sgm_cases.h"
 #include "kernels/suites.h"
 #include "support/testing.h"
 
 /* Two frames go through one matcher, so that anything left over from the first would show. */
 static void
-compare_backends (const Case *c, GRand *random, gint index)
+compare_with_reference (GcvBackend backend, const Case *c, GRand *random, gint index)
 {
   g_autofree gchar *context = describe (c, index);
-  g_autoptr (GcvSgm) reference = new_matcher (GCV_BACKEND_CPU, c);
-  g_autoptr (GcvSgm) tuned = new_matcher (GCV_BACKEND_CUDA, c);
+  g_autoptr (GcvSgm) reference = new_matcher (GCV_BACKEND_REFERENCE, c);
+  g_autoptr (GcvSgm) tuned = new_matcher (backend, c);
   const gint sample_size = gcv_sample_size (c->params.bit_depth),
              padding = PICK (random, 0, between (random, 1, 70));
 
@@ -24,19 +24,17 @@ compare_backends (const Case *c, GRand *random, gint index)
 
     draw_pair (frame == 1 ? SCENE_PATCHES : between (random, 0, N_SCENES - 1), random, &c->params,
         left, right);
-    match (reference, GCV_BACKEND_CPU, left, right, expected_disparity,
+    match (reference, GCV_BACKEND_REFERENCE, left, right, expected_disparity,
         with_confidence ? expected_confidence : NULL);
-    match (tuned, GCV_BACKEND_CUDA, left, right, disparity, with_confidence ? confidence : NULL);
+    match (tuned, backend, left, right, disparity, with_confidence ? confidence : NULL);
     assert_images_equal (disparity, expected_disparity, context);
     assert_images_equal (confidence, expected_confidence, context);
   }
 }
 
 static void
-test_cuda_random (void)
+test_random (GcvBackend backend)
 {
-  if (!require_gpu ())
-    return;
   for (gint index = 0; index < random_cases (400); index++) {
     g_autoptr (GRand) random = case_random (index);
     Case c = { .params = random_params (random) };
@@ -45,18 +43,16 @@ test_cuda_random (void)
         random, between (random, 1, 12), between (random, 1, 100), between (random, 100, 700));
     c.height = PICK (random, between (random, 1, 4), between (random, 1, 40),
         between (random, 1, c.width > 200 ? 40 : 90));
-    compare_backends (&c, random, index);
+    compare_with_reference (backend, &c, random, index);
   }
 }
 
 static void
-test_cuda_sizes (void)
+test_sizes (GcvBackend backend)
 {
   static const gint sizes[][2] = { { 1, 1 }, { 385, 289 }, { 1, 300 }, { 4, 4 }, { 5, 1 },
     { GCV_MAX_SIZE, 2 }, { 2, GCV_MAX_SIZE }, { 128, 64 } };
 
-  if (!require_gpu ())
-    return;
   for (gint index = 0; index < random_cases (3 * G_N_ELEMENTS (sizes)); index++) {
     g_autoptr (GRand) random = case_random (index);
     const gint *size = sizes[index % G_N_ELEMENTS (sizes)];
@@ -64,7 +60,7 @@ test_cuda_sizes (void)
 
     if (index >= (gint) G_N_ELEMENTS (sizes))
       c.params = random_params (random);
-    compare_backends (&c, random, index);
+    compare_with_reference (backend, &c, random, index);
   }
 }
 
@@ -80,7 +76,7 @@ test_finds_a_shift (void)
     g_autoptr (Image) disparity = image_new (c.width, c.height, 2, 1);
     g_autoptr (Image) confidence = image_new (c.width, c.height, 1, 2);
 
-    c.params.census = index % 4;
+    c.params.census = index % (GCV_CENSUS_GRADIENT + 1);
     c.params.paths = PICK (random, 4, 8);
     c.params.min_disparity = -12;
     c.params.num_disparities = 25;
@@ -127,7 +123,7 @@ test_refuses_settings (void)
     { offsetof (Case, params.bit_depth), 17, "from 8 to 16" },
     { offsetof (Case, params.num_disparities), 513, "from 1 to 512" },
     { offsetof (Case, params.min_disparity), 1921, "from -2047 to 1920" },
-    { offsetof (Case, params.census), 4, "census" },
+    { offsetof (Case, params.census), 5, "census" },
     { offsetof (Case, params.paths), 6, "4 or 8" },
     { offsetof (Case, params.p1), -2, "p1 is -2" },
     { offsetof (Case, params.p2), 256, "p2 is 256, but must be from 0 to 255" },
@@ -175,6 +171,6 @@ add_sgm_tests (void)
   g_test_add_func ("/sgm/refuses-settings", test_refuses_settings);
   g_test_add_func ("/sgm/refuses-planes", test_refuses_planes);
   g_test_add_func ("/sgm/takes-older-params", test_takes_older_params);
-  g_test_add_func ("/sgm/cuda/random", test_cuda_random);
-  g_test_add_func ("/sgm/cuda/sizes", test_cuda_sizes);
+  add_for_variants ("/sgm/random", test_random);
+  add_for_variants ("/sgm/sizes", test_sizes);
 }

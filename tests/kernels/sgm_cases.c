@@ -52,7 +52,7 @@ random_params (GRand *random)
       between (random, 1, 64), between (random, 1, 512));
   params.min_disparity = PICK (random, 0, 0, 0, between (random, -40, 40), between (random, -8, 8),
       -params.num_disparities / 2, PICK (random, -2047, 2048 - params.num_disparities));
-  params.census = between (random, GCV_CENSUS_SPARSE, GCV_CENSUS_SYMMETRIC);
+  params.census = between (random, GCV_CENSUS_SPARSE, GCV_CENSUS_GRADIENT);
   params.paths = PICK (random, 4, 8);
   params.p1 = PICK (random, GCV_SGM_TUNED, GCV_SGM_TUNED, 0, 255, between (random, 0, 255));
   params.p2 = PICK (random, GCV_SGM_TUNED, GCV_SGM_TUNED, 0, 255, between (random, 0, 255));

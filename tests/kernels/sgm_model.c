@@ -10,6 +10,7 @@ static const struct {
   [GCV_CENSUS_FULL] = { 62, 48, 255, 32 },
   [GCV_CENSUS_QUADRANTS] = { 48, 32, 255, 16 },
   [GCV_CENSUS_SYMMETRIC] = { 31, 20, 180, 16 },
+  [GCV_CENSUS_GRADIENT] = { 32, 18, 90, 24 },
 };
 
 static gint
@@ -18,11 +19,28 @@ sample (const Image *view, gint x, gint y)
   return image_get (view, CLAMP (x, 0, view->width - 1), CLAMP (y, 0, view->height - 1));
 }
 
+/* These bits take the places of the window's second and eighth columns. */
+static guint64
+gradient_bits (const Image *view, gint bit_depth, gint x, gint y)
+{
+  static const gint thresholds[] = { 2, 5, 10, 20, 40 };
+  const gint gradient = sample (view, x + 1, y - 1) + 2 * sample (view, x + 1, y)
+      + sample (view, x + 1, y + 1) - sample (view, x - 1, y - 1) - 2 * sample (view, x - 1, y)
+      - sample (view, x - 1, y + 1);
+  guint64 word = 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (thresholds); i++)
+    if (ABS (gradient) >= thresholds[i] << (bit_depth - 8))
+      word |= (guint64) 1 << (9 * i + (gradient < 0 ? 1 : 7));
+  return word;
+}
+
 /* Each of the 9x7 window's comparisons has the bit of its place there. */
 static guint64
-census_at (GcvCensus census, const Image *view, gint x, gint y)
+census_at (const GcvSgmParams *params, const Image *view, gint x, gint y)
 {
-  guint64 word = 0;
+  const GcvCensus census = params->census;
+  guint64 word = census == GCV_CENSUS_GRADIENT ? gradient_bits (view, params->bit_depth, x, y) : 0;
 
   for (gint i = 0; i < (census == GCV_CENSUS_SYMMETRIC ? 31 : 63); i++) {
     const gint dx = i % 9 - 4, dy = i / 9 - 3;
@@ -30,7 +48,8 @@ census_at (GcvCensus census, const Image *view, gint x, gint y)
         = census == GCV_CENSUS_SYMMETRIC ? sample (view, x - dx, y - dy) : sample (view, x, y);
 
     if ((census != GCV_CENSUS_SPARSE || (dx + dy) % 2 == 0)
-        && (census != GCV_CENSUS_QUADRANTS || dx * dy != 0))
+        && (census != GCV_CENSUS_QUADRANTS || dx * dy != 0)
+        && (census != GCV_CENSUS_GRADIENT || ((dx + dy) % 2 == 0 && ABS (dx) != 3)))
       word |= (guint64) (sample (view, x + dx, y + dy) < other) << i;
   }
   return word;
@@ -46,9 +65,9 @@ matching_costs (const Case *c, const Image *left, const Image *right)
 
   for (gint y = 0; y < c->height; y++) {
     for (gint x = 0; x < c->width; x++)
-      right_words[x] = census_at (params->census, right, x, y);
+      right_words[x] = census_at (params, right, x, y);
     for (gint x = 0; x < c->width; x++) {
-      const guint64 word = census_at (params->census, left, x, y);
+      const guint64 word = census_at (params, left, x, y);
 
       for (gint d = 0; d < count; d++) {
         const gint right_x = x - params->min_disparity - d;

@@ -127,7 +127,8 @@ def c_api():
     include = ROOT / "include"
     headers = sorted(include.rglob("*.h"))
     source = "".join(path.read_text() for path in headers)
-    source = strip_comments(re.sub(r"/\*< private >\*/[^}]*", "", source))
+    private = r"/\*< private >\*/[^}]*?(?=/\*< public >\*/|\})"
+    source = strip_comments(re.sub(private, "", source))
 
     constants = re.findall(r"^#define (GCV_\w+) [-(\w <]*\b\d+\)?$", source, re.M)
     for body, _ in typedefs("enum", source):

@@ -25,6 +25,6 @@ def filter_frames(views, disparities, confidences, min_confidence):
         age = np.where(np.isnan(d), age + 1, 0)
         mean[(change > 108) | (age > 3)] = np.nan
         step = 16 * d - mean
-        mean = np.select([age > 0, abs(step) <= 256], [mean, mean + np.trunc(2 * step / 5)], 16 * d)
+        mean = np.select([age > 0, abs(step) <= 256], [mean, mean + np.trunc(step / 3)], 16 * d)
         result = np.trunc(mean / 16 + np.copysign(0.5, mean))
         yield result, np.where(np.isnan(result), 0, np.where(age > 0, 1, confidence))

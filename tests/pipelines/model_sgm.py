@@ -10,6 +10,7 @@ NEIGHBOURS = {
     "full": WINDOW,
     "quadrants": [(dx, dy) for dx, dy in WINDOW if dx and dy],
     "symmetric": WINDOW[:31],
+    "gradient": [(dx, dy) for dx, dy in WINDOW if (dx + dy) % 2 == 0 and abs(dx) != 3],
 }
 ABSENT = 1 << 20
 
@@ -20,15 +21,26 @@ def shifted(picture, dx, dy):
     return picture[np.clip(y + dy, 0, y.max()), np.clip(x + dx, 0, x.max())]
 
 
-def census_bits(view, census):
+def gradient_bits(view, bit_depth):
+    g = sum(
+        k * (shifted(view, 1, dy) - shifted(view, -1, dy)) for dy, k in [(-1, 1), (0, 2), (1, 1)]
+    )
+    thresholds = [t * 2 ** (bit_depth - 8) for t in (2, 5, 10, 20, 40)]
+    return [g >= t for t in thresholds] + [g <= -t for t in thresholds]
+
+
+def census_bits(view, settings):
+    census = settings["census"]
+
     def is_darker(dx, dy):
         return shifted(view, dx, dy) < (shifted(view, -dx, -dy) if census == "symmetric" else view)
 
-    return np.dstack([is_darker(*offset) for offset in NEIGHBOURS[census]])
+    more = gradient_bits(view, settings["bit-depth"]) if census == "gradient" else []
+    return np.dstack([is_darker(*offset) for offset in NEIGHBOURS[census]] + more)
 
 
-def matching_costs(left, right, census, disparities):
-    left, right = census_bits(left, census), census_bits(right, census)
+def matching_costs(left, right, settings, disparities):
+    left, right = census_bits(left, settings), census_bits(right, settings)
     _, width, bits = left.shape
 
     def cost(disparity):
@@ -78,7 +90,7 @@ def match(left, right, settings):
     """The disparity and confidence of two grey views. The settings are cudasgm's properties."""
     left, right = left.astype(int), right.astype(int)
     indices = np.arange(settings["num-disparities"])
-    costs = matching_costs(left, right, settings["census"], indices + settings["min-disparity"])
+    costs = matching_costs(left, right, settings, indices + settings["min-disparity"])
     sums = sum(path_costs(costs, left, *step, settings) for step in DIRECTIONS[: settings["paths"]])
 
     winner, best = sums.argmin(axis=2), sums.min(axis=2)

@@ -1,9 +1,9 @@
-"""cudafast against OpenCV, through output=strength."""
+"""cudafast against OpenCV, through output=strength, and its pyramid on a photo."""
 
 import cv2
 import numpy as np
 import pytest
-from launching import launch, read_png
+from launching import launch, read_lines, read_png
 
 
 def strengths(picture, out, properties):
@@ -57,3 +57,30 @@ def test_photos(backend, photos, tmp_path, photo, threshold, nonmax):
         )
         > 0
     )
+
+
+def strongest_corners(picture, out, properties):
+    launch(
+        f"filesrc location={{picture}} ! pngdec ! cudafast max-corners=500 {properties} ! "
+        "visionjsonenc ! filesink location={out}",
+        picture=picture,
+        out=out,
+    )
+    corners = read_lines(out)[0]["keypoints"]
+    assert len(corners) == 500
+    return np.array([[corner[key] for corner in corners] for key in ("x", "y", "level")])
+
+
+@pytest.mark.parametrize(("levels", "factor"), [(4, 2), (8, 1.2)])
+def test_neighbouring_levels_repeat_no_corner(backend, photos, tmp_path, levels, factor):
+    """A repeat has a corner of a finer level within one of its own pixels."""
+    for nonmax in (False, True):
+        x, y, level = strongest_corners(
+            photos / "motorcycle_left.png",
+            tmp_path / "out.json",
+            f"backend={backend} levels={levels} scale-factor={factor} nonmax-levels={nonmax}",
+        )
+        is_near = np.maximum(abs(x - x[:, None]), abs(y - y[:, None])) <= factor ** level[:, None]
+        levels_apart = np.where(is_near, level[:, None] - level, 0)
+        print(f"nonmax-levels={nonmax}: {np.sum(levels_apart.max(axis=1) > 0)} repeats")
+        assert np.any(levels_apart == 1) != nonmax

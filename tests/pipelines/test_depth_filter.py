@@ -2,21 +2,8 @@
 
 import model_depth_filter
 import numpy as np
-from launching import HOLE, launch, read_png
 from numpy.testing import assert_array_equal
-
-TYPES = {"view": np.uint8, "confidence": np.uint8, "disparity": np.int16}
-
-
-def record(description, shape, folder, outputs=("disparity",), **paths):
-    """Each output's frames. Disparities are sixteenths, with NaN for holes."""
-    branches = " ".join(
-        f"t. ! queue ! visionrender backend=cpu output={name} ! filesink location={{folder}}/{name}"
-        for name in outputs
-    )
-    launch(f"{description} ! tee name=t {branches}", folder=folder, **paths)
-    videos = (np.fromfile(folder / name, TYPES[name]).reshape(-1, *shape) for name in outputs)
-    return [np.where(v == HOLE, np.nan, v) if v.dtype == np.int16 else v for v in videos]
+from recording import record, record_still_rig
 
 
 def moving_boxes(backend, layout="side-by-side"):
@@ -59,20 +46,8 @@ def test_motion_is_not_smeared(backend, tmp_path):
 
 
 def test_a_still_rig_is_steady(backend, data, tmp_path):
-    rig = data("rigs/euroc")
-    cameras = " ".join(
-        f"multifilesrc location={{rig}}/{side}_%03d.png caps=image/png,framerate=20/1 ! pngdec ! "
-        f"s.sink_{side}"
-        for side in ("left", "right")
-    )
-    (frames,) = record(
-        f"{cameras} cudasgm name=s backend={backend} num-disparities=64 output=view "
-        "calibration={rig}/cam0_sensor.yaml calibration-extra={rig}/cam1_sensor.yaml ! "
-        f"cudadepthfilter backend={backend} temporal=true",
-        read_png(rig / "left_000.png").shape,
-        tmp_path,
-        rig=rig,
-    )
+    then = f"cudadepthfilter backend={backend} temporal=true"
+    frames = record_still_rig(data("rigs/euroc"), backend, then, tmp_path)
     change = np.nanmean(np.minimum(abs(np.diff(frames[3:], axis=0)) / 16, 1))
     flicker = 100 * np.mean(np.diff(np.isnan(frames[3:]), axis=0))
     print(f"mean change {change:.3f} px, {flicker:.2f}% turn into a hole or back")

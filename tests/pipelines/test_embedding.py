@@ -104,8 +104,8 @@ def test_json_of_extreme_numbers(focal_length, tmp_path):
         out=tmp_path / "out.json",
     )
     (line,) = read_lines(tmp_path / "out.json")
-    assert line["time"] == pytest.approx(1e-8, rel=1e-15)
-    assert line["camera"]["focal_x"] == pytest.approx(float(focal_length), rel=1e-15)
+    assert line["time"] == 1e-8
+    assert line["camera"]["focal_x"] == float(focal_length)
 
 
 def assert_reports_the_chain(report, backend, folder):

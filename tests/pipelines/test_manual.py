@@ -69,6 +69,8 @@ def test_pipeline_runs(tmp_path, command):
             out=tmp_path / f"{view}.png",
         )
     write_png(tmp_path / "classes.png", np.tri(94, 168, dtype=np.uint8))
+    write_png(tmp_path / "mask.png", 255 * np.tri(32, 32, dtype=np.uint8))
+    write_png(tmp_path / "depth.png", 1500 * np.tri(24, 42, dtype=np.uint16))
     shutil.copyfile(SAMPLES / "middlebury.txt", tmp_path / "calib.txt")
     (tmp_path / "camchain.yaml").write_text(CAMCHAIN)
     for hardware, stand_in in STAND_INS.items():

@@ -1,6 +1,8 @@
 """Rules that the kernels share with their reference, against models written from the manual."""
 
+import model_planes
 import model_refiner
+import model_reshape
 import model_segtree
 import model_sgm
 import numpy as np
@@ -73,8 +75,12 @@ MATCHER = {
     "median": False,
     "speckle-size": 0,
 }
+GRADIENT = {"census": "gradient", "p1": 18, "p2": 90, "p2-edge": 24}
 MATCHERS = {
-    "usual": {},
+    "sparse": {},
+    "gradient": GRADIENT,
+    "gradient-12-bit": GRADIENT | {"bit-depth": 12},
+    "gradient-16-bit": GRADIENT | {"bit-depth": 16, "paths": 8},
     "whole-pixels": {"subpixel": False, "uniqueness": 40},
     "diagonals": {"census": "full", "paths": 8, "p1": 48, "p2": 255, "p2-edge": 32},
     "constant-p2": {"census": "quadrants", "p2": 100, "p2-edge": 0, "uniqueness": 0},
@@ -117,7 +123,7 @@ REFINERS = {
 
 
 @pytest.mark.parametrize("case", REFINERS)
-def test_refinement(backend, tmp_path, case):
+def test_refinement_on_the_lattice(backend, tmp_path, case):
     views, changes, sigma_space, sigma_color = REFINERS[case]
     settings = MATCHER | {"lr-check": True} | changes
     matcher = describe("cudasgm", backend, settings)
@@ -140,6 +146,41 @@ def test_refinement(backend, tmp_path, case):
     assert_array_equal(confidence[rounding_is_sure], expected_confidence[rounding_is_sure])
 
 
+def with_black_parts(views):
+    """An empty border at a corner and along the bottom, and a black patch that is no border."""
+    y, x = np.indices((HEIGHT, WIDTH))
+    views = views.copy()
+    views[:, (x + 2 * y < 30) | (y > 38) | ((abs(x - 30) < 5) & (abs(y - 22) < 5))] = 0
+    return views
+
+
+# The views, the matcher's settings and max-fill.
+PLANES = {
+    "color": (VIEWS, GRADIENT, -1),
+    "gray-and-negative": (GRAY_VIEWS[::-1], {"min-disparity": -14}, -1),
+    "few-matches": (GRAY_VIEWS, {"min-disparity": -3, "speckle-size": 300, "uniqueness": 80}, -1),
+    "noisy-with-max-fill": (VIEWS, {"p1": 1, "p2": 4, "uniqueness": 15}, 2),
+    "border": (with_black_parts(VIEWS), {"uniqueness": 70}, 20),
+}
+
+
+@pytest.mark.parametrize("case", PLANES)
+def test_refinement_by_planes(backend, tmp_path, case):
+    views, changes, max_fill = PLANES[case]
+    settings = MATCHER | {"lr-check": True} | changes
+    matcher = describe("cudasgm", backend, settings)
+    refiner = describe("cudapermuto", backend, {"mode": "disparity", "max-fill": max_fill})
+    matched = run_stereo(views, matcher, tmp_path)
+    disparity, confidence = run_stereo(views, f"{matcher} output=view ! {refiner}", tmp_path)
+    expected_disparity, expected_confidence = model_planes.refine(
+        views[0], *matched, settings, max_fill
+    )
+    assert_array_equal(disparity, expected_disparity)
+    assert_array_equal(confidence, expected_confidence)
+    assert np.sum(disparity == HOLE) < np.sum(matched[0] == HOLE)
+    assert max_fill < 0 or (disparity == HOLE).any()
+
+
 def make_ramps():
     """Rows of colours in equal steps. A pixel's neighbours on both sides are then almost equally
     far from it, so that the last bit of their Lab colours decides which of them it picks."""
@@ -156,6 +197,33 @@ def test_lab_hierarchy(backend, tmp_path, level):
     segtree = describe("cudasegtree", backend, {"metric": "region", "level": level})
     labels = run(picture, segtree, "labels", tmp_path)
     assert_array_equal(labels, model_segtree.level_labels(picture, level))
+
+
+def make_video():
+    """The box and wall stand, move and brighten, lose a part to a plain square, and turn over."""
+    still = VIEWS[0, :, :64]
+    moved = VIEWS[0, :, 3:67] + 3
+    covered = moved.copy()
+    covered[5:25, 8:28] = 250, 20, 20
+    return np.array([still, still ^ 1, moved, covered, covered[::-1]])
+
+
+@pytest.mark.parametrize(("regions", "compactness"), [(12, 0), (40, 0), (9, 3), (30, 20)])
+def test_compact_and_temporal_cuts(backend, tmp_path, regions, compactness):
+    video = make_video()
+    video.tofile(tmp_path / "video")
+    segtree = describe("cudasegtree", backend, {"regions": regions})
+    launch(
+        f"filesrc location={{folder}}/video ! rawvideoparse format=rgb width=64 height={HEIGHT} ! "
+        f"{segtree} compactness={compactness} temporal=true output=labels ! "
+        "filesink location={folder}/labels",
+        folder=tmp_path,
+    )
+    plain = run(video[0], segtree, "labels", tmp_path).astype(int)
+    assert_array_equal(
+        np.fromfile(tmp_path / "labels", np.uint16).reshape(video.shape[:3]),
+        list(model_reshape.cut_frames(video, regions, compactness, plain)),
+    )
 
 
 def test_documented_lab_is_cielab():

@@ -19,10 +19,10 @@ def score_scene(scene, backend, refined, out):
 @pytest.mark.parametrize(
     ("name", "refined", "measure", "limit"),
     [
-        ("middlebury", False, "bad1", 10.0),
-        ("kitti", False, "d1", 6.7),
-        ("middlebury", True, "bad1", 9.0),
-        ("kitti", True, "d1", 6.2),
+        ("middlebury", False, "bad1", 8.3),
+        ("kitti", False, "d1", 6.2),
+        ("middlebury", True, "bad1", 7.4),
+        ("kitti", True, "d1", 5.4),
     ],
 )
 def test_public_scenes(backend, data, tmp_path, name, refined, measure, limit):
@@ -49,5 +49,5 @@ def test_scikit_image_motorcycle(backend, photos, tmp_path):
         match_files(*views, tmp_path / "out.png", f"backend={backend}"), truth, unoccluded(truth)
     )
     print(scores)
-    assert scores["bad1"] <= 10.0
+    assert scores["bad1"] <= 8.3
     assert scores["density"] >= 90

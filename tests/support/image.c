@@ -1,6 +1,9 @@
+#define _DEFAULT_SOURCE
 #include "support/image.h"
 
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "common/device.h"
 #include "support/testing.h"
@@ -11,14 +14,45 @@ size_of (const Image *image)
   return image->host.pitch * image->height;
 }
 
+static gsize
+page_size (void)
+{
+  return sysconf (_SC_PAGESIZE);
+}
+
+static gsize
+whole_pages (gsize size)
+{
+  return (size + page_size () - 1) / page_size () * page_size ();
+}
+
+/* Between two pages that nothing may touch, and right against one of them. */
+static gpointer
+allocate_guarded (gsize size, gboolean at_end)
+{
+  guint8 *pages = mmap (
+      NULL, whole_pages (size) + 2 * page_size (), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+  g_assert_true (pages != MAP_FAILED);
+  g_assert_no_errno (mprotect (pages + page_size (), whole_pages (size), PROT_READ | PROT_WRITE));
+  return pages + page_size () + (at_end ? whole_pages (size) - size : 0);
+}
+
+static void
+free_guarded (guint8 *data, gsize size)
+{
+  munmap (
+      data - (guintptr) data % page_size () - page_size (), whole_pages (size) + 2 * page_size ());
+}
+
 Image *
 image_new (gint width, gint height, gint sample_size, gint padding)
 {
   Image *image = g_new (Image, 1);
   const gsize pitch = (gsize) (width + padding) * sample_size;
 
-  *image = (Image){ width, height, sample_size, { g_malloc (pitch * height), pitch },
-    { NULL, pitch } };
+  *image = (Image){ width, height, sample_size,
+    { allocate_guarded (pitch * height, (width + height) % 3 > 0), pitch }, { NULL, pitch } };
   memset (image->host.data, 0xa5, size_of (image));
   return image;
 }
@@ -37,7 +71,7 @@ void
 image_free (Image *image)
 {
   g_clear_pointer (&image->device.data, gcv_device_free);
-  g_free (image->host.data);
+  free_guarded (image->host.data, size_of (image));
   g_free (image);
 }
 

@@ -10,7 +10,8 @@ typedef struct {
   GcvPlane host, device;
 } Image;
 
-/* Every byte starts as a pattern, so that stray and missing writes show. */
+/* Every byte starts as a pattern, so that stray and missing writes show. Guard pages lie around it.
+ */
 Image *image_new (gint width, gint height, gint sample_size, gint padding);
 /* One row of bytes that holds a copy of @data, or the pattern if that is NULL. */
 Image *image_new_array (gconstpointer data, gsize size);

@@ -168,9 +168,9 @@ Image *
 image_from_memory (GstMemory *memory, gint width, gint height, gint sample_size)
 {
   Image *image = image_new (width, height, sample_size, 0);
+  g_autofree gpointer bytes = memory_dup (memory, image->host.pitch * height);
 
-  g_free (image->host.data);
-  image->host.data = memory_dup (memory, image->host.pitch * height);
+  memcpy (image->host.data, bytes, image->host.pitch * height);
   return image;
 }
 

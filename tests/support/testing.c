@@ -48,19 +48,35 @@ run_on_cuda (gconstpointer test)
 }
 
 void
+add_for_cuda (const gchar *path, void (*test) (GcvBackend backend))
+{
+  g_autofree gchar *cuda = g_strconcat (path, "/cuda", NULL);
+
+  g_test_add_data_func (cuda, test, run_on_cuda);
+}
+
+void
 add_for_backends (const gchar *path, void (*test) (GcvBackend backend))
 {
   g_autofree gchar *cpu = g_strconcat (path, "/cpu", NULL);
-  g_autofree gchar *cuda = g_strconcat (path, "/cuda", NULL);
 
   g_test_add_data_func (cpu, test, run_on_cpu);
-  g_test_add_data_func (cuda, test, run_on_cuda);
+  add_for_cuda (path, test);
+}
+
+static gint own_share, n_shares = 1;
+
+void
+share_cases (gint share, gint shares)
+{
+  own_share = share;
+  n_shares = shares;
 }
 
 gint
 random_cases (gint usual)
 {
-  return MAX (usual / MAX (number_from_environment ("GCV_TEST_THINNING", 1), 1), 1);
+  return MAX (usual / n_shares / MAX (number_from_environment ("GCV_TEST_THINNING", 1), 1), 1);
 }
 
 gint
@@ -72,7 +88,7 @@ test_seed (void)
 GRand *
 case_random (gint index)
 {
-  const guint32 seed[] = { test_seed (), index };
+  const guint32 seed[] = { test_seed (), index + (own_share << 24) };
 
   return g_rand_new_with_seed_array (seed, G_N_ELEMENTS (seed));
 }

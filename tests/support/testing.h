@@ -10,7 +10,10 @@ gboolean require_gpu (void);
 
 /* Adds @test for the CPU and for CUDA. */
 void add_for_backends (const gchar *path, void (*test) (GcvBackend backend));
+void add_for_cuda (const gchar *path, void (*test) (GcvBackend backend));
 
+/* From now on, runs one of this many @shares of the random cases, with seeds of its own. */
+void share_cases (gint share, gint shares);
 /* How many random cases to run: @usual, divided by GCV_TEST_THINNING under slow checkers. */
 gint random_cases (gint usual);
 

@@ -1,11 +1,10 @@
-/* The steps of refiner.h around its lattices, a pixel at a time. Disparities are in sixteenths. */
+/* The steps of lattice.c around its lattices, a pixel at a time. */
 #pragma once
 
-#include <gcv/sgm.h>
 #include <math.h>
 
 #include "common/for_each.h"
-#include "lattice/refiner.h"
+#include "refiner/frame.h"
 
 /* Surfaces are sought at these distances, which span the fringe of a 9x7 window. */
 #define GCV_REFINER_NEAR 3
@@ -16,8 +15,7 @@
 #define GCV_REFINER_MARGIN 5
 
 typedef struct {
-  gint width, height, min_disparity;
-  GcvDisparityMap before, after;
+  GcvRefinerFrame frame;
   GcvPlane filled;
   /* For each pixel, a weight and the weighted disparity. */
   gfloat *values;
@@ -26,15 +24,15 @@ typedef struct {
 GCV_INLINE gint
 gcv_refiner_at (const GcvRefinerArgs *args, GcvPlane plane, gint x, gint y)
 {
-  return GCV_ROW (
-      const gint16, plane, gcv_clamp (y, 0, args->height - 1))[gcv_clamp (x, 0, args->width - 1)];
+  return GCV_ROW (const gint16, plane,
+      gcv_clamp (y, 0, args->frame.height - 1))[gcv_clamp (x, 0, args->frame.width - 1)];
 }
 
 /* The first pixel of a run of holes fills all of it. */
 GCV_INLINE void
 gcv_refiner_fill (const GcvRefinerArgs *args, gint x, gint y)
 {
-  const gint16 *row = GCV_ROW (const gint16, args->before.disparity, y);
+  const gint16 *row = GCV_ROW (const gint16, args->frame.before.disparity, y);
   gint16 *filled = GCV_ROW (gint16, args->filled, y);
   gint end = x;
 
@@ -42,13 +40,15 @@ gcv_refiner_fill (const GcvRefinerArgs *args, gint x, gint y)
     filled[x] = row[x];
   if (row[x] != GCV_DISPARITY_HOLE || (x > 0 && row[x - 1] == GCV_DISPARITY_HOLE))
     return;
-  while (end < args->width && row[end] == GCV_DISPARITY_HOLE)
+  while (end < args->frame.width && row[end] == GCV_DISPARITY_HOLE)
     end++;
 
-  const gint farther = MIN (x > 0 ? row[x - 1] : G_MAXINT, end < args->width ? row[end] : G_MAXINT);
+  const gint farther
+      = MIN (x > 0 ? row[x - 1] : G_MAXINT, end < args->frame.width ? row[end] : G_MAXINT);
   for (; x < end; x++)
     filled[x]
-        = (gint16) (farther == G_MAXINT ? args->min_disparity * GCV_DISPARITY_SCALE : farther);
+        = (gint16) (farther == G_MAXINT ? args->frame.params.min_disparity * GCV_DISPARITY_SCALE
+                                        : farther);
 }
 
 GCV_DEFINE_FOR_EACH_PIXEL (gcv_refiner_fill, GcvRefinerArgs)
@@ -70,17 +70,17 @@ gcv_refiner_look_around (const GcvRefinerArgs *args, gint x, gint y, gint distan
 GCV_INLINE void
 gcv_refiner_weigh (const GcvRefinerArgs *args, gint x, gint y, gint disparity, gfloat share)
 {
-  gfloat *values = args->values + 2 * ((gsize) y * args->width + x);
+  gfloat *values = args->values + 2 * ((gsize) y * args->frame.width + x);
 
   /* Holes keep a little weight, so that every mean exists. */
-  values[0] = share * (gfloat) (GCV_ROW (const guint8, args->before.confidence, y)[x] + 3);
+  values[0] = share * (gfloat) (gcv_refiner_confidence_at (&args->frame, x, y) + 3);
   values[1] = values[0] * (gfloat) disparity;
 }
 
 GCV_INLINE gint
 gcv_refiner_mean (const GcvRefinerArgs *args, gint x, gint y)
 {
-  const gfloat *values = args->values + 2 * ((gsize) y * args->width + x);
+  const gfloat *values = args->values + 2 * ((gsize) y * args->frame.width + x);
 
   return (gint) rintf (values[1] / values[0]);
 }
@@ -112,24 +112,16 @@ gcv_refiner_choose_surface (const GcvRefinerArgs *args, gint x, gint y)
       = gcv_distance (mean, own) > MIN (mean - range[0], range[1] - mean) + GCV_REFINER_MARGIN;
   const gint chosen = moves ? nearer_end : own;
 
-  GCV_ROW (gint16, args->after.disparity, y)[x] = (gint16) chosen;
+  GCV_ROW (gint16, args->frame.after.disparity, y)[x] = (gint16) chosen;
   gcv_refiner_weigh (args, x, y, chosen, 1);
 }
 
 GCV_DEFINE_FOR_EACH_PIXEL (gcv_refiner_choose_surface, GcvRefinerArgs)
 
-/* A pixel that was filled or moved has the least confidence. */
 GCV_INLINE void
 gcv_refiner_finish (const GcvRefinerArgs *args, gint x, gint y)
 {
-  const gint disparity = gcv_refiner_mean (args, x, y),
-             old = gcv_refiner_at (args, args->before.disparity, x, y);
-  const gboolean confirmed
-      = old != GCV_DISPARITY_HOLE && gcv_distance (disparity, old) <= GCV_DISPARITY_SCALE;
-
-  GCV_ROW (gint16, args->after.disparity, y)[x] = (gint16) disparity;
-  GCV_ROW (guint8, args->after.confidence, y)
-  [x] = confirmed ? GCV_ROW (const guint8, args->before.confidence, y)[x] : 1;
+  gcv_refiner_write (&args->frame, x, y, gcv_refiner_mean (args, x, y));
 }
 
 GCV_DEFINE_FOR_EACH_PIXEL (gcv_refiner_finish, GcvRefinerArgs)

@@ -1,0 +1,135 @@
+#include "elements/json/text.h"
+
+#include <math.h>
+
+#include "common/check.h"
+#include "elements/json/numbers.h"
+
+/* Two quotes, a colon and a comma. */
+#define PUNCTUATION 4
+#define FIRST_CAPACITY 4096
+
+void
+gcv_json_clear (GcvJson *self)
+{
+  g_free (self->text);
+  *self = (GcvJson){ 0 };
+}
+
+/* A GString would abort where this fails, and a frame can have millions of corners. */
+static gboolean
+reserve (GcvJson *self, gsize more)
+{
+  if (!self->is_lost && self->length + more > self->capacity) {
+    self->capacity = MAX (2 * (self->length + more), FIRST_CAPACITY);
+    gchar *text = g_try_realloc (self->text, self->capacity);
+
+    self->text = text ? text : self->text;
+    self->is_lost = !text;
+  }
+  return !self->is_lost;
+}
+
+/* Writes the key. Returns where a value of up to @length goes, or NULL. */
+static gchar *
+begin_value (GcvJson *self, const gchar *key, gsize length)
+{
+  if (!reserve (self, (key ? strlen (key) : 0) + length + PUNCTUATION))
+    return NULL;
+
+  gchar *to = self->text + self->length;
+  if (key) {
+    *to++ = '"';
+    to = g_stpcpy (to, key);
+    *to++ = '"';
+    *to++ = ':';
+  }
+  return to;
+}
+
+/* A comma follows every value, and the closing bracket replaces the last. */
+static void
+end_value (GcvJson *self, gchar *end)
+{
+  *end++ = ',';
+  self->length = end - self->text;
+}
+
+void
+gcv_json_open (GcvJson *self, const gchar *key, gchar bracket)
+{
+  gchar *to = begin_value (self, key, 1);
+
+  if (to) {
+    *to++ = bracket;
+    self->length = to - self->text;
+  }
+}
+
+void
+gcv_json_close (GcvJson *self, gchar bracket)
+{
+  gchar *to = begin_value (self, NULL, 1);
+
+  if (to) {
+    to -= to[-1] == ',';
+    *to++ = bracket;
+    end_value (self, to);
+  }
+}
+
+void
+gcv_json_null (GcvJson *self, const gchar *key)
+{
+  gchar *to = begin_value (self, key, strlen ("null"));
+
+  if (to)
+    end_value (self, g_stpcpy (to, "null"));
+}
+
+void
+gcv_json_word (GcvJson *self, const gchar *key, const gchar *word)
+{
+  gchar *to = begin_value (self, key, strlen (word) + 2);
+
+  if (to)
+    end_value (self, g_stpcpy (g_stpcpy (g_stpcpy (to, "\""), word), "\""));
+}
+
+void
+gcv_json_integer (GcvJson *self, const gchar *key, gint64 value)
+{
+  gchar *to = begin_value (self, key, GCV_NUMBER_LENGTH);
+
+  if (to)
+    end_value (self, gcv_print_integer (to, value));
+}
+
+void
+gcv_json_real (GcvJson *self, const gchar *key, gdouble value)
+{
+  gchar *to = begin_value (self, key, GCV_NUMBER_LENGTH);
+
+  if (to)
+    end_value (self, isfinite (value) ? gcv_print_real (to, value) : g_stpcpy (to, "null"));
+}
+
+void
+gcv_json_reals (GcvJson *self, const gchar *key, const gdouble *values, gsize count)
+{
+  gcv_json_open (self, key, '[');
+  for (gsize i = 0; i < count; i++)
+    gcv_json_real (self, NULL, values[i]);
+  gcv_json_close (self, ']');
+}
+
+GBytes *
+gcv_json_finish (GcvJson *self, GError **error)
+{
+  if (self->is_lost) {
+    gcv_fail_to_allocate (error, "host", self->capacity, 0);
+    return NULL;
+  }
+  self->text[self->length - 1] = '\n';
+  return g_bytes_new_take (g_steal_pointer (&self->text), self->length);
+}
