@@ -37,6 +37,7 @@ json_sources = files('elements/json/numbers.cc', 'elements/json/text.c')
 library_sources = calibration_sources + json_sources + pairing_sources + files(
   'base/backlog.c',
   'base/caps.c',
+  'base/chain.c',
   'base/core.c',
   'base/encoder.c',
   'base/error.c',
@@ -79,6 +80,7 @@ library_sources = calibration_sources + json_sources + pairing_sources + files(
   'memory/allocator.c',
   'memory/context.c',
   'memory/device.c',
+  'memory/fence.c',
   'memory/frame.c',
   'memory/job.c',
   'memory/kinds.c',

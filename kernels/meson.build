@@ -37,6 +37,7 @@ engine_sources = device_sources + rig_sources + files(
   'refiner/planes_cpu.c',
   'refiner/refiner.c',
   'rig/camera.c',
+  'rig/cloud.c',
   'rig/correction.c',
   'rig/rectifier.c',
   'segtree/borders.c',
@@ -52,6 +53,7 @@ engine_sources = device_sources + rig_sources + files(
   'segtree/temporal_reference.c',
   'sgm/config.c',
   'sgm/cpu.c',
+  'sgm/narrow_reference.c',
   'sgm/reference.c',
   'sgm/sgm.c',
   'sgm/speckle_cpu.c',
@@ -78,6 +80,7 @@ vector_sources = files(
   'sgm/census_vector.c',
   'sgm/lines_vector.c',
   'sgm/median_vector.c',
+  'sgm/narrow_vector.c',
   'sgm/rows_vector.c',
 )
 isa_flags = {'baseline': []}
@@ -100,6 +103,8 @@ endif
 kernel_sources = [
   'sgm/winner.cu',
   'sgm/paths.cu',
+  'sgm/narrow.cu',
+  'sgm/candidates.cu',
   'sgm/census.cu',
   'sgm/filters.cu',
   'sgm/speckle.cu',
@@ -118,6 +123,7 @@ kernel_sources = [
   'flow/flow.cu',
   'lattice/build.cu',
   'lattice/filter.cu',
+  'lattice/mean_field.cu',
   'lattice/pixels.cu',
   'lattice/tile_pixels.cu',
   'lattice/tile_vertices.cu',
@@ -128,7 +134,9 @@ kernel_sources = [
   'segtree/results.cu',
   'segtree/rounds.cu',
   'picture/pixels.cu',
+  'picture/summary.cu',
   'refiner/pixels.cu',
+  'rig/cloud.cu',
   'rig/correction.cu',
   'rig/mask.cu',
 ]

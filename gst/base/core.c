@@ -1,6 +1,7 @@
 #include "base/core.h"
 
 #include "base/error.h"
+#include "common/device.h"
 #include "debug.h"
 
 #define GST_CAT_DEFAULT gcv_base_debug
@@ -163,9 +164,33 @@ gcv_core_start (GcvCore *self)
   return TRUE;
 }
 
+gboolean
+gcv_core_has_successor (GcvCore *self)
+{
+  g_autoptr (GstPad) peer = gst_pad_get_peer (self->srcpad);
+  g_autoptr (GstElement) element = peer ? gst_pad_get_parent_element (peer) : NULL;
+  const GcvCore *next = element ? g_object_get_qdata (G_OBJECT (element), core_quark ()) : NULL;
+  GcvBackend backend = GCV_BACKEND_AUTO;
+
+  if (next)
+    GCV_ASSIGN_LOCKED (element, backend, next->device.backend);
+  return gcv_backend_is_on_device (backend) && !g_getenv ("X_NOCHAIN");
+}
+
+void
+gcv_core_finish_frame (GcvCore *self)
+{
+  g_autoptr (GcvFence) fence = g_steal_pointer (&self->fence);
+
+  /* A failure is for the element that has the frame to report. */
+  if (fence)
+    gcv_fence_finish (fence, NULL);
+}
+
 void
 gcv_core_release_engines (GcvCore *self)
 {
+  gcv_core_finish_frame (self);
   if (!self->klass->release || !gcv_context_push (self->device.context, NULL))
     return;
   self->klass->release (self->element);

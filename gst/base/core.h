@@ -60,6 +60,8 @@ typedef struct {
   GcvOutputPool pool;
   GcvInputWatch watch;
   GcvBacklog backlog;
+  /* Of the last frame, if it was handed over unfinished. */
+  GcvFence *fence;
   /* Those that have left with the old output since a new one was set. */
   gint frames_deferred;
   /* Whether the last frame left in the buffer that it came in. */
@@ -90,6 +92,11 @@ gboolean gcv_core_start (GcvCore *self);
 /* Also the last call before the element is freed. */
 void gcv_core_stop (GcvCore *self);
 void gcv_core_release_engines (GcvCore *self);
+
+/* Whether the source pad is linked straight to an element that can take an unfinished frame. */
+gboolean gcv_core_has_successor (GcvCore *self);
+/* After a push: waits for a frame that was handed over, and lets go of its inputs. */
+void gcv_core_finish_frame (GcvCore *self);
 
 const GcvOutput *gcv_core_find_output (const GcvCore *self, gint value);
 /* Adds to the counts of frames received and dropped. */

@@ -3,13 +3,15 @@
 #include "base/caps.h"
 #include "base/error.h"
 #include "common/trace.h"
+#include "memory/kinds.h"
 #include "memory/pool.h"
 
 #define GCV_ENCODER(object) G_TYPE_CHECK_INSTANCE_CAST (object, GCV_TYPE_ENCODER, GcvEncoder)
 
 G_DEFINE_ABSTRACT_TYPE (GcvEncoder, gcv_encoder, GST_TYPE_BASE_TRANSFORM)
 
-static const GcvDevice host = { .backend = GCV_BACKEND_CPU };
+#define GCV_ENCODER_GET_CLASS(object) \
+  G_TYPE_INSTANCE_GET_CLASS (object, GCV_TYPE_ENCODER, GcvEncoderClass)
 
 static gboolean
 stop (GstBaseTransform *transform)
@@ -54,13 +56,47 @@ sink_event (GstBaseTransform *transform, GstEvent *event)
   return gcv_transform_pass_event (transform, event, &GCV_ENCODER (transform)->failed);
 }
 
+static GcvDevice
+choose_device (GcvEncoder *self, GstBuffer *input)
+{
+  const GcvEncoderClass *klass = GCV_ENCODER_GET_CLASS (self);
+  const GcvContextSource *needed = gcv_memory_kind_of_caps (self->caps, 0)->contexts;
+  const GcvDevice host = { .backend = GCV_BACKEND_CPU };
+  GstMemory *plane = klass->find_plane ? klass->find_plane (input) : NULL;
+  const GcvDevice device = plane ? gcv_device_of (plane) : host;
+
+  return !needed || needed == device.context.source ? device : host;
+}
+
+/* The bytes are on the host when it returns. */
+static GstMemory *
+encode (GcvEncoder *self, GstBuffer *input, GError **error)
+{
+  GCV_TRACE (G_OBJECT_TYPE_NAME (self));
+  const GcvFrame frame = gcv_frame_whole (input, self->caps, &self->info);
+  const GcvDevice device = choose_device (self, input);
+  GstMapInfo map;
+  GcvJob job;
+
+  if (!gcv_job_begin (&job, &device, input, input, error))
+    return NULL;
+  job.element = GST_ELEMENT (self);
+
+  g_autoptr (GstMemory) bytes = GCV_ENCODER_GET_CLASS (self)->encode (self, &job, &frame, error);
+  if (!gcv_job_end (&job, bytes ? error : NULL) || !bytes
+      || !gcv_memory_map (bytes, &map, GST_MAP_READ, NULL, error))
+    return NULL;
+  gst_memory_unmap (bytes, &map);
+  gcv_input_watch_check_metas (&self->watch, &job);
+  return g_steal_pointer (&bytes);
+}
+
 static GstFlowReturn
 generate_output (GstBaseTransform *transform, GstBuffer **output)
 {
   GcvEncoder *self = GCV_ENCODER (transform);
   g_autoptr (GstBuffer) input = g_steal_pointer (&transform->queued_buf);
   g_autoptr (GError) error = NULL;
-  GcvJob job;
 
   *output = NULL;
   if (!input)
@@ -70,19 +106,13 @@ generate_output (GstBaseTransform *transform, GstBuffer **output)
   if (!self->caps)
     return GST_FLOW_NOT_NEGOTIATED;
 
-  GCV_TRACE (G_OBJECT_TYPE_NAME (self));
-  const GcvFrame frame = gcv_frame_whole (input, self->caps, &self->info);
-  gcv_job_begin (&job, &host, input, input, NULL);
-  job.element = GST_ELEMENT (self);
-  g_autoptr (GBytes) bytes = G_TYPE_INSTANCE_GET_CLASS (self, GCV_TYPE_ENCODER, GcvEncoderClass)
-                                 ->encode (self, &job, &frame, &error);
-  gcv_job_end (&job, NULL);
+  GstMemory *bytes = encode (self, input, &error);
   if (!bytes)
     return gcv_transform_fail (transform, error, &self->failed);
 
-  gcv_input_watch_check_metas (&self->watch, &job);
   self->frames++;
-  *output = gst_buffer_new_wrapped_bytes (bytes);
+  *output = gst_buffer_new ();
+  gst_buffer_append_memory (*output, bytes);
   GST_BUFFER_PTS (*output) = GST_BUFFER_PTS (input);
   GST_BUFFER_DURATION (*output) = GST_BUFFER_DURATION (input);
   return GST_FLOW_OK;

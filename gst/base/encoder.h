@@ -20,8 +20,10 @@ typedef struct {
 
 typedef struct {
   GstBaseTransformClass parent_class;
-  /* @job is on the CPU, and its output is the buffer of @frame. */
-  GBytes *(*encode) (GcvEncoder *encoder, GcvJob *job, const GcvFrame *frame, GError **error);
+  /* Optional: a plane of @input's metas, if the job is to run where that is and not on the CPU. */
+  GstMemory *(*find_plane) (GstBuffer *input);
+  /* The output of @job is the buffer of @frame. */
+  GstMemory *(*encode) (GcvEncoder *encoder, GcvJob *job, const GcvFrame *frame, GError **error);
 } GcvEncoderClass;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GcvEncoder, gst_object_unref)

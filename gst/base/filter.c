@@ -194,6 +194,8 @@ generate_output (GstBaseTransform *transform, GstBuffer **output)
   GcvFilter *self = GCV_FILTER (transform);
   g_autoptr (GstBuffer) input = g_steal_pointer (&transform->queued_buf);
 
+  /* The base class calls again after each push. */
+  gcv_core_finish_frame (&self->core);
   *output = NULL;
   if (!input)
     return GST_FLOW_OK;

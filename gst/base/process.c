@@ -1,5 +1,6 @@
 #include "base/process.h"
 
+#include "base/chain.h"
 #include "base/negotiate.h"
 #include "common/device.h"
 #include "common/trace.h"
@@ -72,14 +73,52 @@ analyse (GcvCore *self, GcvJob *job, const GcvFrame *views, GError **error)
           || gcv_input_watch_check_depth (&self->watch, job, scene, error));
 }
 
+/* The view needs no results, and comes first so that they can still be under way when it leaves. */
+static gboolean
+queue_work (GcvCore *self, GcvJob *job, const GcvFrame *views, const GcvOutput *output,
+    gboolean has_successor, GError **error)
+{
+  const GcvFrame target = gcv_frame_whole (job->output, self->pool.caps, &self->pool.info);
+
+  if (output == gcv_view_outputs)
+    return output->draw (output, job, views, &target, error)
+        && (!has_successor || gcv_job_mark_picture (job, error))
+        && analyse (self, job, views, error);
+  return analyse (self, job, views, error)
+      && (!output || output->draw (output, job, views, &target, error));
+}
+
+static gboolean
+hand_over (GcvCore *self, GcvJob *job, const GcvFrame *views, GError **error)
+{
+  self->fence = gcv_job_hand_over (job, error);
+  if (!self->fence)
+    return FALSE;
+  GST_LOG_OBJECT (self->element, "handing the frame over unfinished");
+  for (gint i = 0; i < 2; i++)
+    if (views[i].buffer && views[i].buffer != job->output)
+      gcv_fence_hold (
+          self->fence, gst_buffer_ref (views[i].buffer), (GDestroyNotify) gst_buffer_unref);
+  gcv_chain_attach (job->output, self->fence);
+  return TRUE;
+}
+
+static gboolean
+end_job (GcvCore *self, GcvJob *job, const GcvFrame *views, gboolean has_successor, GError **error)
+{
+  if (has_successor && gcv_job_can_hand_over (job))
+    return hand_over (self, job, views, error);
+  return gcv_job_end (job, error) && gcv_chain_finish (job->output, error);
+}
+
 /* @output is NULL if @buffer has its picture already. */
 static gboolean
 run_job (GcvCore *self, const GcvFrame *views, const GcvOutput *output, GstBuffer *buffer,
     GError **error)
 {
   GCV_TRACE (G_OBJECT_TYPE_NAME (self->element));
-  const GcvFrame target = gcv_frame_whole (buffer, self->pool.caps, &self->pool.info);
   const GstClockTime start = gst_util_get_timestamp ();
+  const gboolean has_successor = gcv_core_has_successor (self);
   GcvJob job;
 
   if (!gcv_job_begin (&job, &self->device, views->buffer, buffer, error))
@@ -91,10 +130,11 @@ run_job (GcvCore *self, const GcvFrame *views, const GcvOutput *output, GstBuffe
   self->needs_reset = FALSE;
 
   const gint outer_limit = gcv_limit_threads (self->active.threads);
-  const gboolean queued = analyse (self, &job, views, error)
-      && (!output || output->draw (output, &job, views, &target, error));
+  const gboolean queued = queue_work (self, &job, views, output, has_successor, error);
   gcv_limit_threads (outer_limit);
-  if (!gcv_job_end (&job, queued ? error : NULL) || !queued) {
+  if (!queued)
+    gcv_job_end (&job, NULL);
+  if (!queued || !end_job (self, &job, views, has_successor, error)) {
     /* One that stopped half way is unfit for the frames after a flush. */
     gcv_core_release_engines (self);
     return FALSE;

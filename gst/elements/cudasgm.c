@@ -218,6 +218,11 @@ install_properties (GcvCudaSgmClass *klass)
     { GCV_CENSUS_GRADIENT, "Some neighbours and the horizontal gradient (32 bits)", "gradient" },
     { 0, NULL, NULL },
   };
+  static const GEnumValue searches[] = {
+    { GCV_SEARCH_FULL, "Every disparity at every pixel", "full" },
+    { GCV_SEARCH_PYRAMID, "Every disparity at half size, then a few at full size", "pyramid" },
+    { 0, NULL, NULL },
+  };
   const GcvSgmParams initial = GCV_SGM_PARAMS_INIT;
 
 #define INSTALL(field, ...) GCV_INSTALL (klass, GcvCudaSgm, settings.field, __VA_ARGS__)
@@ -234,6 +239,9 @@ install_properties (GcvCudaSgmClass *klass)
   INSTALL (params.min_disparity, int, "min-disparity", "Minimum disparity",
       "The lowest disparity to search; the highest must not pass 2047", -2047, 2047,
       initial.min_disparity);
+  INSTALL (params.search, enum, "search", "Search",
+      "Which disparities are tried; pyramid takes less time and memory",
+      g_enum_register_static ("GcvSearch", searches), (gint) initial.search);
   INSTALL (params.census, enum, "census", "Census", "The comparisons in each 9x7 window",
       g_enum_register_static ("GcvCensus", censuses), (gint) initial.census);
   INSTALL (params.paths, int, "paths", "Paths", "Directions of aggregation: 4 or 8", 4, 8,

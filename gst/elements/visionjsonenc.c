@@ -253,7 +253,7 @@ static const struct {
   { gcv_region_meta_get_info, write_regions },
 };
 
-static GBytes *
+static GstMemory *
 encode (GcvEncoder *encoder, GcvJob *job, const GcvFrame *frame, GError **error)
 {
   const GstClockTime pts = GST_BUFFER_PTS (frame->buffer);
@@ -290,7 +290,12 @@ encode (GcvEncoder *encoder, GcvJob *job, const GcvFrame *frame, GError **error)
 
   gcv_json_close (&line, '}');
   GST_LOG_OBJECT (encoder, "wrote %zu bytes", line.length);
-  return gcv_json_finish (&line, error);
+
+  GBytes *text = gcv_json_finish (&line, error);
+  return text
+      ? gst_memory_new_wrapped (GST_MEMORY_FLAG_READONLY, (gpointer) g_bytes_get_data (text, NULL),
+          g_bytes_get_size (text), 0, g_bytes_get_size (text), text, (GDestroyNotify) g_bytes_unref)
+      : NULL;
 }
 
 static void

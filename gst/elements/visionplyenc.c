@@ -9,15 +9,11 @@
  *   ! visionplyenc ! multifilesink location=cloud%d.ply
  * ]|
  */
-#include <float.h>
-#include <math.h>
-
 #include "base/core.h"
 #include "base/encoder.h"
-#include "common/arena.h"
 #include "elements/elements.h"
 #include "metas/disparity.h"
-#include "picture/pixels.h"
+#include "rig/cloud.h"
 
 #define HEADER \
   "ply\nformat binary_little_endian 1.0\n" \
@@ -25,7 +21,7 @@
   "element vertex %zu\n" \
   "property float x\nproperty float y\nproperty float z\n" \
   "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n"
-#define POINT_SIZE (3 * sizeof (gfloat) + 3)
+#define HEADER_ROOM 512
 
 G_DECLARE_FINAL_TYPE (GcvVisionPlyEnc, gcv_vision_ply_enc, GCV, VISION_PLY_ENC, GcvEncoder)
 
@@ -37,65 +33,59 @@ struct _GcvVisionPlyEnc {
 
 GCV_DEFINE_ELEMENT (visionplyenc, GcvVisionPlyEnc, gcv_vision_ply_enc, GCV_TYPE_ENCODER)
 
-/* FALSE for a pixel with no distance, or one beyond the range of a float. */
-static gboolean
-find_point (const GcvCamera *camera, GcvPlane disparity, gint x, gint y, gdouble position[3])
+static GstMemory *
+find_plane (GstBuffer *input)
 {
-  const gdouble pixels = GCV_ROW (const gint16, disparity, y)[x] / (gdouble) GCV_DISPARITY_SCALE;
+  const GcvDisparityMeta *meta = gcv_buffer_get_disparity_meta (input);
 
-  return gcv_camera_get_position (camera, x, y, pixels, &position[0], &position[1], &position[2])
-      && fabs (position[0]) <= FLT_MAX && fabs (position[1]) <= FLT_MAX && position[2] <= FLT_MAX;
+  return meta ? gcv_disparity_meta_get_disparity (meta) : NULL;
 }
 
-static void
-write_points (const GcvCamera *camera, GcvPlane disparity, const GcvPicture *picture, guint8 *point)
+/* On a device every frame asks for the same size, so that the allocator has it to spare. */
+static GstMemory *
+write_file (GcvJob *job, GcvCloud *cloud, GError **error)
 {
-  for (gint y = 0; y < picture->height; y++)
-    for (gint x = 0; x < picture->width; x++) {
-      gdouble position[3];
+  const gsize count = gcv_cloud_sum_counts (cloud),
+              room = job->device->allocator
+      ? (gsize) gcv_cloud_rows (cloud) * gcv_div_up (cloud->picture.width, cloud->step)
+      : count;
+  g_autoptr (GstMemory) file = gcv_allocator_alloc_for_host (
+      job->device->allocator, HEADER_ROOM + room * gcv_cloud_point_size (cloud), error);
+  gchar *header = file ? gcv_job_new_readback (job, HEADER_ROOM, error) : NULL;
+  guint8 *bytes = header ? gcv_job_write (job, file, error) : NULL;
 
-      if (!find_point (camera, disparity, x, y, position))
-        continue;
+  if (!bytes)
+    return NULL;
+  GST_LOG_OBJECT (job->element, "writing %zu points", count);
 
-      const GcvColor color = gcv_read_color (picture, x, y);
-      for (gint i = 0; i < 3; i++) {
-        const gfloat coordinate = GFLOAT_TO_LE ((gfloat) position[i]);
-
-        memcpy (point + i * sizeof coordinate, &coordinate, sizeof coordinate);
-        point[3 * sizeof (gfloat) + i] = color.c[i];
-      }
-      point += POINT_SIZE;
-    }
+  const gsize length = g_snprintf (header, HEADER_ROOM, HEADER, count);
+  cloud->points = bytes + length;
+  gcv_memory_truncate (file, length + count * gcv_cloud_point_size (cloud));
+  return gcv_job_copy (job, bytes, header, length, error)
+          && gcv_cloud_write (job->backend, cloud, job->stream, error)
+      ? g_steal_pointer (&file)
+      : NULL;
 }
 
-static GBytes *
+static GstMemory *
 encode (GcvEncoder *encoder, GcvJob *job, const GcvFrame *frame, GError **error)
 {
-  GcvPicture picture;
-  GcvPlane disparity;
+  GcvCloud cloud = { .step = 1, .color = GCV_POINT_RGB };
   const GcvDisparityMeta *meta = gcv_disparity_meta_read (
-      job, GCV_PLANE_DISPARITY, frame->region.w, frame->region.h, &disparity, error);
-  const GcvCamera *camera = meta ? gcv_disparity_meta_require_camera (meta, error) : NULL;
-  gdouble position[3];
-  gsize count = 0;
+      job, GCV_PLANE_DISPARITY, frame->region.w, frame->region.h, &cloud.disparity, error);
 
   GCV_ASSIGN_LOCKED (encoder, job->bit_depth, GCV_VISION_PLY_ENC (encoder)->bit_depth);
-  if (!camera || !gcv_frame_read (frame, job, &picture, error)
+  if (!meta || !gcv_disparity_meta_require_camera (meta, error)
+      || !gcv_frame_read (frame, job, &cloud.picture, error)
       || !gcv_input_watch_check_depth (&encoder->watch, job, frame, error))
     return NULL;
   gcv_input_watch_check_scene (&encoder->watch, frame->buffer);
-  for (gint y = 0; y < picture.height; y++)
-    for (gint x = 0; x < picture.width; x++)
-      count += find_point (camera, disparity, x, y, position);
-
-  GST_LOG_OBJECT (encoder, "writing %zu points", count);
-  g_autofree gchar *header = g_strdup_printf (HEADER, count);
-  const gsize size = strlen (header) + count * POINT_SIZE;
-  gchar *file = gcv_host_alloc (size + 1, error);
-  if (!file)
-    return NULL;
-  write_points (camera, disparity, &picture, (guint8 *) g_stpcpy (file, header));
-  return g_bytes_new_take (file, size);
+  cloud.camera = meta->camera;
+  cloud.counts = gcv_job_new_readback (job, gcv_cloud_rows (&cloud) * sizeof *cloud.counts, error);
+  return cloud.counts && gcv_cloud_count (job->backend, &cloud, job->stream, error)
+          && gcv_job_wait (job, error)
+      ? write_file (job, &cloud, error)
+      : NULL;
 }
 
 static void
@@ -106,6 +96,7 @@ gcv_vision_ply_enc_class_init (GcvVisionPlyEncClass *klass)
       GCV_AUTHOR);
   gcv_encoder_class_set_media_type (&klass->parent_class, "application/x-ply");
   gcv_install_bit_depth (GST_ELEMENT_CLASS (klass), offsetof (GcvVisionPlyEnc, bit_depth));
+  klass->parent_class.find_plane = find_plane;
   klass->parent_class.encode = encode;
 }
 

@@ -11,6 +11,8 @@
 /* Bounds what a burst of frames, or sizes no longer in use, can leave behind. */
 #define MAX_SPARE_BLOCKS 32
 #define PINNED_ALIGNMENT 256
+/* A mapping whose stream follows the fence. */
+#define MAP_ORDERED (GST_MAP_FLAG_LAST << 8)
 
 typedef struct {
   gsize size;
@@ -27,6 +29,8 @@ typedef struct {
   gint host_writers;
   /* Whether an upload has yet to be counted. */
   gboolean uploaded;
+  /* Of the last work that wrote to it and was not waited for, or NULL. */
+  GcvFence *fence;
 } Block;
 
 typedef struct {
@@ -138,68 +142,6 @@ allocate (GcvAllocator *self, gsize size, gboolean single_copy, GError **error)
   return wrap_block (GST_ALLOCATOR (self), block, NULL, 0, 0, size);
 }
 
-GstMemory *
-gcv_allocator_alloc (GcvAllocator *self, gsize size, GError **error)
-{
-  return allocate (self, size, FALSE, error);
-}
-
-GstMemory *
-gcv_allocator_alloc_for_host (GcvAllocator *self, gsize size, GError **error)
-{
-  g_autoptr (GstMemory) memory
-      = allocate (self, size, self && self->host_memory != GCV_HOST_MEMORY_APART, error);
-
-  /* The host's side now, or a later mapping would fail with no word of the cause. */
-  return memory && gcv_memory_prepare (memory, FALSE, error) ? g_steal_pointer (&memory) : NULL;
-}
-
-gboolean
-gcv_allocator_reads_host_memory (GcvAllocator *self)
-{
-  return self->host_memory == GCV_HOST_MEMORY_SHARED;
-}
-
-/* For upstream's pools. */
-static GstMemory *
-alloc_memory (GstAllocator *allocator, gsize size, GstAllocationParams *params)
-{
-  const gsize whole = params->prefix + size + params->padding;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GstMemory) memory = params->align < PINNED_ALIGNMENT
-      ? gcv_allocator_alloc_for_host (GCV_ALLOCATOR (allocator), whole, &error)
-      : NULL;
-
-  /* Pinning only saves time, so upstream need not fail with it. */
-  if (!memory) {
-    GST_INFO_OBJECT (
-        allocator, "no pinned memory: %s", error ? error->message : "too wide an alignment");
-    return gst_allocator_alloc (NULL, size, params);
-  }
-  memset (((Memory *) memory)->block->host, 0, whole);
-  ((Memory *) memory)->block->device_is_stale = TRUE;
-  gst_memory_resize (memory, (gssize) params->prefix, size);
-  return g_steal_pointer (&memory);
-}
-
-static void
-free_memory (GstAllocator *allocator, GstMemory *memory)
-{
-  GcvAllocator *self = GCV_ALLOCATOR (allocator);
-  Block *surplus = NULL;
-
-  if (!memory->parent) {
-    GST_OBJECT_LOCK (self);
-    g_queue_push_head (&self->spares, ((Memory *) memory)->block);
-    if (self->closed || self->spares.length > MAX_SPARE_BLOCKS)
-      surplus = g_queue_pop_tail (&self->spares);
-    GST_OBJECT_UNLOCK (self);
-  }
-  if (surplus)
-    free_block (surplus, self);
-  g_free (memory);
-}
-
 static gboolean
 refresh (Block *block, gboolean on_device, GError **error)
 {
@@ -237,15 +179,108 @@ prepare_locked (GstMemory *memory, gboolean on_device, GError **error)
   return fresh;
 }
 
+GstMemory *
+gcv_allocator_alloc (GcvAllocator *self, gsize size, GError **error)
+{
+  return allocate (self, size, FALSE, error);
+}
+
+GstMemory *
+gcv_allocator_alloc_for_host (GcvAllocator *self, gsize size, GError **error)
+{
+  g_autoptr (GstMemory) memory
+      = allocate (self, size, self && self->host_memory != GCV_HOST_MEMORY_APART, error);
+
+  /* The host's side now, or a later mapping would fail with no word of the cause. */
+  return memory && (!self || prepare_locked (memory, FALSE, error)) ? g_steal_pointer (&memory)
+                                                                    : NULL;
+}
+
 gboolean
-gcv_memory_prepare (GstMemory *memory, gboolean on_device, GError **error)
+gcv_allocator_reads_host_memory (GcvAllocator *self)
+{
+  return self->host_memory == GCV_HOST_MEMORY_SHARED;
+}
+
+/* For upstream's pools. */
+static GstMemory *
+alloc_memory (GstAllocator *allocator, gsize size, GstAllocationParams *params)
+{
+  const gsize whole = params->prefix + size + params->padding;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GstMemory) memory = params->align < PINNED_ALIGNMENT
+      ? gcv_allocator_alloc_for_host (GCV_ALLOCATOR (allocator), whole, &error)
+      : NULL;
+
+  /* Pinning only saves time, so upstream need not fail with it. */
+  if (!memory) {
+    GST_INFO_OBJECT (
+        allocator, "no pinned memory: %s", error ? error->message : "too wide an alignment");
+    return gst_allocator_alloc (NULL, size, params);
+  }
+  memset (((Memory *) memory)->block->host, 0, whole);
+  ((Memory *) memory)->block->device_is_stale = TRUE;
+  gst_memory_resize (memory, (gssize) params->prefix, size);
+  return g_steal_pointer (&memory);
+}
+
+static void
+free_memory (GstAllocator *allocator, GstMemory *memory)
+{
+  GcvAllocator *self = GCV_ALLOCATOR (allocator);
+  Block *surplus = NULL;
+
+  if (!memory->parent) {
+    g_clear_pointer (&((Memory *) memory)->block->fence, gcv_fence_unref);
+    GST_OBJECT_LOCK (self);
+    g_queue_push_head (&self->spares, ((Memory *) memory)->block);
+    if (self->closed || self->spares.length > MAX_SPARE_BLOCKS)
+      surplus = g_queue_pop_tail (&self->spares);
+    GST_OBJECT_UNLOCK (self);
+  }
+  if (surplus)
+    free_block (surplus, self);
+  g_free (memory);
+}
+
+void
+gcv_memory_upload (GstMemory *memory)
 {
   if (!GCV_IS_ALLOCATOR (memory->allocator))
-    return TRUE;
+    return;
 
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker
       = g_mutex_locker_new (&((Memory *) memory)->block->lock);
-  return prepare_locked (memory, on_device, error);
+  prepare_locked (memory, TRUE, NULL);
+}
+
+void
+gcv_memory_set_fence (GstMemory *memory, GcvFence *fence)
+{
+  Block *block = ((Memory *) memory)->block;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&block->lock);
+
+  g_clear_pointer (&block->fence, gcv_fence_unref);
+  block->fence = gcv_fence_ref (fence);
+}
+
+gboolean
+gcv_memory_map (
+    GstMemory *memory, GstMapInfo *map, GstMapFlags flags, GcvStream stream, GError **error)
+{
+  if (!GCV_IS_ALLOCATOR (memory->allocator))
+    return gst_memory_map (memory, map, flags);
+
+  Block *block = ((Memory *) memory)->block;
+  const gboolean on_device = (flags & GCV_MAP_DEVICE) != 0;
+
+  g_mutex_lock (&block->lock);
+  const gboolean prepared = (!block->fence
+                                || (on_device ? gcv_fence_order (block->fence, stream, error)
+                                              : gcv_fence_wait (block->fence, error)))
+      && prepare_locked (memory, on_device, error);
+  g_mutex_unlock (&block->lock);
+  return prepared && gst_memory_map (memory, map, flags | MAP_ORDERED);
 }
 
 gboolean
@@ -275,7 +310,8 @@ map_memory (GstMemory *memory, GstMapInfo *map, gsize max_size)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&block->lock);
   g_autoptr (GError) error = NULL;
 
-  if (!prepare_locked (memory, on_device, &error)) {
+  if ((block->fence && !(map->flags & MAP_ORDERED) && !gcv_fence_wait (block->fence, &error))
+      || !prepare_locked (memory, on_device, &error)) {
     GST_ERROR_OBJECT (memory->allocator, "%s", error->message);
     return NULL;
   }

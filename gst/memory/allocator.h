@@ -7,7 +7,7 @@
 
 #include <gcv/types.h>
 
-#include "memory/context.h"
+#include "memory/fence.h"
 
 #define GCV_TYPE_ALLOCATOR (gcv_allocator_get_type ())
 G_DECLARE_FINAL_TYPE (GcvAllocator, gcv_allocator, GCV, ALLOCATOR, GstAllocator)
@@ -35,7 +35,14 @@ void gcv_memory_truncate (GstMemory *memory, gsize size);
 /* A stream for work on memory of ours that is on the device. */
 GcvStream gcv_memory_get_stream (GstMemory *memory);
 
-/* Makes the copy that a mapping would, but says why it failed. Other kinds of memory need none. */
-gboolean gcv_memory_prepare (GstMemory *memory, gboolean on_device, GError **error);
+/* Says that memory of ours is being written until @fence, which mappings then wait for. */
+void gcv_memory_set_fence (GstMemory *memory, GcvFence *fence);
+
+/* gst_memory_map(), but says why the copy that it needs has failed. On the device it does not wait
+ * for a fence, but has @stream do so. Other kinds of memory are simply mapped. */
+gboolean gcv_memory_map (
+    GstMemory *memory, GstMapInfo *map, GstMapFlags flags, GcvStream stream, GError **error);
+/* Makes the copy that a mapping on the device would. A failure shows there. */
+void gcv_memory_upload (GstMemory *memory);
 /* Whether it was copied to the device since the last call. */
 gboolean gcv_memory_take_upload (GstMemory *memory);

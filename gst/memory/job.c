@@ -10,6 +10,8 @@
 #define GST_CAT_DEFAULT gcv_memory_debug
 
 typedef struct {
+  GstMemory *memory;
+  /* Its memory is NULL once it is unmapped. */
   GstMapInfo map;
   /* Where the backend finds it: the mapping itself, or a copy on the device. */
   gpointer data;
@@ -19,10 +21,10 @@ static void
 release_mapping (gpointer data)
 {
   Mapping *mapping = data;
-  GstMemory *memory = mapping->map.memory;
 
-  gst_memory_unmap (memory, &mapping->map);
-  gst_memory_unref (memory);
+  if (mapping->map.memory)
+    gst_memory_unmap (mapping->memory, &mapping->map);
+  gst_memory_unref (mapping->memory);
 }
 
 static GcvStream
@@ -68,15 +70,68 @@ gcv_job_wait (GcvJob *job, GError **error)
   return !gcv_backend_is_on_device (job->backend) || gcv_stream_wait (job->stream, error);
 }
 
+static void
+clear (GcvJob *job)
+{
+  g_clear_pointer (&job->mappings, g_array_unref);
+  g_clear_pointer (&job->opened, g_hash_table_unref);
+  g_clear_pointer (&job->foreign_writes, gcv_fence_unref);
+  gcv_context_pop (job->device->context);
+}
+
 gboolean
 gcv_job_end (GcvJob *job, GError **error)
 {
   const gboolean done = gcv_job_wait (job, error);
 
-  g_array_unref (job->mappings);
-  g_clear_pointer (&job->opened, g_hash_table_unref);
-  gcv_context_pop (job->device->context);
+  clear (job);
   return done;
+}
+
+gboolean
+gcv_job_mark_picture (GcvJob *job, GError **error)
+{
+  if (!job->writes_foreign_memory)
+    return TRUE;
+  job->writes_foreign_memory = FALSE;
+  job->foreign_writes = gcv_fence_new (job->device->context, job->stream, error);
+  return job->foreign_writes != NULL;
+}
+
+gboolean
+gcv_job_can_hand_over (const GcvJob *job)
+{
+  /* The next element would open the buffer a second time. */
+  return gcv_backend_is_on_device (job->backend) && !job->writes_foreign_memory
+      && !(job->opened && g_hash_table_contains (job->opened, job->output));
+}
+
+GcvFence *
+gcv_job_hand_over (GcvJob *job, GError **error)
+{
+  g_autoptr (GcvFence) fence = gcv_fence_new (job->device->context, job->stream, error);
+
+  if (!fence || (job->foreign_writes && !gcv_fence_wait (job->foreign_writes, error))) {
+    gcv_job_end (job, NULL);
+    return NULL;
+  }
+
+  /* What is mapped for writing could not be read. */
+  for (guint i = 0; i < job->mappings->len; i++) {
+    Mapping *mapping = &g_array_index (job->mappings, Mapping, i);
+
+    if (!(mapping->map.flags & GST_MAP_WRITE))
+      continue;
+    if (GCV_IS_ALLOCATOR (mapping->memory->allocator))
+      gcv_memory_set_fence (mapping->memory, fence);
+    gst_memory_unmap (mapping->memory, &mapping->map);
+    mapping->map.memory = NULL;
+  }
+  gcv_fence_hold (fence, g_steal_pointer (&job->mappings), (GDestroyNotify) g_array_unref);
+  if (job->opened)
+    gcv_fence_hold (fence, g_steal_pointer (&job->opened), (GDestroyNotify) g_hash_table_unref);
+  clear (job);
+  return g_steal_pointer (&fence);
 }
 
 GstBuffer *
@@ -130,7 +185,9 @@ map (GcvJob *job, GstMemory *memory, GstMapFlags flags, gboolean on_device, GErr
       memory->allocator->mem_type, on_device ? "device" : "host");
 
   job->uploads += on_device && gcv_memory_take_upload (memory);
-  gst_memory_ref (memory);
+  job->writes_foreign_memory
+      |= on_device && flags & GST_MAP_WRITE && !GCV_IS_ALLOCATOR (memory->allocator);
+  mapping.memory = gst_memory_ref (memory);
   mapping.data = mapping.map.data;
   g_array_append_val (job->mappings, mapping);
   return mapping.data;
@@ -148,7 +205,7 @@ gcv_job_read (GcvJob *job, GstMemory *memory, GError **error)
   const guint count = job->mappings->len;
 
   for (guint i = 0; i < count; i++)
-    if (g_array_index (job->mappings, Mapping, i).map.memory == memory)
+    if (g_array_index (job->mappings, Mapping, i).memory == memory)
       return g_array_index (job->mappings, Mapping, i).data;
 
   gpointer data = map (job, memory, GST_MAP_READ, maps_on_device (job, memory), error);

@@ -22,12 +22,21 @@ typedef struct {
   GArray *mappings;
   /* From each buffer that had to be opened to the one with its picture, or NULL. */
   GHashTable *opened;
+  /* Whether it is writing memory that cannot make its readers wait, and the end of that. */
+  gboolean writes_foreign_memory;
+  GcvFence *foreign_writes;
 } GcvJob;
 
 gboolean gcv_job_begin (
     GcvJob *job, const GcvDevice *device, GstBuffer *input, GstBuffer *output, GError **error);
 gboolean gcv_job_wait (GcvJob *job, GError **error);
 gboolean gcv_job_end (GcvJob *job, GError **error);
+
+/* Says that the output's picture is queued whole, so that what follows can be handed over. */
+gboolean gcv_job_mark_picture (GcvJob *job, GError **error);
+gboolean gcv_job_can_hand_over (const GcvJob *job);
+/* Ends the job without waiting for it. The fence holds what the job uses, but not its buffers. */
+GcvFence *gcv_job_hand_over (GcvJob *job, GError **error);
 
 /* These return NULL with @error set if they fail. */
 

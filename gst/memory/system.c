@@ -1,5 +1,4 @@
 /* System memory: anybody's on the host, and that of our allocator, which may be on a device too. */
-#include <gcv/metas.h>
 #include <gst/video/video.h>
 
 #include "memory/allocator.h"
@@ -18,13 +17,6 @@ get_context (GstMemory *memory)
                         : (GcvContext){ 0 };
 }
 
-static gboolean
-map (GstMemory *memory, GstMapInfo *info, GstMapFlags flags, GcvStream stream, GError **error)
-{
-  return gcv_memory_prepare (memory, (flags & GCV_MAP_DEVICE) != 0, error)
-      && gst_memory_map (memory, info, flags);
-}
-
 static GstBufferPool *
 new_pool (GcvContext context)
 {
@@ -36,6 +28,6 @@ const GcvMemoryKind gcv_system_memory = {
   .formats = "GRAY8, GRAY16_LE, GRAY16_BE, " GCV_COLOR_FORMATS ", xRGB, xBGR, NV16, YVYU",
   .holds = holds,
   .get_context = get_context,
-  .map = map,
+  .map = gcv_memory_map,
   .new_pool = new_pool,
 };

@@ -100,13 +100,13 @@ gcv_disparity_meta_summarise (
   if (!gcv_job_begin (&job, &device, buffer, buffer, error))
     return FALSE;
 
-  GcvDisparitySummary *columns = gcv_job_new_readback (&job, width * sizeof *columns, error);
-  const gboolean done = columns
+  GcvDisparitySummary *rows = gcv_job_new_readback (&job, height * sizeof *rows, error);
+  const gboolean done = rows
       && gcv_meta_read_plane (&meta->base, GCV_PLANE_DISPARITY, &job, &plane, error)
-      && gcv_summarise_columns (job.backend, plane, width, height, columns, job.stream, error)
+      && gcv_summarise_rows (job.backend, plane, width, height, rows, job.stream, error)
       && gcv_job_wait (&job, error);
 
   if (done)
-    *summary = gcv_summary_merge (columns, width);
+    *summary = gcv_summary_merge (rows, height);
   return gcv_job_end (&job, done ? error : NULL) && done;
 }

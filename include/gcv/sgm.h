@@ -44,6 +44,18 @@ typedef enum {
 } GcvCensus;
 
 /**
+ * GcvSearch:
+ * @GCV_SEARCH_FULL: every disparity at every pixel
+ * @GCV_SEARCH_PYRAMID: every disparity at half size, and then a few at full size
+ *
+ * Which disparities are tried.
+ */
+typedef enum {
+  GCV_SEARCH_FULL,
+  GCV_SEARCH_PYRAMID,
+} GcvSearch;
+
+/**
  * GcvSgmParams:
  * @struct_size: set by %GCV_SGM_PARAMS_INIT, so that fields can be appended
  * @bit_depth: 8 for 8-bit samples; 9 to 16 for 16-bit samples in host byte order
@@ -60,6 +72,7 @@ typedef enum {
  * @median: apply a 3x3 median
  * @speckle_size: remove patches of fewer pixels than this; 0 keeps all
  * @speckle_range: the largest step, in pixels, between neighbours of one patch
+ * @search: which disparities are tried; the stages of `<gcv/sgm_stages.h>` always try all
  */
 typedef struct {
   guint struct_size;
@@ -77,6 +90,7 @@ typedef struct {
   gboolean median;
   gint speckle_size;
   gint speckle_range;
+  GcvSearch search;
 } GcvSgmParams;
 
 /**
@@ -87,7 +101,7 @@ typedef struct {
 #define GCV_SGM_PARAMS_INIT \
   { \
     sizeof (GcvSgmParams), 8, 128, 0, GCV_CENSUS_GRADIENT, 4, GCV_SGM_TUNED, GCV_SGM_TUNED, \
-        GCV_SGM_TUNED, 5, TRUE, TRUE, TRUE, 100, 1 \
+        GCV_SGM_TUNED, 5, TRUE, TRUE, TRUE, 100, 1, GCV_SEARCH_FULL \
   }
 
 typedef struct _GcvSgm GcvSgm;
@@ -109,8 +123,8 @@ GCV_API GcvSgm *gcv_sgm_new (
  * Changes the size and the parameters, after which the matcher gives the same bits as a new one.
  * It is cheap enough to call for every frame, and does not affect work that is already queued.
  *
- * A new size, `num_disparities`, `min_disparity`, `census` or `paths` allocates new memory and then
- * frees the old. Any other change allocates nothing.
+ * A new size, `num_disparities`, `min_disparity`, `census`, `paths` or `search` allocates new
+ * memory and then frees the old. Any other change allocates nothing.
  *
  * Returns: %FALSE with @error set if the change is refused or its memory cannot be had. The matcher
  *   then works as before.

@@ -61,6 +61,16 @@ gboolean gcv_stream_zero_at (
     GcvPlace place, GcvStream stream, gpointer data, gsize size, GError **error);
 #define gcv_stream_zero(...) gcv_stream_zero_at (GCV_HERE, __VA_ARGS__)
 
+/* The end of what @stream holds now. Its waits spin or sleep as this thread's do. */
+typedef struct CUevent_st *GcvEvent;
+GcvEvent gcv_event_new_at (GcvPlace place, GcvStream stream, GError **error);
+#define gcv_event_new(...) gcv_event_new_at (GCV_HERE, __VA_ARGS__)
+void gcv_event_free (GcvEvent event);
+gboolean gcv_event_wait_at (GcvPlace place, GcvEvent event, GError **error);
+#define gcv_event_wait(...) gcv_event_wait_at (GCV_HERE, __VA_ARGS__)
+gboolean gcv_stream_follow_at (GcvPlace place, GcvStream stream, GcvEvent event, GError **error);
+#define gcv_stream_follow(...) gcv_stream_follow_at (GCV_HERE, __VA_ARGS__)
+
 /* Whether this thread's kernel launches since the last check were accepted. */
 gboolean gcv_check_launches_at (GcvPlace place, GError **error);
 #define gcv_check_launches(...) gcv_check_launches_at (GCV_HERE, __VA_ARGS__)

@@ -164,39 +164,69 @@ gcv_stream_follow_default (GcvStream stream)
   (void) cudaEventDestroy (event);
 }
 
-static cudaError_t
-sleep_until_done (GcvStream stream)
-{
-  cudaEvent_t event = NULL;
-  cudaError_t status
-      = cudaEventCreateWithFlags (&event, cudaEventBlockingSync | cudaEventDisableTiming);
+static _Thread_local struct {
+  gint64 last_end;
+  gint asleep;
+} waits;
 
-  /* The caller frees what the stream uses, so it must be waited for whatever fails. */
-  if (status != cudaSuccess) {
-    (void) cudaGetLastError ();
-    return cudaStreamSynchronize (stream);
-  }
-  status = cudaEventRecord (event, stream);
-  status = status == cudaSuccess ? cudaEventSynchronize (event) : status;
-  (void) cudaEventDestroy (event);
-  return status;
+static gboolean
+next_wait_sleeps (void)
+{
+  if (g_get_monotonic_time () - waits.last_end > LONG_PAUSE)
+    waits.asleep = WAITS_ASLEEP;
+  return waits.asleep > 0;
+}
+
+static gboolean
+end_wait (GcvPlace place, gint64 start, cudaError_t status, GError **error)
+{
+  waits.last_end = g_get_monotonic_time ();
+  waits.asleep = waits.last_end - start > LONG_WAIT ? WAITS_ASLEEP : MAX (waits.asleep - 1, 0);
+  return succeeded (place, status, "finish its work", error);
+}
+
+GcvEvent
+gcv_event_new_at (GcvPlace place, GcvStream stream, GError **error)
+{
+  const guint flags = cudaEventDisableTiming | (next_wait_sleeps () ? cudaEventBlockingSync : 0);
+  cudaEvent_t event = NULL;
+
+  if (succeeded (place, cudaEventCreateWithFlags (&event, flags), "create an event", error)
+      && !succeeded (place, cudaEventRecord (event, stream), "finish its work", error))
+    g_clear_pointer (&event, gcv_event_free);
+  return event;
+}
+
+void
+gcv_event_free (GcvEvent event)
+{
+  succeeded (GCV_HERE, cudaEventDestroy (event), "destroy an event", NULL);
+}
+
+gboolean
+gcv_event_wait_at (GcvPlace place, GcvEvent event, GError **error)
+{
+  const gint64 start = g_get_monotonic_time ();
+
+  return end_wait (place, start, cudaEventSynchronize (event), error);
+}
+
+gboolean
+gcv_stream_follow_at (GcvPlace place, GcvStream stream, GcvEvent event, GError **error)
+{
+  return succeeded (place, cudaStreamWaitEvent (stream, event, 0), "order its streams", error);
 }
 
 gboolean
 gcv_stream_wait_at (GcvPlace place, GcvStream stream, GError **error)
 {
-  static _Thread_local gint64 last_end;
-  static _Thread_local gint waits_asleep;
   const gint64 start = g_get_monotonic_time ();
+  /* The caller frees what the stream uses, so it must be waited for whatever fails. */
+  GcvEvent event = next_wait_sleeps () ? gcv_event_new (stream, NULL) : NULL;
+  const cudaError_t status = event ? cudaEventSynchronize (event) : cudaStreamSynchronize (stream);
 
-  if (start - last_end > LONG_PAUSE)
-    waits_asleep = WAITS_ASLEEP;
-
-  const cudaError_t status
-      = waits_asleep > 0 ? sleep_until_done (stream) : cudaStreamSynchronize (stream);
-  last_end = g_get_monotonic_time ();
-  waits_asleep = last_end - start > LONG_WAIT ? WAITS_ASLEEP : MAX (waits_asleep - 1, 0);
-  return succeeded (place, status, "finish its work", error);
+  g_clear_pointer (&event, gcv_event_free);
+  return end_wait (place, start, status, error);
 }
 
 gboolean

@@ -73,3 +73,27 @@ gcv_stream_zero_at (GcvPlace place, GcvStream stream, gpointer data, gsize size,
 {
   return unavailable (place, error);
 }
+
+GcvEvent
+gcv_event_new_at (GcvPlace place, GcvStream stream, GError **error)
+{
+  unavailable (place, error);
+  return NULL;
+}
+
+void
+gcv_event_free (GcvEvent event)
+{
+}
+
+gboolean
+gcv_event_wait_at (GcvPlace place, GcvEvent event, GError **error)
+{
+  return unavailable (place, error);
+}
+
+gboolean
+gcv_stream_follow_at (GcvPlace place, GcvStream stream, GcvEvent event, GError **error)
+{
+  return unavailable (place, error);
+}

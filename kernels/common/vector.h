@@ -85,6 +85,9 @@ GCV_DEFINE_OPERATION (gcv_min_u8, GcvU8s, min_epu8, vminq_u8, uint8x16_t)
 GCV_DEFINE_OPERATION (gcv_max_u8, GcvU8s, max_epu8, vmaxq_u8, uint8x16_t)
 GCV_DEFINE_OPERATION (gcv_min_i16, GcvI16s, min_epi16, vminq_s16, int16x8_t)
 GCV_DEFINE_OPERATION (gcv_max_i16, GcvI16s, max_epi16, vmaxq_s16, int16x8_t)
+/* The low or high halves of each 16 bytes of both, lane by lane in turn. */
+GCV_DEFINE_OPERATION (gcv_zip_low_i16, GcvI16s, unpacklo_epi16, vzip1q_s16, int16x8_t)
+GCV_DEFINE_OPERATION (gcv_zip_high_i16, GcvI16s, unpackhi_epi16, vzip2q_s16, int16x8_t)
 /* These saturate. */
 GCV_DEFINE_OPERATION (gcv_add_u8, GcvU8s, adds_epu8, vqaddq_u8, uint8x16_t)
 GCV_DEFINE_OPERATION (gcv_subtract_u8, GcvU8s, subs_epu8, vqsubq_u8, uint8x16_t)
@@ -112,6 +115,37 @@ gcv_end_streaming (void)
 #ifdef __x86_64__
   _mm_sfence ();
 #endif
+}
+
+GCV_VECTOR_INLINE GcvI16s
+gcv_lane_numbers (void)
+{
+  GcvI16s numbers = { 0 };
+
+  for (gint16 i = 0; i < GCV_LANES_16; i++)
+    numbers[i] = i;
+  return numbers;
+}
+
+/* Eight rows of a vector's width become as many rows of eight. Rows are @pitch lanes apart. */
+GCV_VECTOR_INLINE void
+gcv_transpose_i16 (gint16 *to, const gint16 *from, gsize pitch)
+{
+  GcvI16s rows[8], zipped[8];
+
+  for (gsize i = 0; i < 8; i++)
+    rows[i] = gcv_load_i16 (from + i * pitch);
+  for (gint round = 0; round < 3; round++) {
+    for (gsize i = 0; i < 4; i++) {
+      zipped[2 * i] = gcv_zip_low_i16 (rows[i], rows[i + 4]);
+      zipped[2 * i + 1] = gcv_zip_high_i16 (rows[i], rows[i + 4]);
+    }
+    for (gsize i = 0; i < 8; i++)
+      rows[i] = zipped[i];
+  }
+  for (gsize i = 0; i < 8; i++)
+    for (gsize first = 0; first < GCV_LANES_16; first += 8)
+      memcpy (to + (first + i) * pitch, (const gint16 *) &rows[i] + first, 8 * sizeof *to);
 }
 
 /* Each lane of @mask is 0 or -1, as comparisons give it. */

@@ -156,6 +156,8 @@ __launch_bounds__ (threads) detect_kernel (const __grid_constant__ GcvFastWorksp
   __shared__ Patch<Sample> patch;
   const GcvFastParams &params = work.config.params;
   int number = 0;
+
+  follow_last_kernel ();
   while (number + 1 < work.config.n_levels && int (blockIdx.x) >= work.masks[number + 1].first_tile)
     number++;
 
@@ -238,5 +240,5 @@ gcv_fast_launch_detect (const GcvFastWorkspace *work, GcvStream stream)
   const auto kernel
       = work->config.params.bit_depth > 8 ? detect_kernel<guint16> : detect_kernel<guint8>;
 
-  gcv::enqueue (kernel, { work->tiles, threads, stream }, *work);
+  gcv::enqueue_early (kernel, { work->tiles, threads, stream }, *work);
 }

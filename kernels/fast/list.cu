@@ -28,6 +28,8 @@ __launch_bounds__ (warp_size *block_rows)
   // Lanes take turns along the row, since the list may be across the bus, where wide writes matter.
   __shared__ guint16 columns[block_rows][warp_size * 32];
   const Row row (work);
+
+  follow_last_kernel ();
   const unsigned found = work.counters->found;
   int listed = row.sum_before (work, work.row_corners);
 
@@ -67,5 +69,5 @@ gcv_fast_launch_list (const GcvFastWorkspace *work, const GcvFastResults *result
   GCV_TRACE ("fast list");
 
   launch_scan_rows (*work, work->row_corners, stream);
-  gcv::enqueue (list_kernel, { row_blocks (*work), row_block, stream }, *work, *results);
+  gcv::enqueue_early (list_kernel, { row_blocks (*work), row_block, stream }, *work, *results);
 }

@@ -133,6 +133,17 @@ link_vertices (const __grid_constant__ GcvLatticeWorkspace work)
       = sides;
 }
 
+template <typename Real>
+__global__ void
+number_corners (const __grid_constant__ GcvLatticeWorkspace work)
+{
+  if (item_index () >= size_t (work.config.n_points) * work.config.n_axes)
+    return;
+
+  unsigned &vertex = static_cast<Corner<Real> *> (work.corners)[item_index ()].vertex;
+  vertex = work.slot_vertices[vertex];
+}
+
 template <typename Real, int... FEATURES>
 void
 launch_insert (const GcvLatticeWorkspace &work, const void *features, GcvStream stream,
@@ -166,6 +177,9 @@ gcv_lattice_launch_build (
       { blocks_over (work->config.n_slots, numbering_block), numbering_block, stream }, *work);
   gcv::enqueue (link_vertices,
       { dim3 (blocks_over (work->config.capacity + 1), work->config.n_axes), item_block, stream },
+      *work);
+  gcv::enqueue (work->config.params.use_double ? number_corners<double> : number_corners<float>,
+      { blocks_over (gint64 (work->config.n_points) * work->config.n_axes), item_block, stream },
       *work);
   return gcv_check_launches (error);
 }

@@ -7,7 +7,8 @@
 namespace gcv::lattice {
 
 template <typename Real> struct alignas (2 * sizeof (Real)) Corner {
-  unsigned slot;
+  // Its slot in the hash table, until the vertices are numbered.
+  unsigned vertex;
   Real weight;
 };
 

@@ -5,7 +5,9 @@
 #include "common/check.h"
 #include "common/engine.h"
 #include "common/trace.h"
+#include "lattice/crf_reference.h"
 #include "lattice/lattice.h"
+#include "lattice/mean_field.h"
 #include "lattice/pixels_cpu.h"
 
 #define MAX_BATCH 32
@@ -14,22 +16,14 @@
 
 GCV_PIXEL_FUNCTION (FeatureFunction, GcvFeatureArgs);
 GCV_ITEM_FUNCTION (TermFunction, GcvCrfTerm);
-GCV_PIXEL_FUNCTION (UpdateFunction, GcvCrfArgs);
 
 typedef struct {
   FeatureFunction write_features;
   TermFunction fill_ones, invert_norm;
-  UpdateFunction update;
+  gboolean (*iterate) (const GcvCrf *crf, const GcvCrfArgs *args, GcvStream stream, GError **error);
+  /* Whether the messages are kept by pixel, and so can be filtered in batches. */
+  gboolean has_messages;
 } Functions;
-
-static const Functions reference_functions = { gcv_feature_pixel_loop, gcv_crf_fill_ones_loop,
-  gcv_crf_invert_norm_loop, gcv_crf_update_loop };
-static const Functions cpu_functions = { gcv_feature_row_threads, gcv_crf_fill_ones_threads,
-  gcv_crf_invert_norm_threads, gcv_crf_update_row_threads };
-#if GCV_HAVE_CUDA
-static const Functions cuda_functions = { gcv_feature_pixel_launch, gcv_crf_fill_ones_launch,
-  gcv_crf_invert_norm_launch, gcv_crf_update_launch };
-#endif
 
 struct _GcvCrf {
   const Functions *functions;
@@ -41,6 +35,51 @@ struct _GcvCrf {
   GcvArena arena;
   gfloat *features;
 };
+
+static gboolean
+filter_messages (const GcvCrf *crf, const GcvCrfArgs *args, GError **error)
+{
+  for (gint term = 0; args->has_messages && term < GCV_CRF_TERMS; term++)
+    if (!gcv_lattice_filter (crf->lattices[term], args->terms[term].messages,
+            args->terms[term].messages, args->classes, 0, NULL, error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+reference_iterate (const GcvCrf *crf, const GcvCrfArgs *args, GcvStream stream, GError **error)
+{
+  return filter_messages (crf, args, error)
+      && gcv_crf_update_loop (args, args->width, args->height, stream, error);
+}
+
+static const Functions reference_functions = { gcv_feature_pixel_loop, gcv_crf_fill_ones_loop,
+  gcv_crf_invert_norm_loop, reference_iterate, TRUE };
+
+static gboolean
+cpu_iterate (const GcvCrf *crf, const GcvCrfArgs *args, GcvStream stream, GError **error)
+{
+  return filter_messages (crf, args, error)
+      && gcv_crf_update_row_threads (args, args->width, args->height, stream, error);
+}
+
+static const Functions cpu_functions = { gcv_feature_row_threads, gcv_crf_fill_ones_threads,
+  gcv_crf_invert_norm_threads, cpu_iterate, TRUE };
+
+#if GCV_HAVE_CUDA
+static gboolean
+cuda_iterate (const GcvCrf *crf, const GcvCrfArgs *args, GcvStream stream, GError **error)
+{
+  const GcvLatticeWorkspace *const lattices[GCV_CRF_TERMS]
+      = { gcv_lattice_get_workspace (crf->lattices[0]),
+          gcv_lattice_get_workspace (crf->lattices[1]) };
+
+  return gcv_crf_launch_iteration (args, lattices, stream, error);
+}
+
+static const Functions cuda_functions = { gcv_feature_pixel_launch, gcv_crf_fill_ones_launch,
+  gcv_crf_invert_norm_launch, cuda_iterate, FALSE };
+#endif
 
 static gint
 colors_of (const GcvCrf *crf, gint term)
@@ -75,7 +114,8 @@ lay_out (GcvArena *arena, gpointer owner)
   crf->features = GCV_ARENA_NEW (arena, gfloat, pixels * (2 + colors_of (crf, GCV_CRF_APPEARANCE)));
   for (gint term = 0; term < GCV_CRF_TERMS; term++) {
     crf->args.terms[term].norms = GCV_ARENA_NEW (arena, gfloat, pixels);
-    crf->args.terms[term].messages = GCV_ARENA_NEW (arena, gfloat, pixels * crf->params.classes);
+    crf->args.terms[term].messages = GCV_ARENA_NEW (
+        arena, gfloat, crf->functions->has_messages ? pixels * crf->params.classes : 0);
   }
 }
 
@@ -108,8 +148,9 @@ gcv_crf_new (
   crf->args = (GcvCrfArgs){ .width = width, .height = height };
   derive_args (crf);
   for (gint term = 0; term < GCV_CRF_TERMS; term++) {
-    const GcvLatticeParams lattice
-        = { sizeof lattice, 2 + colors_of (crf, term), MIN (params->classes, MAX_BATCH), FALSE };
+    const gint batch
+        = crf->functions->has_messages ? MIN (params->classes, MAX_BATCH) : params->classes;
+    const GcvLatticeParams lattice = { sizeof lattice, 2 + colors_of (crf, term), batch, FALSE };
 
     crf->lattices[term] = gcv_lattice_new_for_picture (backend, width, height, &lattice, error);
     if (!crf->lattices[term])
@@ -176,11 +217,7 @@ solve (GcvCrf *crf, const GcvPicture *guide, GcvCrfArgs *args, GcvStream stream,
   for (gint iteration = 0; iteration <= params->iterations; iteration++) {
     args->has_messages = iteration > 0;
     args->is_last = iteration == params->iterations;
-    for (gint term = 0; args->has_messages && term < GCV_CRF_TERMS; term++)
-      if (!gcv_lattice_filter (crf->lattices[term], args->terms[term].messages,
-              args->terms[term].messages, args->classes, 0, stream, error))
-        return FALSE;
-    if (!crf->functions->update (args, args->width, args->height, stream, error))
+    if (!crf->functions->iterate (crf, args, stream, error))
       return FALSE;
   }
   return TRUE;

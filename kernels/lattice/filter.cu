@@ -95,7 +95,7 @@ splat (const __grid_constant__ GcvLatticeWorkspace work, const GcvLatticeBatch b
       const int point = min (start + i, length - 1);
       const Corner<Real> corner = corners[point * n];
       const Real value = input[size_t (point) * batch.stride];
-      vertices[i] = work.slot_vertices[corner.slot];
+      vertices[i] = corner.vertex;
       shares[i] = start + i < length ? corner.weight * (value * scale) : 0;
     }
 #pragma unroll
@@ -117,6 +117,8 @@ __global__ void
 blur (const uint2 *neighbours, unsigned n_vertices, const From *from, Real *to)
 {
   const size_t vertex = row_index (), channels = blockDim.x;
+
+  follow_last_kernel ();
   if (vertex > n_vertices)
     return;
 
@@ -140,8 +142,7 @@ slice (const __grid_constant__ GcvLatticeWorkspace work, const GcvLatticeBatch b
   Real sum = 0;
 #pragma unroll 6
   for (int i = 0; i < work.config.n_axes; i++)
-    sum += corners[i].weight
-        * values[size_t (work.slot_vertices[corners[i].slot]) * batch.n_channels + threadIdx.x];
+    sum += corners[i].weight * values[size_t (corners[i].vertex) * batch.n_channels + threadIdx.x];
 
   const Real result = work.exponents[threadIdx.x] == not_finite
       ? Real (NAN)
@@ -150,38 +151,71 @@ slice (const __grid_constant__ GcvLatticeWorkspace work, const GcvLatticeBatch b
   output = batch.flags & GCV_LATTICE_ADD ? output + result : result;
 }
 
+dim3
+block_for (int channels)
+{
+  return dim3 (channels, item_block / channels);
+}
+
+template <typename Real>
+void
+launch_blur (const GcvLatticeWorkspace &work, int channels, GcvLatticeFlags flags, GcvStream stream)
+{
+  const GcvLatticeConfig &config = work.config;
+  const Launch launch = { blocks_over (config.n_vertices + 1, block_for (channels).y),
+    block_for (channels), stream };
+
+  for (int pass = 0; pass < config.n_axes; pass++) {
+    const uint2 *neighbours = reinterpret_cast<const uint2 *> (work.neighbours)
+        + gcv_lattice_blur_axis (&config, flags, pass) * (size_t (config.capacity) + 1);
+    Real *to = static_cast<Real *> (work.blurred[pass % 2]);
+
+    if (pass == 0)
+      enqueue_early (blur<gint64, Real>, launch, neighbours, config.n_vertices, work.sums, to);
+    else
+      enqueue_early (blur<Real, Real>, launch, neighbours, config.n_vertices,
+          static_cast<const Real *> (work.blurred[1 - pass % 2]), to);
+  }
+}
+
 template <typename Real>
 void
 launch_filter (const GcvLatticeWorkspace &work, const GcvLatticeBatch &batch, GcvStream stream)
 {
   const GcvLatticeConfig &config = work.config;
-  const dim3 block (batch.n_channels, item_block / batch.n_channels);
-  const int point_blocks = blocks_over (config.n_points, block.y),
-            vertex_blocks = blocks_over (config.n_vertices + 1, block.y);
+  const dim3 block = block_for (batch.n_channels);
+  const int point_blocks = blocks_over (config.n_points, block.y);
 
   enqueue (find_exponents<Real>, { MIN (point_blocks, 1024), block, stream }, work, batch);
   enqueue (splat<Real>,
       { blocks_over (gint64 (gcv_div_up (config.n_points, run_length)) * config.n_axes, block.y),
           block, stream },
       work, batch);
-  for (int pass = 0; pass < config.n_axes; pass++) {
-    const uint2 *neighbours = reinterpret_cast<const uint2 *> (work.neighbours)
-        + gcv_lattice_blur_axis (&config, &batch, pass) * (size_t (config.capacity) + 1);
-    Real *to = static_cast<Real *> (work.blurred[pass % 2]);
-
-    if (pass == 0)
-      enqueue (blur<gint64, Real>, { vertex_blocks, block, stream }, neighbours, config.n_vertices,
-          work.sums, to);
-    else
-      enqueue (blur<Real, Real>, { vertex_blocks, block, stream }, neighbours, config.n_vertices,
-          static_cast<const Real *> (work.blurred[1 - pass % 2]), to);
-  }
+  launch_blur<Real> (work, batch.n_channels, batch.flags, stream);
   enqueue (slice<Real>, { point_blocks, block, stream }, work, batch,
-      static_cast<const Real *> (work.blurred[(config.n_axes - 1) % 2]), Real (config.gain));
+      static_cast<const Real *> (gcv_lattice_blurred (&work)), Real (config.gain));
 }
 
 } // namespace
 } // namespace gcv::lattice
+
+gboolean
+gcv_lattice_clear_sums (
+    const GcvLatticeWorkspace *work, gint n_channels, GcvStream stream, GError **error)
+{
+  return gcv::lattice::clear_between (work->exponents,
+      work->sums + (size_t (work->config.n_vertices) + 1) * n_channels, stream, error);
+}
+
+void
+gcv_lattice_launch_blur (
+    const GcvLatticeWorkspace *work, gint n_channels, GcvLatticeFlags flags, GcvStream stream)
+{
+  using namespace gcv::lattice;
+
+  (work->config.params.use_double ? launch_blur<double> : launch_blur<float>) (*work, n_channels,
+      flags, stream);
+}
 
 gboolean
 gcv_lattice_launch_filter (
@@ -189,8 +223,7 @@ gcv_lattice_launch_filter (
 {
   using namespace gcv::lattice;
 
-  if (!clear_between (work->exponents,
-          work->sums + (size_t (work->config.n_vertices) + 1) * batch->n_channels, stream, error))
+  if (!gcv_lattice_clear_sums (work, batch->n_channels, stream, error))
     return FALSE;
   if (work->config.params.use_double)
     launch_filter<double> (*work, *batch, stream);

@@ -126,7 +126,7 @@ GCV_VECTOR (gcv_lattice_blur) (gconstpointer data, gint index, gint worker)
   const gsize groups = gcv_lattice_padded_channels (work->batch.n_channels) / 4,
               first = cpu->tiles[index].first_vertex, end = first + cpu->tiles[index].vertices;
   const guint32 *neighbours = gcv_lattice_neighbours (
-      work, gcv_lattice_blur_axis (work->config, &work->batch, work->pass), 0);
+      work, gcv_lattice_blur_axis (work->config, work->batch.flags, work->pass), 0);
   const Four *from = (const Four *) cpu->values[work->pass % 2];
   Four *to = (Four *) cpu->values[(work->pass + 1) % 2];
 

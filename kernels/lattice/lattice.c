@@ -241,6 +241,12 @@ gcv_lattice_build (GcvLattice *lattice, gconstpointer features, GcvStream stream
   return FALSE;
 }
 
+const GcvLatticeWorkspace *
+gcv_lattice_get_workspace (const GcvLattice *lattice)
+{
+  return &lattice->work;
+}
+
 guint
 gcv_lattice_get_vertex_count (const GcvLattice *lattice)
 {

@@ -193,8 +193,8 @@ gcv_lattice_reference_filter (
 
   for (gint pass = 0; pass < config->n_axes; pass++) {
     for (gsize vertex = 1; vertex <= config->n_vertices; vertex++) {
-      const guint *sides
-          = self->neighbours + 2 * (vertex * n + gcv_lattice_blur_axis (config, batch, pass));
+      const guint *sides = self->neighbours
+          + 2 * (vertex * n + gcv_lattice_blur_axis (config, batch->flags, pass));
 
       for (gsize c = 0; c < channels; c++)
         blurred[vertex * channels + c] = values[vertex * channels + c]

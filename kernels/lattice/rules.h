@@ -56,7 +56,7 @@ gcv_lattice_real_size (const GcvLatticeConfig *config)
 }
 
 GCV_INLINE gint
-gcv_lattice_blur_axis (const GcvLatticeConfig *config, const GcvLatticeBatch *batch, gint pass)
+gcv_lattice_blur_axis (const GcvLatticeConfig *config, GcvLatticeFlags flags, gint pass)
 {
-  return batch->flags & GCV_LATTICE_REVERSE ? config->n_axes - 1 - pass : pass;
+  return flags & GCV_LATTICE_REVERSE ? config->n_axes - 1 - pass : pass;
 }

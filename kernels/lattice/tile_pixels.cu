@@ -226,6 +226,7 @@ __launch_bounds__ (tile_pixels) slice_tiles (
     const __grid_constant__ GcvTileWorkspace work, const __grid_constant__ GcvGuidedValues sink)
 {
   __shared__ Values<C> vertices[tile_pixels * N], results[tile_pixels];
+  follow_last_kernel ();
   const auto *blurred = reinterpret_cast<const Values<C> *> (work.blurred[(N - 1) % 2]);
   const uint2 span = reinterpret_cast<const uint2 *> (work.spans)[tile_number ()];
   const GcvTileCounts counts = *work.counts;
@@ -311,7 +312,7 @@ gcv_tiles_launch_slice (
   GCV_TRACE ("tiles slice");
 
   with_shape (work->config, [&] (auto n, auto channels) {
-    gcv::enqueue (slice_tiles<n.value, channels.value>,
+    gcv::enqueue_early (slice_tiles<n.value, channels.value>,
         { dim3 (work->tiles_across, work->tiles_down), tile_pixels, stream }, *work, *values);
   });
 }

@@ -77,6 +77,7 @@ __launch_bounds__ (numbering_block) enter_records (const __grid_constant__ GcvTi
 {
   using Scan = cub::BlockScan<unsigned, numbering_block, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ typename Scan::TempStorage storage;
+  follow_last_kernel ();
   const unsigned record = thread_x (), count = work.counts->records;
   if (count > work.record_capacity || blockIdx.x * numbering_block >= count)
     return;
@@ -115,6 +116,8 @@ __global__ void
 gather_sums (const __grid_constant__ GcvTileWorkspace work)
 {
   const size_t item = size_t (blockIdx.x) * blockDim.x + threadIdx.x, record = item / C;
+
+  follow_last_kernel ();
   if (record >= work.counts->records || !gcv_tiles_fit (&work, *work.counts))
     return;
 
@@ -130,6 +133,7 @@ gather_sums (const __grid_constant__ GcvTileWorkspace work)
 __global__ void
 link_vertices (const __grid_constant__ GcvTileWorkspace work)
 {
+  follow_last_kernel ();
   const unsigned vertex = thread_x () + 1, axis = threadIdx.y;
   const bool exists = vertex <= work.counts->vertices && gcv_tiles_fit (&work, *work.counts);
   const unsigned lanes = __ballot_sync (all_lanes, exists);
@@ -148,6 +152,7 @@ template <typename From, int C>
 __global__ void
 blur (const __grid_constant__ GcvTileWorkspace work, int axis, const From *values)
 {
+  follow_last_kernel ();
   const unsigned vertex = thread_x () + 1;
   if (vertex > work.counts->vertices || !gcv_tiles_fit (&work, *work.counts))
     return;
@@ -174,15 +179,15 @@ launch_blur (const GcvTileWorkspace &work, GcvStream stream)
   const int vertex_blocks = blocks_over (config.capacity);
   const dim3 link_block (warp_size, config.n_axes);
 
-  enqueue (enter_records,
+  enqueue_early (enter_records,
       { blocks_over (work.record_capacity, numbering_block), numbering_block, stream }, work);
-  enqueue (gather_sums<C>, { blocks_over (gint64 (work.record_capacity) * C), item_block, stream },
-      work);
-  enqueue (
+  enqueue_early (gather_sums<C>,
+      { blocks_over (gint64 (work.record_capacity) * C), item_block, stream }, work);
+  enqueue_early (
       link_vertices, { blocks_over (config.capacity, link_block.x), link_block, stream }, work);
-  enqueue (blur<gint64, C>, { vertex_blocks, item_block, stream }, work, 0, work.sums);
+  enqueue_early (blur<gint64, C>, { vertex_blocks, item_block, stream }, work, 0, work.sums);
   for (int axis = 1; axis < config.n_axes; axis++)
-    enqueue (blur<float, C>, { vertex_blocks, item_block, stream }, work, axis,
+    enqueue_early (blur<float, C>, { vertex_blocks, item_block, stream }, work, axis,
         work.blurred[1 - axis % 2]);
 }
 

@@ -39,6 +39,6 @@ gcv_lattice_workspace_layout (GcvLatticeWorkspace *work, GcvArena *arena)
   work->neighbours = GCV_ARENA_NEW (arena, guint32, 2 * vertices * config->n_axes);
   work->exponents = GCV_ARENA_NEW (arena, gint, config->params.batch_channels);
   work->sums = GCV_ARENA_NEW (arena, gint64, values);
-  work->blurred[0] = gcv_arena_take (arena, values * gcv_lattice_real_size (config));
-  work->blurred[1] = work->sums;
+  for (gint i = 0; i < 2; i++)
+    work->blurred[i] = gcv_arena_take (arena, values * gcv_lattice_real_size (config));
 }

@@ -19,7 +19,7 @@ typedef struct {
   /* They sum to zero, as the steps do. */
   guint64 axis_names[GCV_LATTICE_MAX_AXES];
 
-  /* A slot and a weight for each corner of each point's simplex. */
+  /* A vertex and a weight for each corner of each point's simplex. */
   gpointer corners;
   /* Cleared together. A slot's name is 0 while it is empty. */
   GcvLatticeOutcome *outcome;
@@ -32,7 +32,7 @@ typedef struct {
   /* Cleared together: the greatest exponent in each channel of a batch, and the splatted sums. */
   gint *exponents;
   gint64 *sums;
-  /* Blur passes alternate between these. The second is the sums' memory again. */
+  /* Blur passes alternate between these. */
   gpointer blurred[2];
 } GcvLatticeWorkspace;
 
@@ -45,5 +45,17 @@ gboolean gcv_lattice_launch_build (
     const GcvLatticeWorkspace *work, gconstpointer features, GcvStream stream, GError **error);
 gboolean gcv_lattice_launch_filter (const GcvLatticeWorkspace *work, const GcvLatticeBatch *batch,
     GcvStream stream, GError **error);
+
+/* The steps of a filter around its splat, for a caller that splats and slices by itself. */
+gboolean gcv_lattice_clear_sums (
+    const GcvLatticeWorkspace *work, gint n_channels, GcvStream stream, GError **error);
+void gcv_lattice_launch_blur (
+    const GcvLatticeWorkspace *work, gint n_channels, GcvLatticeFlags flags, GcvStream stream);
+
+static inline gconstpointer
+gcv_lattice_blurred (const GcvLatticeWorkspace *work)
+{
+  return work->blurred[(work->config.n_axes - 1) % 2];
+}
 
 G_END_DECLS

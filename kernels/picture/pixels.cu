@@ -3,4 +3,3 @@
 #include "picture/convert_pixel.h"
 #include "picture/keypoints_item.h"
 #include "picture/render_pixel.h"
-#include "picture/summary_item.h"

@@ -36,8 +36,8 @@ block_sum (unsigned value)
 __device__ inline void
 link_to_root (unsigned *links, unsigned region, unsigned link)
 {
-  for (unsigned next; (next = __ldcg (&links[link])) != link; link = next)
-    __stcg (&links[region], next);
+  for (unsigned next; (next = peek (links[link])) != link; link = next)
+    *const_cast<volatile unsigned *> (&links[region]) = next;
 }
 
 // Merges each region for which joins(region) holds into its choice, writes all their new numbers
@@ -115,11 +115,15 @@ find_last_rank (const GcvSegtreeWorkspace &work, unsigned count, unsigned wanted
         atomicAdd (&local[rank & 0xff], 1);
     });
     __syncthreads ();
-    if (has_digit && local[threadIdx.x] > 0)
-      atomicAdd (&histogram[threadIdx.x], local[threadIdx.x]);
-    sync_grid ();
 
-    const unsigned here = has_digit ? histogram[threadIdx.x] : 0;
+    unsigned here = has_digit ? local[threadIdx.x] : 0;
+    if (gridDim.x > 1) {
+      if (here > 0)
+        atomicAdd (&histogram[threadIdx.x], here);
+      sync_grid ();
+      here = has_digit ? histogram[threadIdx.x] : 0;
+    }
+
     unsigned before;
     Scan (storage).ExclusiveSum (here, before);
     if (before < wanted && wanted <= before + here) {

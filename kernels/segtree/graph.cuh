@@ -2,7 +2,7 @@
 // whole grid calls these together.
 #pragma once
 
-#include "segtree/grid.cuh"
+#include "segtree/pairs.cuh"
 
 __device__ inline GcvColorSum
 operator+ (const GcvColorSum &a, const GcvColorSum &b)
@@ -29,15 +29,32 @@ public:
     sync_grid ();
   }
 
-  __device__ guint64 area (unsigned region) const
+  // The regions that were handed over after so many `rounds`, whose `colors` are in global memory.
+  __device__ Graph (const GcvSegtreeWorkspace &work, const GcvMetricColor *colors, unsigned rounds)
+      : count (work.state->late_regions), work_ (work),
+        by_edge_ (work.config.params.metric == GCV_SEGTREE_METRIC_EDGE), has_sums_ (!by_edge_),
+        rounds_ (rounds)
   {
-    return rounds_ == 0 ? 1 : work_.sums[(rounds_ - 1) % 2][region].area;
+    for_each (count, [&] (unsigned region) {
+      work_.choices[region] = GCV_NO_CHOICE;
+      if (!by_edge_)
+        work_.colors[region] = colors[region];
+    });
+    sync_grid ();
+    read_pairs ();
+    sync_grid ();
   }
 
-  // Moves on to the `next_count` regions that contract() has just written to `map`.
-  __device__ void advance (const unsigned *map, unsigned next_count)
+  __device__ guint64 area (unsigned region) const
   {
-    GcvColorSum *next_sums = work_.sums[rounds_ % 2];
+    return rounds_ == 0 ? 1 : sums_after (rounds_)[region].area;
+  }
+
+  // Moves on to the `next_count` regions that contract() has just written to `map`. If it
+  // `hands_over`, the edges go to the table of pairs instead, and no region chooses.
+  __device__ void advance (const unsigned *map, unsigned next_count, bool hands_over = false)
+  {
+    GcvColorSum *next_sums = sums_after (rounds_ + 1);
 
     for_each (next_count, [&] (unsigned region) {
       work_.choices[region] = GCV_NO_CHOICE;
@@ -54,6 +71,7 @@ public:
           [&] (unsigned region) { work_.colors[region] = gcv_mean_color (next_sums[region]); });
       sync_grid ();
     }
+    hands_over_ = hands_over;
     if (rounds_ == 0 && !work_.config.is_graph)
       list_edges (map);
     else
@@ -64,6 +82,27 @@ public:
   }
 
 private:
+  __device__ GcvColorSum *sums_after (unsigned rounds) const
+  {
+    return rounds % 2 == 1 ? work_.sums[0] : work_.sums[1];
+  }
+
+  __device__ void read_pairs ()
+  {
+    constexpr int batch = 8;
+    const guint64 *slots = work_.state->pairs + 2 * first_pixel () + lane ();
+
+    for (int first = 0; first < 2 * work_.warp_pixels; first += batch * warp_size) {
+      guint64 entries[batch];
+#pragma unroll
+      for (int i = 0; i < batch; i++)
+        entries[i] = slots[first + i * warp_size];
+#pragma unroll
+      for (const guint64 entry : entries)
+        keep_edges (pair_ends (entry), pair_weight (entry));
+    }
+  }
+
   __device__ void read_picture (const GcvPicture &picture) const
   {
     const unsigned width = work_.config.width;
@@ -135,7 +174,7 @@ private:
       if (rounds_ == 0) {
         sum = sum_pixels (region, parent, starts);
       } else {
-        sum = region < count ? work_.sums[(rounds_ - 1) % 2][region] : sum;
+        sum = region < count ? sums_after (rounds_)[region] : sum;
         starts = sum_runs (parent, sum);
       }
 
@@ -155,7 +194,10 @@ private:
     });
   }
 
-  __device__ unsigned first_pixel () const { return thread_x () / warp_size * work_.warp_pixels; }
+  __device__ unsigned first_pixel () const
+  {
+    return thread_x () / warp_size * work_.warp_pixels;
+  }
 
   // Late rounds have many edges to few regions, so it pays to look before the atomic.
   __device__ void offer (unsigned region, guint64 choice, guint64 seen) const
@@ -180,9 +222,11 @@ private:
     const bool keeps = !repeats_last_lane (ends) && ends.x != ends.y;
     const unsigned kept = __ballot_sync (all_lanes, keeps);
 
-    if (keeps) {
+    if (keeps && hands_over_) {
+      enter_pair (*work_.state, ends, weight);
+    } else if (keeps) {
       const unsigned place = 2 * first_pixel () + edges_ + __popc (kept & ((1U << lane ()) - 1));
-      const guint64 seen[] = { __ldcg (&work_.choices[ends.x]), __ldcg (&work_.choices[ends.y]) };
+      const guint64 seen[] = { peek (work_.choices[ends.x]), peek (work_.choices[ends.y]) };
 
       reinterpret_cast<uint2 *> (work_.edge_ends)[place] = ends;
       if (by_edge_)
@@ -239,6 +283,7 @@ private:
   const GcvSegtreeWorkspace &work_;
   const bool by_edge_, has_sums_;
   unsigned rounds_ = 0;
+  bool hands_over_ = false;
   // In this warp's list.
   unsigned edges_ = 0;
 };

@@ -14,7 +14,18 @@ constexpr int threads = GCV_SEGTREE_THREADS, blocks_per_multiprocessor = 2;
 __device__ inline void
 sync_grid ()
 {
-  cooperative_groups::this_grid ().sync ();
+  if (gridDim.x == 1)
+    __syncthreads ();
+  else
+    cooperative_groups::this_grid ().sync ();
+}
+
+// Reads what other threads are changing, in global or in shared memory.
+template <typename Value>
+__device__ Value
+peek (const Value &place)
+{
+  return *const_cast<const volatile Value *> (&place);
 }
 
 __device__ inline int

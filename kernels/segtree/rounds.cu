@@ -6,6 +6,26 @@
 
 namespace gcv::segtree {
 namespace {
+// XB
+__device__ unsigned long long xt[64];
+__device__ int xn, xframe;
+#define XT0 \
+  if (is_leader ()) \
+    xn = 0; \
+  XT
+#define XT \
+  if (is_leader () && xframe % 512 == 200) { \
+    unsigned long long t; \
+    asm volatile("mov.u64 %0, %globaltimer;" : "=l"(t)); \
+    xt[xn++ % 64] = t; \
+  }
+#define XP \
+  if (is_leader () && xframe++ % 512 == 200) { \
+    for (int i = 1; i < xn; i++) \
+      printf ("%.0f ", (xt[i] - xt[i - 1]) / 1000.0); \
+    printf ("us\n"); \
+  }
+// XE
 
 // A round in which only regions under `size_limit` choose; with 0, all do.
 __device__ unsigned
@@ -35,20 +55,18 @@ partial_round (const GcvSegtreeWorkspace &work, const Graph &graph, unsigned *ma
   contract (work, graph.count, joins, map, unused);
 }
 
-__global__ void
-__launch_bounds__ (threads, blocks_per_multiprocessor) build_hierarchy (
-    const __grid_constant__ GcvSegtreeWorkspace work, const __grid_constant__ GcvSegtreeFrame frame)
+// From `level` on, until one region is left or no more than `hand_over_at`.
+__device__ __forceinline__ void
+add_levels (const GcvSegtreeWorkspace &work, const GcvSegtreeFrame &frame, Graph &graph, int level,
+    unsigned *map, unsigned hand_over_at)
 {
   const GcvSegtreeParams &params = work.config.params;
   GcvSegtreeSummary &summary = work.state->summary;
   const unsigned wanted = params.level < 0 && params.min_size <= 1 ? params.regions : 0;
-  Graph graph (work, frame, false);
-  unsigned *map = work.parents;
   guint64 weight = 0;
 
-  record_cut (work, graph.count, 0, false);
-  for (int level = 0;; level++) {
-    const unsigned next_count = full_round (work, graph, 0, map, weight);
+  for (;; level++) {
+    XT const unsigned next_count = full_round (work, graph, 0, map, weight);
 
     if (level > 0 && next_count == graph.count)
       break;
@@ -66,12 +84,67 @@ __launch_bounds__ (threads, blocks_per_multiprocessor) build_hierarchy (
       break;
 
     const unsigned count = graph.count;
-    graph.advance (map, next_count);
+    XT graph.advance (map, next_count, next_count <= hand_over_at);
     map += count;
+    if (next_count <= hand_over_at) {
+      if (is_leader ())
+        work.state->late_regions = next_count;
+      break;
+    }
   }
 
   if (sum_runs (0, weight) && weight > 0 && !frame.graph.float_weights)
     add_to (summary.tree_weight, weight);
+}
+
+__global__ void
+__launch_bounds__ (threads, blocks_per_multiprocessor) build_hierarchy (
+    const __grid_constant__ GcvSegtreeWorkspace work, const __grid_constant__ GcvSegtreeFrame frame)
+{
+  XT0 Graph graph (work, frame, false);
+
+  record_cut (work, graph.count, 0, false);
+  add_levels (
+      work, frame, graph, 0, work.parents, work.config.is_graph ? 0 : GCV_SEGTREE_LATE_REGIONS);
+  XT
+}
+
+// What the late rounds keep in shared memory. Colours are done with before a contraction starts.
+struct LateRegions {
+  guint64 choices[GCV_SEGTREE_LATE_REGIONS];
+  union {
+    GcvMetricColor colors[GCV_SEGTREE_LATE_REGIONS];
+    unsigned forest[2][GCV_SEGTREE_LATE_REGIONS];
+  };
+  unsigned roots;
+};
+
+__global__ void
+__launch_bounds__ (threads) finish_hierarchy (const __grid_constant__ GcvSegtreeWorkspace grid_work,
+    const __grid_constant__ GcvSegtreeFrame frame)
+{
+  extern __shared__ LateRegions late[];
+  GcvSegtreeWorkspace work = grid_work;
+  const GcvSegtreeSummary &summary = work.state->summary;
+
+  __builtin_assume (gridDim.x == 1);
+  if (work.state->late_regions == 0)
+    return;
+  XT work.warp_pixels = GCV_SEGTREE_PAIR_SLOTS / 2 / (threads / warp_size);
+  work.choices = late->choices;
+  work.colors = late->colors;
+  work.links = late->forest[0];
+  work.root_numbers = late->forest[1];
+  work.block_roots = &late->roots;
+
+  const int levels = summary.n_levels;
+  unsigned *map = work.parents + work.config.width * work.config.height;
+  for (int level = 0; level + 1 < levels; level++)
+    map += summary.level_regions[level];
+
+  Graph graph (work, grid_work.colors, levels);
+  add_levels (work, frame, graph, levels, map, 0);
+  XT XP
 }
 
 // Those of a round of small regions that gcv_is_on_the_move() lets through.
@@ -165,4 +238,9 @@ gcv_segtree_launch_rounds (const GcvSegtreeWorkspace *work, const GcvSegtreeFram
 
   gcv::enqueue (hierarchy ? build_hierarchy : cut_with_min_size,
       { work->blocks, threads, stream, 0, true }, *work, *frame);
+  if (!hierarchy || work->config.is_graph)
+    return;
+  (void) cudaFuncSetAttribute (
+      finish_hierarchy, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof (LateRegions));
+  gcv::enqueue (finish_hierarchy, { 1, threads, stream, sizeof (LateRegions) }, *work, *frame);
 }

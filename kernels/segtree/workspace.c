@@ -16,7 +16,7 @@ gcv_segtree_workspace_layout (GcvSegtreeWorkspace *work, GcvArena *arena)
 
   work->warp_pixels = gcv_round_up (
       gcv_div_up (work->config.is_graph ? work->config.max_edges / 2 + 1 : pixels, warps), WARP);
-  const gsize edges = (gsize) 2 * warps * work->warp_pixels;
+  const gsize edges = MAX ((gsize) 2 * warps * work->warp_pixels, GCV_SEGTREE_PAIR_SLOTS);
 
   work->state = GCV_ARENA_NEW (arena, GcvSegtreeState, 1);
   work->block_roots = GCV_ARENA_NEW (arena, guint32, work->blocks);

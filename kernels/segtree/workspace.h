@@ -2,7 +2,10 @@
  *
  * All rounds run in one cooperative kernel, so no count is read back and no launch is spent on a
  * round that is not needed. A picture's graph is implicit in the first round. After it, each warp
- * keeps the edges that are left of its own stretch of pixels, and shrinks that list in place. */
+ * keeps the edges that are left of its own stretch of pixels, and shrinks that list in place.
+ *
+ * Late rounds have few regions, and would do little but wait at grid-wide barriers. So the grid
+ * hands them over to a single block, with each pair of neighbours once. */
 #pragma once
 
 #include "common/arena.h"
@@ -11,6 +14,12 @@
 G_BEGIN_DECLS
 
 #define GCV_SEGTREE_THREADS 512
+
+/* The most regions that one block takes over, in its shared memory. A picture's graph is planar, so
+ * they have under three times as many pairs, which leave the table half empty. */
+#define GCV_SEGTREE_LATE_REGIONS 2560
+#define GCV_SEGTREE_PAIR_BITS 14
+#define GCV_SEGTREE_PAIR_SLOTS (1 << GCV_SEGTREE_PAIR_BITS)
 
 /* Cleared for each frame. */
 typedef struct {
@@ -23,6 +32,9 @@ typedef struct {
   guint32 pieces, regions;
   /* For each byte of the ranks of a partial round. */
   guint32 histograms[GCV_MERGE_RANK_BITS / 8][256];
+  /* What is handed over, if anything: the regions, and a hash table of their pairs. */
+  guint32 late_regions;
+  guint64 pairs[GCV_SEGTREE_PAIR_SLOTS];
 } GcvSegtreeState;
 
 typedef struct {

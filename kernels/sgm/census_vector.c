@@ -112,12 +112,14 @@ GCV_VECTOR (gcv_sgm_census_band) (gconstpointer data, gint index, gint worker)
   const GcvSgmCpu *cpu = pass->cpu;
   const GcvSgmConfig *config = &cpu->config;
   const GcvSgmScratch scratch = gcv_sgm_cpu_scratch (cpu, worker);
-  const gboolean is_right = index % 2;
+  const gboolean is_right = index % 2,
+                 is_mirrored = is_right && !gcv_sgm_is_narrow (&config->params);
   const GcvPlane view = is_right ? pass->frame->right : pass->frame->left;
   const gint top = index / 2 * GCV_SGM_CENSUS_BAND,
              rows = MIN (GCV_SGM_CENSUS_BAND, config->height - top);
-  const gint direction = is_right ? -1 : 1, pitch = cpu->pitch, depth = config->params.bit_depth,
-             length = gcv_round_up (config->width + is_right * cpu->lanes, GCV_VECTOR_SIZE);
+  const gint direction = is_mirrored ? -1 : 1, pitch = cpu->pitch, depth = config->params.bit_depth,
+             length = gcv_round_up (config->width + is_mirrored * cpu->lanes, GCV_VECTOR_SIZE);
+  guint16 *census = is_right ? cpu->right_words : cpu->left_census;
   Comparisons list;
 
   list_comparisons (&list, config->params.census, pitch, direction);
@@ -126,7 +128,7 @@ GCV_VECTOR (gcv_sgm_census_band) (gconstpointer data, gint index, gint worker)
         = { GCV_ROW (guint8, view, gcv_clamp (top + i - RADIUS_Y, 0, config->height - 1)), 0 };
     gint16 *to = scratch.samples + (gsize) i * pitch;
 
-    if (is_right)
+    if (is_mirrored)
       copy_row (to, length + 2 * RADIUS_X, row, config->width, depth,
           gcv_sgm_mirrored_column (config, -RADIUS_X), -1);
     else
@@ -135,13 +137,12 @@ GCV_VECTOR (gcv_sgm_census_band) (gconstpointer data, gint index, gint worker)
 
   for (gint i = 0; i < rows; i++) {
     const gint16 *samples = scratch.samples + (gsize) (i + RADIUS_Y) * pitch + RADIUS_X;
-    guint16 *words
-        = is_right ? scratch.words : cpu->left_census + (gsize) (top + i) * pitch * cpu->words;
+    guint16 *words = is_mirrored ? scratch.words : census + (gsize) (top + i) * pitch * cpu->words;
 
     if (config->params.census == GCV_CENSUS_GRADIENT)
       code_gradients (words, samples, length, pitch, direction, depth);
     compare_row (cpu, &list, samples, length, words);
-    if (is_right)
+    if (is_mirrored)
       split_into_digits (cpu, words, length, top + i);
   }
 }

@@ -31,7 +31,8 @@ resolve_params (GcvSgmParams *params, GError **error)
   if (params->p2_edge == GCV_SGM_TUNED)
     params->p2_edge = tuned_penalties[params->census].p2_edge;
 
-  return gcv_check_range ("bit-depth", params->bit_depth, 8, 16, error)
+  return gcv_check_range ("search", (gint) params->search, 0, GCV_SEARCH_PYRAMID, error)
+      && gcv_check_range ("bit-depth", params->bit_depth, 8, 16, error)
       && gcv_check_range (
           "num-disparities", params->num_disparities, 1, GCV_SGM_MAX_DISPARITIES, error)
       && gcv_check_range ("min-disparity", params->min_disparity, -GCV_DISPARITY_LIMIT,

@@ -11,8 +11,10 @@ count_bundles (const GcvSgmConfig *config, gint slant)
 static GcvSgmScratch
 lay_out_scratch (const GcvSgmCpu *self, GcvArena *arena)
 {
-  const gsize width = self->config.width,
-              pixels = MAX (width, (gsize) GCV_SGM_BUNDLE * self->config.height);
+  const gboolean is_narrow = gcv_sgm_is_narrow (&self->config.params);
+  const gsize pixels
+      = is_narrow ? 0 : MAX (self->config.width, GCV_SGM_BUNDLE * self->config.height),
+      winners = (gsize) self->pitch * (is_narrow ? GCV_NARROW_TILE : 1);
   GcvSgmScratch scratch;
 
   scratch.samples = GCV_ARENA_NEW (
@@ -21,13 +23,14 @@ lay_out_scratch (const GcvSgmCpu *self, GcvArena *arena)
   scratch.costs = GCV_ARENA_NEW (arena, guint8, pixels * self->lanes);
   scratch.p2s = GCV_ARENA_NEW (arena, guint8, pixels + GCV_SGM_BUNDLE);
   scratch.penalties = GCV_ARENA_NEW (arena, guint8, pixels * self->lanes);
-  scratch.winners = GCV_ARENA_NEW (arena, gint16, width);
-  scratch.bests = GCV_ARENA_NEW (arena, gint16, width);
-  scratch.belows = GCV_ARENA_NEW (arena, gint16, width);
-  scratch.aboves = GCV_ARENA_NEW (arena, gint16, width);
-  scratch.rivals = GCV_ARENA_NEW (arena, gint16, width);
+  scratch.winners = GCV_ARENA_NEW (arena, gint16, winners);
+  scratch.bests = GCV_ARENA_NEW (arena, gint16, winners);
+  scratch.belows = GCV_ARENA_NEW (arena, gint16, winners);
+  scratch.aboves = GCV_ARENA_NEW (arena, gint16, winners);
+  scratch.rivals = GCV_ARENA_NEW (arena, gint16, winners);
   scratch.right_sums = GCV_ARENA_NEW (arena, gint16, self->pitch);
   scratch.right_winners = GCV_ARENA_NEW (arena, gint16, self->pitch);
+  scratch.narrow = GCV_ARENA_NEW (arena, GcvNarrowScratch, is_narrow);
   return scratch;
 }
 
@@ -53,12 +56,17 @@ gcv_sgm_cpu_layout (GcvArena *arena, gpointer owner)
   self->pitch
       = gcv_round_up (config->width + self->lanes, GCV_MAX_VECTOR_SIZE) + GCV_MAX_VECTOR_SIZE;
 
-  const gsize plane = self->pitch * height, volume = config->width * height * self->lanes;
-  self->left_census = GCV_ARENA_NEW (arena, guint16, plane * self->words);
-  self->right_census
-      = GCV_ARENA_NEW (arena, guint8, plane * self->words * 16 / gcv_sgm_digit_bits (vector_size));
+  const gboolean is_narrow = gcv_sgm_is_narrow (&config->params);
+  const gsize plane = self->pitch * height,
+              volume = is_narrow ? 0 : config->width * height * self->lanes;
+
+  /* These come first, so that the arena holds what is read before a census. */
   self->least_costs = GCV_ARENA_NEW (arena, guint8, self->pitch);
   self->most_costs = GCV_ARENA_NEW (arena, guint8, self->pitch);
+  self->left_census = GCV_ARENA_NEW (arena, guint16, plane * self->words);
+  self->right_census = GCV_ARENA_NEW (
+      arena, guint8, is_narrow ? 0 : plane * self->words * 16 / gcv_sgm_digit_bits (vector_size));
+  self->right_words = GCV_ARENA_NEW (arena, guint16, is_narrow ? plane * self->words : 0);
   self->padding = GCV_ARENA_NEW (arena, guint8, self->lanes);
   self->low_bytes = GCV_ARENA_NEW (arena, guint8, volume);
   self->high_bytes = GCV_ARENA_NEW (arena, guint8, volume);
@@ -89,10 +97,23 @@ gcv_sgm_cpu_prepare (GcvSgmCpu *self)
     self->matches[i] = GCV_SGM_OUTSIDE;
 }
 
+static void
+search_in_full (GcvSgmPass pass)
+{
+  static const gint slants[] = { 0, 1, -1 };
+  const GcvSgmConfig *config = &pass.cpu->config;
+
+  for (gint i = 0; i < config->params.paths / 2 - 1; i++) {
+    pass.slant = slants[i];
+    gcv_run_tasks (
+        GCV_FOR_ISA (pass.cpu->isa, gcv_sgm_sum_bundle), &pass, count_bundles (config, pass.slant));
+  }
+  gcv_run_tasks (GCV_FOR_ISA (pass.cpu->isa, gcv_sgm_match_row), &pass, config->height);
+}
+
 void
 gcv_sgm_cpu_match (const GcvSgmCpu *self, const GcvSgmFrame *frame)
 {
-  static const gint slants[] = { 0, 1, -1 };
   const GcvSgmConfig *config = &self->config;
   GcvSgmPass pass = { .cpu = self, .frame = frame };
 
@@ -101,12 +122,11 @@ gcv_sgm_cpu_match (const GcvSgmCpu *self, const GcvSgmFrame *frame)
 
   gcv_run_tasks (GCV_FOR_ISA (self->isa, gcv_sgm_census_band), &pass,
       2 * gcv_div_up (config->height, GCV_SGM_CENSUS_BAND));
-  for (gint i = 0; i < config->params.paths / 2 - 1; i++) {
-    pass.slant = slants[i];
-    gcv_run_tasks (
-        GCV_FOR_ISA (self->isa, gcv_sgm_sum_bundle), &pass, count_bundles (config, pass.slant));
-  }
-  gcv_run_tasks (GCV_FOR_ISA (self->isa, gcv_sgm_match_row), &pass, config->height);
+  if (gcv_sgm_is_narrow (&config->params))
+    gcv_run_tasks (GCV_FOR_ISA (self->isa, gcv_sgm_match_tiles), &pass,
+        gcv_div_up (config->height, GCV_NARROW_TILE));
+  else
+    search_in_full (pass);
   gcv_run_tasks (GCV_FOR_ISA (self->isa, gcv_sgm_write_band), &pass,
       gcv_div_up (config->height, gcv_rows_per_task (config->width)));
   if (config->params.speckle_size > 1)

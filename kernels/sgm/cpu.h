@@ -8,7 +8,7 @@
 
 #include "common/arena.h"
 #include "common/isa.h"
-#include "sgm/rules.h"
+#include "sgm/pyramid_rules.h"
 #include "sgm/speckle_cpu.h"
 
 /* Rows in a task of the census, and neighbouring lines in a task of the paths. */
@@ -16,6 +16,15 @@
 #define GCV_SGM_BUNDLE 16
 /* In `matches`, around the frame. */
 #define GCV_SGM_OUTSIDE G_MAXINT16
+
+/* For the narrow search: a value by candidate and line, at one position along a tile's lines. */
+typedef gint16 GcvNarrowSlice[GCV_NARROW_CANDIDATES][GCV_NARROW_TILE];
+#define GCV_NARROW_LENGTH (GCV_NARROW_TILE + 2 * GCV_NARROW_LEAD)
+
+typedef struct {
+  GcvNarrowSlice costs[GCV_NARROW_LENGTH], sums[GCV_NARROW_TILE], transposed[GCV_NARROW_TILE];
+  gint16 p2s[GCV_NARROW_LENGTH + 1][GCV_NARROW_TILE];
+} GcvNarrowScratch;
 
 /* One thread's own. */
 typedef struct {
@@ -25,10 +34,12 @@ typedef struct {
   /* By pixel of a bundle or a row: the costs, the first path's penalties, and P2 for the step that
    * leads there. */
   guint8 *costs, *penalties, *p2s;
-  /* By pixel of a row: the winner, its sum, the sums beside it, and the least of the others. */
+  /* By pixel of a row: the winner, its sum, the sums beside it, and the least of the others. The
+   * narrow search has a tile's rows of them. */
   gint16 *winners, *bests, *belows, *aboves, *rivals;
   /* By mirrored place: a right pixel's least sum, and the mirrored left pixel that has it. */
   gint16 *right_sums, *right_winners;
+  GcvNarrowScratch *narrow;
 } GcvSgmScratch;
 
 typedef struct {
@@ -45,6 +56,9 @@ typedef struct {
   gint pitch;
   guint16 *left_census;
   guint8 *right_census;
+  /* The narrow search has the right census as the left one instead, and reads a little before and
+   * after the rows of both. */
+  guint16 *right_words;
   /* By mirrored place. They are equal outside the right view. */
   guint8 *least_costs, *most_costs;
   /* By lane: 255 past the last disparity, else 0. */
@@ -94,8 +108,10 @@ gcv_sgm_digit_bits (gint vector_size)
   return vector_size > 16 ? 4 : 8;
 }
 
-/* Tasks for a GcvSgmPass: a band of one view, a bundle of lines, a row, and a band of results. */
+/* Tasks for a GcvSgmPass: a band of one view, a bundle of lines, a row, a row of tiles, and a band
+ * of results. */
 GCV_DECLARE_VECTOR_TASK (gcv_sgm_census_band);
 GCV_DECLARE_VECTOR_TASK (gcv_sgm_sum_bundle);
 GCV_DECLARE_VECTOR_TASK (gcv_sgm_match_row);
+GCV_DECLARE_VECTOR_TASK (gcv_sgm_match_tiles);
 GCV_DECLARE_VECTOR_TASK (gcv_sgm_write_band);

@@ -73,6 +73,7 @@ __launch_bounds__ (block_threads) filters_kernel (
   const GcvSgmConfig &config = work.config;
   const int block_x = blockIdx.x * block_width, block_y = blockIdx.y * block_height;
 
+  follow_last_kernel ();
 #pragma unroll
   for (int first = 0; first < patch_height * patch_width; first += block_threads) {
     const int i = first + threadIdx.y * block_width + threadIdx.x;
@@ -107,6 +108,6 @@ gcv_sgm_launch_filters (const GcvSgmWorkspace *work, const GcvSgmFrame *frame, G
   const dim3 grid
       = gcv::grid_over (work->config.width, work->config.height, dim3 (block_width, block_height));
 
-  gcv::enqueue (filters_kernel, { grid, gcv::pixel_block, stream }, *work, frame->disparity,
+  gcv::enqueue_early (filters_kernel, { grid, gcv::pixel_block, stream }, *work, frame->disparity,
       frame->confidence);
 }

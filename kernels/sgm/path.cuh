@@ -1,4 +1,5 @@
-// One step along a path, for a warp whose lanes each hold N consecutive disparities.
+// One step along a path, for a warp, or a part of one, whose lanes each hold N consecutive
+// disparities.
 #pragma once
 
 #include <type_traits>
@@ -71,14 +72,14 @@ template <int N, int PIXELS = group_pixels<N>> struct alignas (PIXELS *N) Group 
   typename Costs<N>::Bytes pixels[PIXELS];
 };
 
-template <int N> class Path {
+template <int N, int LANES = warp_size> class Path {
 public:
   // L at the last pixel.
   Costs<N> costs = {};
 
   __device__ explicit Path (int p1)
-      : p1_ (both (p1)), p1_from_below_ (p1_ + (lane () == 0 ? padding_cost : 0)),
-        p1_from_above_ (p1_ + (lane () == warp_size - 1 ? padding_cost << 16 : 0))
+      : p1_ (both (p1)), p1_from_below_ (p1_ + (lane () % LANES == 0 ? padding_cost : 0)),
+        p1_from_above_ (p1_ + (lane () % LANES == LANES - 1 ? padding_cost << 16 : 0))
   {
   }
 
@@ -96,7 +97,7 @@ public:
 #pragma unroll
     for (int r = 1; r <= last; r++)
       least = min_pair (least, before[r]);
-    least = warp_min (fold_pair (least));
+    least = group_min<LANES> (fold_pair (least));
 
     Costs<N> penalties;
 #pragma unroll

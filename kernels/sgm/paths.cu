@@ -22,30 +22,31 @@ stream_out (guint8 *to, const Value &value)
   __stcs (reinterpret_cast<Vector *> (to), vector);
 }
 
-// Writes the tiles of a straight path.
-template <int N> class TileWriter {
-  static constexpr int groups = tile_width / group_pixels<N>;
+// Writes the tiles of a straight path, or COUNT pixels of each from the FIRST on.
+template <int N, int FIRST = 0, int COUNT = tile_width> class TileWriter {
+  static constexpr int group = group_pixels<N>, piece = MIN (group, COUNT);
 
 public:
   __device__ TileWriter (const GcvSgmWorkspace &work, int volume, int x, int y)
-      : stores_ (lane () * N < work.pixel_bytes), group_bytes_ (group_pixels<N> * work.pixel_bytes),
+      : stores_ (lane () * N < work.pixel_bytes), group_bytes_ (group * work.pixel_bytes),
         next_ (work.volumes + volume * work.volume_bytes + y * work.row_bytes
             + (x * work.pixel_bytes + lane () * int (sizeof (Group<N>))))
   {
   }
 
+  // j counts from the FIRST.
   __device__ void put (int j, const Costs<N> &penalties)
   {
-    groups_[j / group_pixels<N>].pixels[j % group_pixels<N>] = penalties.narrow ();
+    pieces_[j / piece].pixels[j % piece] = penalties.narrow ();
   }
 
   // Then moves on by `stride` bytes.
   __device__ void write (int stride)
   {
 #pragma unroll
-    for (int group = 0; group < groups; group++)
+    for (int j = FIRST; j < FIRST + COUNT; j += piece)
       if (stores_)
-        stream_out (next_ + group * group_bytes_, groups_[group]);
+        stream_out (next_ + j / group * group_bytes_ + j % group * N, pieces_[(j - FIRST) / piece]);
     next_ += stride;
   }
 
@@ -53,7 +54,7 @@ private:
   const bool stores_;
   const int group_bytes_;
   guint8 *next_;
-  Group<N> groups_[groups];
+  Group<N, piece> pieces_[COUNT / piece];
 };
 
 // Half of row y, from its end to the middle.
@@ -85,8 +86,8 @@ follow_row (const GcvSgmWorkspace &work, Tile<N, WORDS> *ring, int y)
   midpoint<N> (work, PATH, y) = path.costs;
 }
 
-// Four neighbouring columns through every row.
-template <int N, int WORDS>
+// COUNT columns of a tile, from its FIRST on, through every row.
+template <int N, int WORDS, int FIRST, int COUNT>
 __device__ void
 follow_columns (const GcvSgmWorkspace &work, Tile<N, WORDS> *ring, int path_number, int x)
 {
@@ -94,7 +95,7 @@ follow_columns (const GcvSgmWorkspace &work, Tile<N, WORDS> *ring, int path_numb
   const int word_stride = dy * work.plane_pitch, byte_stride = dy * int (work.row_bytes);
   TileFetcher<N, WORDS, tile_width> fetcher (work, path_number, x, y);
   const TileMatcher<N, WORDS> matcher (work, path_number);
-  TileWriter<N> writer (work, path_number - 1, x, y);
+  TileWriter<N, FIRST, COUNT> writer (work, path_number - 1, x, y);
   const Path<N> fresh (work.config.params.p1);
   Path<N> paths[tile_width] = { fresh, fresh, fresh, fresh };
 
@@ -105,8 +106,8 @@ follow_columns (const GcvSgmWorkspace &work, Tile<N, WORDS> *ring, int path_numb
       [&] (TileDistances<N> &distances) { return matcher.finish (distances, x); },
       [&] (int, int, const TileCosts<N> &costs) {
 #pragma unroll
-        for (int j = 0; j < tile_width; j++)
-          writer.put (j, paths[j].step (costs.matching[j], costs.p2[j]));
+        for (int j = 0; j < COUNT; j++)
+          writer.put (j, paths[j].step (costs.matching[FIRST + j], costs.p2[FIRST + j]));
         writer.write (byte_stride);
       });
 }
@@ -153,6 +154,28 @@ follow_diagonals (const GcvSgmWorkspace &work, Tile<N, WORDS> *ring, int path_nu
       });
 }
 
+template <int N, int WORDS>
+__device__ void
+follow_vertical (const GcvSgmWorkspace &work, Tile<N, WORDS> *ring, int warp)
+{
+  constexpr int half = tile_width / 2;
+  const int tile = warp / work.column_warps, path_number = 2 + tile / work.tiles,
+            x = tile % work.tiles * tile_width;
+
+  if (work.column_warps == 1)
+    follow_columns<N, WORDS, 0, tile_width> (work, ring, path_number, x);
+  else if (warp % 2 == 0)
+    follow_columns<N, WORDS, 0, half> (work, ring, path_number, x);
+  else
+    follow_columns<N, WORDS, half, half> (work, ring, path_number, x);
+}
+
+__host__ __device__ int
+vertical_warps (const GcvSgmWorkspace &work)
+{
+  return 2 * work.tiles * work.column_warps;
+}
+
 __host__ __device__ int
 diagonal_warps (const GcvSgmWorkspace &work)
 {
@@ -167,14 +190,13 @@ __launch_bounds__ (warp_size) paths_kernel (const __grid_constant__ GcvSgmWorksp
   __shared__ Tile<N, WORDS> ring[ring_depth<N>];
   const int diagonal = blockIdx.x;
   const int vertical = diagonal - diagonal_warps (work);
-  const int horizontal = vertical - 2 * work.tiles;
+  const int horizontal = vertical - vertical_warps (work);
 
   if (vertical < 0)
     follow_diagonals<N, WORDS> (work, ring, 4 + diagonal / (work.tiles + 1),
         (diagonal % (work.tiles + 1) - 1) * tile_width);
   else if (horizontal < 0)
-    follow_columns<N, WORDS> (
-        work, ring, 2 + vertical / work.tiles, vertical % work.tiles * tile_width);
+    follow_vertical<N, WORDS> (work, ring, vertical);
   else if (horizontal < work.config.height)
     follow_row<N, WORDS, 0> (work, ring, horizontal);
   else
@@ -189,7 +211,7 @@ gcv_sgm_launch_paths (const GcvSgmWorkspace *work, GcvStream stream)
 {
   using namespace gcv::sgm;
   GCV_TRACE ("sgm paths");
-  const int warps = diagonal_warps (*work) + 2 * work->tiles + 2 * work->config.height;
+  const int warps = diagonal_warps (*work) + vertical_warps (*work) + 2 * work->config.height;
 
   with_tile_shape (*work, [&] (auto n, auto words) {
     gcv::enqueue (paths_kernel<n.value, words.value>, { warps, gcv::warp_size, stream }, *work);

@@ -4,9 +4,9 @@
 
 #include "sgm/stage_rules.h"
 
-/* L(p,d) = C(p,d) + min(L(q,d), L(q,d±1) + P1, min L(q) + P2) - min L(q) */
-static void
-step_path (guint16 *path, const guint16 *before, const guint8 *costs, gint count, gint p1, gint p2)
+void
+gcv_sgm_reference_step (
+    guint16 *path, const guint16 *before, const guint8 *costs, gint count, gint p1, gint p2)
 {
   const gint least = gcv_sgm_least_of (before, count);
 
@@ -38,8 +38,9 @@ gcv_sgm_reference_path (const GcvSgmStep *self)
       guint16 *path = self->path_rows + gcv_sgm_volume_index (config, x, y % 2);
 
       if (gcv_sgm_inside (config, x - dx, y - dy)) {
-        step_path (path, self->path_rows + gcv_sgm_volume_index (config, x - dx, (y - dy) % 2),
-            costs, count, config->params.p1, gcv_sgm_p2_into (self, x, y));
+        gcv_sgm_reference_step (path,
+            self->path_rows + gcv_sgm_volume_index (config, x - dx, (y - dy) % 2), costs, count,
+            config->params.p1, gcv_sgm_p2_into (self, x, y));
       } else {
         for (gint d = 0; d < count; d++)
           path[d] = costs[d];

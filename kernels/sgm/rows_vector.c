@@ -1,20 +1,9 @@
 /* Runs a row's two paths, which complete its sums, and finds the winners of both views. */
+#include "sgm/judge_vector.h"
 #include "sgm/path_vector.h"
 
 #define MAX_LANES GCV_SGM_MAX_DISPARITIES
-/* Above every sum, and an OR with it gives itself. */
-#define NO_SUM G_MAXINT16
 #define BLOCK 16
-
-GCV_VECTOR_INLINE GcvI16s
-lane_numbers (void)
-{
-  GcvI16s numbers = { 0 };
-
-  for (gint16 i = 0; i < GCV_LANES_16; i++)
-    numbers[i] = i;
-  return numbers;
-}
 
 /* Returns the least. */
 GCV_VECTOR_INLINE gint16
@@ -60,7 +49,7 @@ offer_to_right_view (Shape shape, const GcvSgmScratch *scratch, const gint16 *su
 GCV_VECTOR_INLINE gint16
 find_winner (Shape shape, const gint16 *sums, gint16 best)
 {
-  GcvI16s first = gcv_splat_i16 (NO_SUM), numbers = lane_numbers ();
+  GcvI16s first = gcv_splat_i16 (NO_SUM), numbers = gcv_lane_numbers ();
 
   for (gint d = 0; d < shape.lanes; d += GCV_LANES_16, numbers += GCV_LANES_16)
     first = gcv_min_i16 (
@@ -138,45 +127,6 @@ find_winners (Shape shape, const GcvSgmPass *pass, GcvSgmScratch scratch, gint y
   }
 }
 
-/* Vectors divide only floats. The whole part is exact for a @dividend under 2^24. */
-GCV_VECTOR_INLINE gint
-divide (gint dividend, gint divisor)
-{
-  return (gint) ((gfloat) dividend / (gfloat) MAX (divisor, 1));
-}
-
-/* gcv_sgm_confidence() and gcv_sgm_subpixel() without branches, for the compiler to vectorise. */
-static void
-judge_winners (const GcvSgmConfig config, const GcvSgmScratch scratch, gint16 *restrict matches,
-    guint8 *restrict confidences)
-{
-  const GcvSgmParams *params = &config.params;
-  const gint last = config.width - 1;
-
-  for (gint x = 0; x <= last && params->lr_check; x++) {
-    const gint winner = scratch.winners[x];
-
-    confidences[x] = gcv_sgm_inside (&config, x - params->min_disparity - winner, 0)
-        & (gcv_distance (scratch.right_winners[last - x + winner], last - x) <= 1);
-  }
-  for (gint x = 0; x <= last; x++) {
-    const gint best = scratch.bests[x], rival = scratch.rivals[x], below = scratch.belows[x],
-               above = scratch.aboves[x], slope = MAX (below, above) - best;
-    const gint margin = 1 + divide (254 * (rival - best), rival),
-               offset
-        = divide (GCV_DISPARITY_SCALE * gcv_distance (below, above) + slope, 2 * slope)
-        & -((params->subpixel != FALSE) & (MAX (below, above) != NO_SUM));
-    const gint confidence = rival == NO_SUM ? G_MAXUINT8 : margin,
-               match = (params->min_disparity + scratch.winners[x]) * GCV_DISPARITY_SCALE
-        + (below > above ? offset : -offset);
-    const gboolean is_trusted = ((params->lr_check == FALSE) | confidences[x])
-        & ((rival == NO_SUM) | (rival * (100 - params->uniqueness) >= best * 100));
-
-    confidences[x] = is_trusted ? confidence : GCV_SGM_FILLED_CONFIDENCE;
-    matches[x] = (gint16) (is_trusted ? match : GCV_DISPARITY_HOLE);
-  }
-}
-
 void
 GCV_VECTOR (gcv_sgm_match_row) (gconstpointer data, gint index, gint worker)
 {
@@ -184,6 +134,5 @@ GCV_VECTOR (gcv_sgm_match_row) (gconstpointer data, gint index, gint worker)
   const GcvSgmScratch scratch = gcv_sgm_cpu_scratch (pass->cpu, worker);
 
   CALL_WITH_SHAPE (find_winners, pass->cpu, pass, scratch, index);
-  judge_winners (pass->cpu->config, scratch, gcv_sgm_cpu_matches (pass->cpu, index),
-      pass->cpu->confidences + (gsize) index * pass->cpu->pitch);
+  judge_winners (pass->cpu, scratch, index);
 }

@@ -25,6 +25,8 @@ typedef struct {
 
 typedef struct {
   GcvPlane left, right, disparity, confidence;
+  /* For the narrow search. */
+  GcvPlane guide;
 } GcvSgmFrame;
 
 GCV_INLINE gboolean

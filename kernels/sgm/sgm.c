@@ -1,10 +1,10 @@
-#include <gcv/sgm_stages.h>
-
 #include "common/check.h"
 #include "common/engine.h"
 #include "common/trace.h"
 #include "sgm/config.h"
 #include "sgm/cpu.h"
+#include "sgm/halve_pixel.h"
+#include "sgm/stages.h"
 #include "sgm/workspace.h"
 
 typedef struct {
@@ -26,18 +26,25 @@ struct _GcvSgm {
   guint64 *left_census, *right_census;
   guint8 *costs;
   guint16 *sums;
+
+  /* For the narrow search: the matcher at half size, its views and its result. */
+  GcvSgm *half;
+  GcvArena half_arena;
+  GcvPlane half_views[2], guide;
 };
 
 static void
 lay_out_volumes (GcvArena *arena, gpointer owner)
 {
   GcvSgm *sgm = owner;
-  const gsize pixels = (gsize) sgm->config.width * sgm->config.height;
+  const gsize pixels = (gsize) sgm->config.width * sgm->config.height,
+              cells
+      = gcv_sgm_is_narrow (&sgm->config.params) ? 0 : pixels * sgm->config.params.num_disparities;
 
   sgm->left_census = GCV_ARENA_NEW (arena, guint64, pixels);
   sgm->right_census = GCV_ARENA_NEW (arena, guint64, pixels);
-  sgm->costs = GCV_ARENA_NEW (arena, guint8, pixels * sgm->config.params.num_disparities);
-  sgm->sums = GCV_ARENA_NEW (arena, guint16, pixels * sgm->config.params.num_disparities);
+  sgm->costs = GCV_ARENA_NEW (arena, guint8, cells);
+  sgm->sums = GCV_ARENA_NEW (arena, guint16, cells);
 }
 
 static gboolean
@@ -58,10 +65,13 @@ reference_update (GcvSgm *sgm, GError **error)
 static gboolean
 reference_match (const GcvSgm *sgm, const GcvSgmFrame *frame, GcvStream stream, GError **error)
 {
-  return gcv_sgm_stages_census (sgm->stages, frame->left, sgm->left_census, stream, error)
-      && gcv_sgm_stages_census (sgm->stages, frame->right, sgm->right_census, stream, error)
-      && gcv_sgm_stages_costs (
-          sgm->stages, sgm->left_census, sgm->right_census, sgm->costs, stream, error)
+  if (!gcv_sgm_stages_census (sgm->stages, frame->left, sgm->left_census, stream, error)
+      || !gcv_sgm_stages_census (sgm->stages, frame->right, sgm->right_census, stream, error))
+    return FALSE;
+  if (sgm->half)
+    return gcv_sgm_stages_narrow (sgm->stages, sgm->left_census, sgm->right_census, frame, error);
+  return gcv_sgm_stages_costs (
+             sgm->stages, sgm->left_census, sgm->right_census, sgm->costs, stream, error)
       && gcv_sgm_stages_sum (sgm->stages, sgm->costs, frame->left, sgm->sums, stream, error)
       && gcv_sgm_stages_winner (
           sgm->stages, sgm->sums, frame->disparity, frame->confidence, stream, error);
@@ -120,6 +130,60 @@ cuda_match (const GcvSgm *sgm, const GcvSgmFrame *frame, GcvStream stream, GErro
 static const Functions cuda_functions = { cuda_allocate, cuda_update, cuda_match };
 #endif
 
+static void
+lay_out_half (GcvArena *arena, gpointer owner)
+{
+  GcvSgm *sgm = owner;
+  GcvPlane *planes[] = { &sgm->half_views[0], &sgm->half_views[1], &sgm->guide };
+  const GcvSgmConfig half = gcv_sgm_guide_config (&sgm->config);
+  /* For any bit depth. */
+  const gsize pitch = half.width * sizeof (guint16);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (planes); i++)
+    *planes[i] = (GcvPlane){ gcv_arena_take (arena, pitch * half.height), pitch };
+}
+
+static GcvSgm *
+new_matcher (GcvBackend backend, const GcvSgmConfig *config, GError **error)
+{
+  g_autoptr (GcvSgm) sgm = g_new0 (GcvSgm, 1);
+
+  sgm->functions
+      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
+  sgm->config = *config;
+  return sgm->functions->allocate (sgm, backend, error) ? g_steal_pointer (&sgm) : NULL;
+}
+
+static gboolean
+add_half (GcvSgm *sgm, GcvBackend backend, GError **error)
+{
+  const GcvSgmConfig half = gcv_sgm_guide_config (&sgm->config);
+
+  sgm->half = new_matcher (backend, &half, error);
+  return sgm->half && gcv_arena_init (&sgm->half_arena, backend, lay_out_half, sgm, error);
+}
+
+static gboolean
+find_guide (const GcvSgm *sgm, const GcvSgmFrame *frame, GcvStream stream, GError **error)
+{
+  const GcvSgm *half = sgm->half;
+  const GcvPlane *views = sgm->half_views;
+  const GcvSgmHalving halving
+      = { sgm->config, { frame->left, frame->right }, { views[0], views[1] } };
+
+  return gcv_sgm_halve_pixel_everywhere (
+             sgm->arena.backend, &halving, half->config.width, half->config.height, stream, error)
+      && half->functions->match (
+          half, &(GcvSgmFrame){ views[0], views[1], .disparity = sgm->guide }, stream, error);
+}
+
+static gboolean
+update (GcvSgm *sgm, GcvSgmConfig config, GError **error)
+{
+  sgm->config = config;
+  return sgm->functions->update (sgm, error);
+}
+
 GcvSgm *
 gcv_sgm_new (
     GcvBackend backend, gint width, gint height, const GcvSgmParams *params, GError **error)
@@ -130,21 +194,19 @@ gcv_sgm_new (
       || !gcv_check_engine (backend, width, height, error))
     return NULL;
 
-  g_autoptr (GcvSgm) sgm = g_new0 (GcvSgm, 1);
   g_autoptr (GError) cause = NULL;
+  g_autoptr (GcvSgm) sgm = new_matcher (backend, &config, &cause);
 
-  sgm->functions
-      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
-  sgm->config = config;
-  if (sgm->functions->allocate (sgm, backend, &cause))
+  if (sgm && (!gcv_sgm_is_narrow (&config.params) || add_half (sgm, backend, &cause)))
     return g_steal_pointer (&sgm);
 
   if (cause->code == GCV_ERROR_NO_MEMORY)
     gcv_fail (error, GCV_ERROR_NO_MEMORY,
         "%s to match %dx%d with %d disparities and %d paths. Scale the views down, or lower "
-        "num-disparities%s",
+        "num-disparities%s%s",
         cause->message, width, height, config.params.num_disparities, config.params.paths,
-        config.params.paths > 4 ? " or paths" : "");
+        config.params.paths > 4 ? " or paths" : "",
+        config.params.search == GCV_SEARCH_FULL ? ". search=pyramid takes far less" : "");
   else
     g_propagate_error (error, g_steal_pointer (&cause));
   return NULL;
@@ -159,7 +221,7 @@ needs_same_memory (const GcvSgmConfig *a, const GcvSgmConfig *b)
   return a->width == b->width && a->height == b->height
       && a->params.num_disparities == b->params.num_disparities
       && a->params.min_disparity == b->params.min_disparity && a->params.census == b->params.census
-      && a->params.paths == b->params.paths;
+      && a->params.paths == b->params.paths && a->params.search == b->params.search;
 }
 
 gboolean
@@ -173,8 +235,8 @@ gcv_sgm_configure (GcvSgm *sgm, gint width, gint height, const GcvSgmParams *par
     return FALSE;
   if (!needs_same_memory (&sgm->config, &config))
     return replace_engine (sgm, gcv_sgm_new (sgm->arena.backend, width, height, params, error));
-  sgm->config = config;
-  return sgm->functions->update (sgm, error);
+  return update (sgm, config, error)
+      && (!sgm->half || update (sgm->half, gcv_sgm_guide_config (&config), error));
 }
 
 gboolean
@@ -184,7 +246,7 @@ gcv_sgm_match (GcvSgm *sgm, GcvPlane left, GcvPlane right, GcvPlane disparity, G
   g_return_val_if_fail (sgm != NULL, FALSE);
 
   GCV_TRACE ("sgm");
-  const GcvSgmFrame frame = { left, right, disparity, confidence };
+  const GcvSgmFrame frame = { left, right, disparity, confidence, sgm->guide };
   const gint width = sgm->config.width,
              sample_size = gcv_sample_size (sgm->config.params.bit_depth);
 
@@ -192,15 +254,24 @@ gcv_sgm_match (GcvSgm *sgm, GcvPlane left, GcvPlane right, GcvPlane disparity, G
       || !gcv_check_plane ("right", right, width, sample_size, error)
       || !gcv_sgm_check_results (&sgm->config, disparity, confidence, error))
     return FALSE;
-  return sgm->functions->match (sgm, &frame, stream, error);
+  return (!sgm->half || find_guide (sgm, &frame, stream, error))
+      && sgm->functions->match (sgm, &frame, stream, error);
+}
+
+static void
+free_matcher (GcvSgm *sgm)
+{
+  if (!sgm)
+    return;
+  gcv_arena_clear (&sgm->half_arena);
+  gcv_sgm_stages_free (sgm->stages);
+  gcv_arena_clear (&sgm->arena);
+  g_free (sgm);
 }
 
 void
 gcv_sgm_free (GcvSgm *sgm)
 {
-  if (!sgm)
-    return;
-  gcv_sgm_stages_free (sgm->stages);
-  gcv_arena_clear (&sgm->arena);
-  g_free (sgm);
+  free_matcher (sgm ? sgm->half : NULL);
+  free_matcher (sgm);
 }

@@ -56,6 +56,7 @@ __launch_bounds__ (block_pixels)
     trace_blocks (const __grid_constant__ GcvSgmWorkspace work, GcvPlane disparity)
 {
   __shared__ int parents[block_pixels], sizes[block_pixels];
+  follow_last_kernel ();
   const GcvSgmConfig &config = work.config;
   const int x = thread_x (), y = thread_y (), lane = threadIdx.x,
             node = threadIdx.y * block_width + lane;
@@ -107,6 +108,7 @@ join_blocks (const __grid_constant__ GcvSgmWorkspace work, GcvPlane disparity)
   const int y = blockIdx.y * block_height + (top ? 0 : threadIdx.x - block_width);
   const int other_x = top ? x : x - 1, other_y = top ? y - 1 : y;
 
+  follow_last_kernel ();
   if (alike (config.params, disparity_at (config, disparity, x, y),
           disparity_at (config, disparity, other_x, other_y)))
     unite (work.patch_parents, y * config.width + x, other_y * config.width + other_x);
@@ -116,6 +118,8 @@ __global__ void
 total_sizes (const __grid_constant__ GcvSgmWorkspace work)
 {
   const int pixel = thread_x ();
+
+  follow_last_kernel ();
   if (pixel >= work.config.width * work.config.height || work.patch_sizes[pixel] == 0)
     return;
 
@@ -128,6 +132,8 @@ __global__ void
 erase_small (const __grid_constant__ GcvSgmWorkspace work, GcvPlane disparity, GcvPlane confidence)
 {
   const int x = thread_x (), y = thread_y ();
+
+  follow_last_kernel ();
   if (x >= work.config.width || y >= work.config.height)
     return;
 
@@ -149,9 +155,11 @@ gcv_sgm_launch_speckle (const GcvSgmWorkspace *work, const GcvSgmFrame *frame, G
   const int width = work->config.width, height = work->config.height;
   const dim3 block (block_width, block_height), blocks = grid_over (width, height, block);
 
-  enqueue (trace_blocks, { blocks, block, stream }, *work, frame->disparity);
-  enqueue (join_blocks, { blocks, block_width + block_height, stream }, *work, frame->disparity);
-  enqueue (total_sizes, { gcv_div_up (width * height, block_pixels), block_pixels, stream }, *work);
-  enqueue (erase_small, { grid_over (width, height), pixel_block, stream }, *work, frame->disparity,
-      frame->confidence);
+  enqueue_early (trace_blocks, { blocks, block, stream }, *work, frame->disparity);
+  enqueue_early (
+      join_blocks, { blocks, block_width + block_height, stream }, *work, frame->disparity);
+  enqueue_early (
+      total_sizes, { gcv_div_up (width * height, block_pixels), block_pixels, stream }, *work);
+  enqueue_early (erase_small, { grid_over (width, height), pixel_block, stream }, *work,
+      frame->disparity, frame->confidence);
 }

@@ -64,17 +64,6 @@ gcv_sgm_cost_pixel (const GcvSgmStep *self, gint x, gint y)
 
 GCV_DEFINE_FOR_EACH_PIXEL (gcv_sgm_cost_pixel, GcvSgmStep)
 
-GCV_INLINE gint
-gcv_sgm_first_least (const guint16 *values, gint count)
-{
-  const gint least = gcv_sgm_least_of (values, count);
-  gint index = 0;
-
-  while (values[index] != least)
-    index++;
-  return index;
-}
-
 GCV_INLINE void
 gcv_sgm_ratio_pixel (const GcvSgmStep *self, gint x, gint y)
 {
@@ -108,16 +97,6 @@ gcv_sgm_right_winner_pixel (const GcvSgmStep *self, gint right_x, gint y)
 
 GCV_DEFINE_FOR_EACH_PIXEL (gcv_sgm_right_winner_pixel, GcvSgmStep)
 
-GCV_INLINE gboolean
-gcv_sgm_right_view_agrees (const GcvSgmStep *self, gint x, gint y, gint winner)
-{
-  const GcvSgmConfig *config = &self->config;
-  const gint right_x = x - config->params.min_disparity - winner;
-
-  return gcv_sgm_inside (config, right_x, y)
-      && gcv_distance (self->right_winners[gcv_sgm_pixel_index (config, right_x, y)], winner) <= 1;
-}
-
 GCV_INLINE void
 gcv_sgm_match_pixel (const GcvSgmStep *self, gint x, gint y)
 {
@@ -126,9 +105,7 @@ gcv_sgm_match_pixel (const GcvSgmStep *self, gint x, gint y)
   const gint count = params->num_disparities;
   const guint16 *sums = self->sums + gcv_sgm_volume_index (config, x, y);
   const gint winner = gcv_sgm_first_least (sums, count), best = sums[winner];
-  const gint rival_below = gcv_sgm_least_of (sums, winner - 1);
-  const gint rival_above = gcv_sgm_least_of (sums + MIN (winner + 2, count), count - winner - 2);
-  const gint confidence = gcv_sgm_confidence (params, best, MIN (rival_below, rival_above));
+  const gint confidence = gcv_sgm_confidence (params, best, gcv_sgm_rival (sums, count, winner));
   const gint fraction = gcv_sgm_subpixel (params, winner > 0 ? sums[winner - 1] : GCV_SGM_NO_SUM,
       best, winner < count - 1 ? sums[winner + 1] : GCV_SGM_NO_SUM);
   const gboolean trusted

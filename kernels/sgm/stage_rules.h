@@ -44,3 +44,34 @@ gcv_sgm_least_of (const guint16 *values, gint count)
     least = MIN (least, values[i]);
   return least;
 }
+
+GCV_INLINE gint
+gcv_sgm_first_least (const guint16 *values, gint count)
+{
+  const gint least = gcv_sgm_least_of (values, count);
+  gint index = 0;
+
+  while (values[index] != least)
+    index++;
+  return index;
+}
+
+GCV_INLINE gboolean
+gcv_sgm_right_view_agrees (const GcvSgmStep *self, gint x, gint y, gint winner)
+{
+  const GcvSgmConfig *config = &self->config;
+  const gint right_x = x - config->params.min_disparity - winner;
+
+  return gcv_sgm_inside (config, right_x, y)
+      && gcv_distance (self->right_winners[gcv_sgm_pixel_index (config, right_x, y)], winner) <= 1;
+}
+
+/* The least of the sums that are not the winner's or beside it. */
+GCV_INLINE gint
+gcv_sgm_rival (const guint16 *sums, gint count, gint winner)
+{
+  const gint below = gcv_sgm_least_of (sums, winner - 1);
+  const gint above = gcv_sgm_least_of (sums + MIN (winner + 2, count), count - winner - 2);
+
+  return MIN (below, above);
+}

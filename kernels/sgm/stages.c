@@ -5,6 +5,7 @@
 #include "common/engine.h"
 #include "common/trace.h"
 #include "sgm/config.h"
+#include "sgm/pyramid_rules.h"
 #include "sgm/reference.h"
 #include "sgm/stage_pixel.h"
 
@@ -32,6 +33,10 @@ reference_lay_out (GcvSgmStep *step, GcvArena *arena)
 
   step->path_rows = GCV_ARENA_NEW (arena, guint16, 2 * width * step->config.params.num_disparities);
   step->visited = GCV_ARENA_NEW (arena, guint8, width * step->config.height);
+
+  const gsize winners = gcv_sgm_is_narrow (&step->config.params) ? width * step->config.height : 0;
+  step->left_winners = GCV_ARENA_NEW (arena, guint16, winners);
+  step->right_sums = GCV_ARENA_NEW (arena, guint16, winners);
 }
 
 static gboolean
@@ -233,6 +238,30 @@ gcv_sgm_stages_sum (GcvSgmStages *stages, const guint8 *costs, GcvPlane left, gu
   return TRUE;
 }
 
+static gboolean
+filter_matches (
+    const Functions *functions, const GcvSgmStep *step, GcvStream stream, GError **error)
+{
+  return for_each_pixel (functions->result, step, stream, error)
+      && (step->config.params.speckle_size <= 1 || functions->speckle (step, stream, error));
+}
+
+gboolean
+gcv_sgm_stages_narrow (GcvSgmStages *stages, const guint64 *left, const guint64 *right,
+    const GcvSgmFrame *frame, GError **error)
+{
+  GcvSgmStep step = stages->blank;
+
+  step.left_census = left;
+  step.right_census = right;
+  step.view = frame->left;
+  step.guide = frame->guide;
+  step.disparity = frame->disparity;
+  step.confidence = frame->confidence;
+  gcv_sgm_reference_narrow (&step);
+  return filter_matches (stages->functions, &step, NULL, error);
+}
+
 gboolean
 gcv_sgm_stages_winner (GcvSgmStages *stages, const guint16 *sums, GcvPlane disparity,
     GcvPlane confidence, GcvStream stream, GError **error)
@@ -248,10 +277,9 @@ gcv_sgm_stages_winner (GcvSgmStages *stages, const guint16 *sums, GcvPlane dispa
       || !gcv_sgm_check_results (&step.config, disparity, confidence, error)
       || (step.config.params.lr_check
           && !for_each_pixel (stages->functions->right_winner, &step, stream, error))
-      || !for_each_pixel (stages->functions->match, &step, stream, error)
-      || !for_each_pixel (stages->functions->result, &step, stream, error))
+      || !for_each_pixel (stages->functions->match, &step, stream, error))
     return FALSE;
-  return step.config.params.speckle_size <= 1 || stages->functions->speckle (&step, stream, error);
+  return filter_matches (stages->functions, &step, stream, error);
 }
 
 gboolean

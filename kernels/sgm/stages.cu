@@ -1,4 +1,5 @@
 // The plain stages on the device.
+#include "sgm/halve_pixel.h"
 #include "sgm/stage_pixel.h"
 #include "sgm/workspace.h"
 
@@ -56,7 +57,7 @@ gcv_sgm_launch_one_path (const GcvSgmStep *step, GcvStream stream, GError **erro
 gboolean
 gcv_sgm_launch_step_speckle (const GcvSgmStep *step, GcvStream stream, GError **error)
 {
-  const GcvSgmFrame frame = { {}, {}, step->disparity, step->confidence };
+  const GcvSgmFrame frame = { {}, {}, step->disparity, step->confidence, {} };
   GcvSgmWorkspace work = {};
 
   work.config = step->config;

@@ -12,7 +12,7 @@ typedef struct {
   GcvSgmConfig config;
 
   /* The caller's. */
-  GcvPlane view, disparity, confidence;
+  GcvPlane view, guide, disparity, confidence;
   const guint64 *left_census, *right_census;
   const guint8 *costs;
   const guint16 *sums;
@@ -27,7 +27,13 @@ typedef struct {
   gint16 *matches;
   guint8 *confidences, *visited;
   gint *patch, *patch_sizes;
+  /* For the narrow search. */
+  guint16 *left_winners, *right_sums;
 } GcvSgmStep;
+
+/* For the reference with a narrow search: all that follows the census. */
+gboolean gcv_sgm_stages_narrow (GcvSgmStages *stages, const guint64 *left, const guint64 *right,
+    const GcvSgmFrame *frame, GError **error);
 
 gboolean gcv_sgm_launch_one_path (const GcvSgmStep *step, GcvStream stream, GError **error);
 gboolean gcv_sgm_launch_step_speckle (const GcvSgmStep *step, GcvStream stream, GError **error);

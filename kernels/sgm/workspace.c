@@ -15,9 +15,22 @@ lay_out_planes (GcvArena *arena, GcvSgmWorkspace *work)
   work->left_census = margin;
   work->right_census = work->left_census + work->census_words * work->plane_size;
   work->p2 = work->right_census + work->census_words * work->plane_size;
-  work->matches = work->p2;
   work->right_winners = work->p2 + work->config.params.paths / 4 * work->plane_size;
-  work->planes = GCV_ARENA_NEW (arena, guint32, work->right_winners - margin + work->plane_size);
+  work->matches = gcv_sgm_is_narrow (&work->config.params) ? work->right_winners + work->plane_size
+                                                           : work->p2;
+  work->planes = GCV_ARENA_NEW (
+      arena, guint32, MAX (work->right_winners, work->matches) - margin + work->plane_size);
+}
+
+static void
+lay_out_narrow (GcvArena *arena, GcvSgmWorkspace *work)
+{
+  const gint width = work->config.width, height = work->config.height;
+
+  work->candidates = GCV_ARENA_NEW (arena, GcvSgmCandidates,
+      (gsize) gcv_div_up (width, GCV_NARROW_TILE) * gcv_div_up (height, GCV_NARROW_TILE));
+  work->patch_parents = GCV_ARENA_NEW (arena, gint, (gsize) width * height);
+  work->patch_sizes = GCV_ARENA_NEW (arena, gint, (gsize) width * height);
 }
 
 void
@@ -34,6 +47,11 @@ gcv_sgm_workspace_layout (GcvArena *arena, gpointer owner)
   work->tiles = gcv_div_up (work->config.width, GCV_SGM_TILE);
   work->left_tiles = work->tiles / 2;
   lay_out_planes (arena, work);
+  if (gcv_sgm_is_narrow (params)) {
+    lay_out_narrow (arena, work);
+    return;
+  }
+  work->column_warps = g_getenv ("X_SPLIT") ? atoi (g_getenv ("X_SPLIT")) : 1;
 
   work->pixel_bytes = gcv_round_up (params->num_disparities, 16);
   work->row_bytes = (gsize) work->tiles * GCV_SGM_TILE * work->pixel_bytes;
@@ -50,8 +68,12 @@ gcv_sgm_launch (
     const GcvSgmWorkspace *work, const GcvSgmFrame *frame, GcvStream stream, GError **error)
 {
   gcv_sgm_launch_census (work, frame, stream);
-  gcv_sgm_launch_paths (work, stream);
-  gcv_sgm_launch_winner (work, stream);
+  if (gcv_sgm_is_narrow (&work->config.params)) {
+    gcv_sgm_launch_narrow (work, frame->guide, stream);
+  } else {
+    gcv_sgm_launch_paths (work, stream);
+    gcv_sgm_launch_winner (work, stream);
+  }
   gcv_sgm_launch_filters (work, frame, stream);
   if (work->config.params.speckle_size > 1)
     gcv_sgm_launch_speckle (work, frame, stream);

@@ -10,11 +10,17 @@
 #pragma once
 
 #include "common/arena.h"
-#include "sgm/rules.h"
+#include "sgm/pyramid_rules.h"
 
 G_BEGIN_DECLS
 
 #define GCV_SGM_TILE 4
+
+/* Of a tile of the narrow search, rising, and counted from min-disparity. */
+typedef struct {
+  guint16 disparities[GCV_NARROW_CANDIDATES];
+  gboolean has_guide;
+} GcvSgmCandidates;
 
 typedef struct {
   GcvSgmConfig config;
@@ -24,6 +30,8 @@ typedef struct {
   gint census_words;
   /* Tiles in a row, and in its left half. */
   gint tiles, left_tiles;
+  /* How many warps share the columns of a tile in a vertical path. */
+  gint column_warps;
 
   /* Planes of one word per pixel, with margins wide enough for any tile's reads. The members that
    * follow give the index of each plane's pixel (0, 0). The right view's planes are shifted by
@@ -37,7 +45,8 @@ typedef struct {
   gint p2;
   /* The least (sum << 16 | disparity) that any left pixel offers. */
   gint right_winners;
-  /* Each pixel's match takes the place of its first P2 word, once that is spent. */
+  /* Each pixel's match takes the place of its first P2 word, once that is spent. The narrow
+   * search has a plane for them, since its tiles read each other's P2. */
   gint matches;
 
   /* Penalties by row, column and disparity. The first volume holds both horizontal halves. */
@@ -47,7 +56,10 @@ typedef struct {
   /* Each horizontal path's costs where it reaches the middle. */
   guint32 *midpoints;
 
-  /* By pixel, with no margins, in the spent volumes. */
+  /* The narrow search has these, and no volumes. */
+  GcvSgmCandidates *candidates;
+
+  /* By pixel, with no margins, in the spent volumes if there are any. */
   gint *patch_parents, *patch_sizes;
 } GcvSgmWorkspace;
 
@@ -61,6 +73,8 @@ void gcv_sgm_launch_census (
     const GcvSgmWorkspace *work, const GcvSgmFrame *frame, GcvStream stream);
 void gcv_sgm_launch_paths (const GcvSgmWorkspace *work, GcvStream stream);
 void gcv_sgm_launch_winner (const GcvSgmWorkspace *work, GcvStream stream);
+void gcv_sgm_launch_candidates (const GcvSgmWorkspace *work, GcvPlane guide, GcvStream stream);
+void gcv_sgm_launch_narrow (const GcvSgmWorkspace *work, GcvPlane guide, GcvStream stream);
 void gcv_sgm_launch_filters (
     const GcvSgmWorkspace *work, const GcvSgmFrame *frame, GcvStream stream);
 void gcv_sgm_launch_speckle (

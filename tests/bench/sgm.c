@@ -5,6 +5,7 @@
 
 typedef struct {
   gint width, height, disparities, paths;
+  GcvSearch search;
 } Case;
 
 typedef struct {
@@ -30,6 +31,7 @@ run_case (const Case *c, gboolean defaults, const gchar *name)
 
   params.num_disparities = c->disparities;
   params.paths = c->paths;
+  params.search = c->search;
   /* The stages that libSGM runs. */
   if (!defaults) {
     params.census = GCV_CENSUS_SYMMETRIC;
@@ -59,14 +61,16 @@ run_case (const Case *c, gboolean defaults, const gchar *name)
 gdouble
 bench_sgm_defaults (gint width, gint height)
 {
-  return run_case (&(Case){ width, height, 128, 4 }, TRUE, NULL);
+  return run_case (&(Case){ width, height, 128, 4, GCV_SEARCH_FULL }, TRUE, NULL);
 }
 
 void
 bench_sgm (void)
 {
-  static const Case cases[] = { { 640, 480, 64, 4 }, { 1024, 440, 128, 4 }, { 1024, 440, 128, 8 },
-    { 1280, 720, 128, 4 }, { 1920, 1080, 256, 4 }, { 1920, 1080, 256, 8 }, { 3840, 2160, 256, 4 } };
+  static const Case cases[] = { { 640, 480, 64, 4, GCV_SEARCH_FULL },
+    { 1024, 440, 128, 4, GCV_SEARCH_FULL }, { 1024, 440, 128, 8, GCV_SEARCH_FULL },
+    { 1280, 720, 128, 4, GCV_SEARCH_FULL }, { 1920, 1080, 256, 4, GCV_SEARCH_FULL },
+    { 1920, 1080, 256, 8, GCV_SEARCH_FULL }, { 3840, 2160, 256, 4, GCV_SEARCH_FULL } };
   const gchar *const tenfold = "sgm-1280x720-d128-p4-defaults-times-10";
 
   for (gsize i = 0; i < 2 * G_N_ELEMENTS (cases); i++) {
@@ -77,6 +81,15 @@ bench_sgm (void)
     if (bench_wants (name))
       run_case (c, i % 2 == 1, name);
   }
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    Case c = cases[i];
+    g_autofree gchar *name
+        = g_strdup_printf ("sgm-%dx%d-d%d-pyramid", c.width, c.height, c.disparities);
+
+    c.search = GCV_SEARCH_PYRAMID;
+    if (c.paths == 4 && bench_wants (name))
+      run_case (&c, TRUE, name);
+  }
   if (bench_wants (tenfold))
-    run_case (&(Case){ 1280, 720, 128, 4 }, TRUE, tenfold);
+    run_case (&(Case){ 1280, 720, 128, 4, GCV_SEARCH_FULL }, TRUE, tenfold);
 }

@@ -126,16 +126,16 @@ test_properties_while_playing (const Variant *variant)
   g_autoptr (GstSample) left = sample_new_noise (random, "NV12", 64, 32, 0);
   g_autoptr (GstSample) right = sample_new_noise (random, "RGB", 64, 32, 0);
   g_autoptr (GstSample) with_defaults = match_pair (rig, left, right);
-  const GcvSgmParams changed
-      = { sizeof changed, 8, 33, -5, GCV_CENSUS_FULL, 8, 7, 90, 3, 2, FALSE, FALSE, FALSE, 4, 2 };
+  const GcvSgmParams changed = { sizeof changed, 8, 33, -5, GCV_CENSUS_FULL, 8, 7, 90, 3, 2, FALSE,
+    FALSE, FALSE, 4, 2, GCV_SEARCH_PYRAMID };
 
   assert_pair_matched (with_defaults, left, right, (GcvSgmParams) GCV_SGM_PARAMS_INIT, "defaults");
   g_assert_cmpstr (sample_info (with_defaults).finfo->name, ==, "RGBA");
 
   g_object_set (rig_element (rig, "s"), "num-disparities", 33, "min-disparity", -5, "census",
       GCV_CENSUS_FULL, "paths", 8, "p1", 7, "p2", 90, "p2-edge", 3, "uniqueness", 2, "lr-check",
-      FALSE, "subpixel", FALSE, "median", FALSE, "speckle-size", 4, "speckle-range", 2,
-      "swap-views", TRUE, NULL);
+      FALSE, "subpixel", FALSE, "median", FALSE, "speckle-size", 4, "speckle-range", 2, "search",
+      GCV_SEARCH_PYRAMID, "swap-views", TRUE, NULL);
   gst_util_set_object_arg (G_OBJECT (rig_element (rig, "s")), "output", "view");
   g_autoptr (GstSample) with_changes = match_pair (rig, left, right);
   assert_pair_matched (with_changes, right, left, changed, "changed");

@@ -48,6 +48,20 @@ test_random (GcvBackend backend)
 }
 
 static void
+test_random_pyramid (GcvBackend backend)
+{
+  for (gint index = 0; index < random_cases (160); index++) {
+    g_autoptr (GRand) random = case_random (index);
+    Case c = { .params = random_params (random) };
+
+    c.params.search = GCV_SEARCH_PYRAMID;
+    c.width = PICK (random, between (random, 1, 40), 64, between (random, 40, 400));
+    c.height = PICK (random, between (random, 1, 4), 32, between (random, 1, 100));
+    compare_with_reference (backend, &c, random, index);
+  }
+}
+
+static void
 test_sizes (GcvBackend backend)
 {
   static const gint sizes[][2] = { { 1, 1 }, { 385, 289 }, { 1, 300 }, { 4, 4 }, { 5, 1 },
@@ -60,6 +74,7 @@ test_sizes (GcvBackend backend)
 
     if (index >= (gint) G_N_ELEMENTS (sizes))
       c.params = random_params (random);
+    c.params.search = index / G_N_ELEMENTS (sizes) == 2 ? GCV_SEARCH_PYRAMID : GCV_SEARCH_FULL;
     compare_with_reference (backend, &c, random, index);
   }
 }
@@ -79,7 +94,8 @@ test_finds_a_shift (void)
     c.params.census = index % (GCV_CENSUS_GRADIENT + 1);
     c.params.paths = PICK (random, 4, 8);
     c.params.min_disparity = -12;
-    c.params.num_disparities = 25;
+    c.params.search = index % 2 ? GCV_SEARCH_PYRAMID : GCV_SEARCH_FULL;
+    c.params.num_disparities = 40;
     for (gint i = 0; i < c.width * c.height; i++) {
       image_set (left, i % c.width, i / c.width, between (random, 0, 255));
       image_set (right, (i + c.width - shift) % c.width, i / c.width,
@@ -124,6 +140,7 @@ test_refuses_settings (void)
     { offsetof (Case, params.num_disparities), 513, "from 1 to 512" },
     { offsetof (Case, params.min_disparity), 1921, "from -2047 to 1920" },
     { offsetof (Case, params.census), 5, "census" },
+    { offsetof (Case, params.search), 2, "search" },
     { offsetof (Case, params.paths), 6, "4 or 8" },
     { offsetof (Case, params.p1), -2, "p1 is -2" },
     { offsetof (Case, params.p2), 256, "p2 is 256, but must be from 0 to 255" },
@@ -172,5 +189,6 @@ add_sgm_tests (void)
   g_test_add_func ("/sgm/refuses-planes", test_refuses_planes);
   g_test_add_func ("/sgm/takes-older-params", test_takes_older_params);
   add_for_variants ("/sgm/random", test_random);
+  add_for_variants ("/sgm/random-pyramid", test_random_pyramid);
   add_for_variants ("/sgm/sizes", test_sizes);
 }

@@ -72,12 +72,13 @@ describe (const Case *c, gint index)
 {
   const GcvSgmParams *p = &c->params;
 
-  return g_strdup_printf ("case %d: %dx%d bit-depth=%d num-disparities=%d min-disparity=%d "
-                          "census=%d paths=%d p1=%d p2=%d p2-edge=%d uniqueness=%d "
-                          "lr-check=%d subpixel=%d median=%d speckle-size=%d speckle-range=%d",
+  return g_strdup_printf (
+      "case %d: %dx%d bit-depth=%d num-disparities=%d min-disparity=%d "
+      "census=%d paths=%d p1=%d p2=%d p2-edge=%d uniqueness=%d "
+      "lr-check=%d subpixel=%d median=%d speckle-size=%d speckle-range=%d search=%d",
       index, c->width, c->height, p->bit_depth, p->num_disparities, p->min_disparity, p->census,
       p->paths, p->p1, p->p2, p->p2_edge, p->uniqueness, p->lr_check, p->subpixel, p->median,
-      p->speckle_size, p->speckle_range);
+      p->speckle_size, p->speckle_range, p->search);
 }
 
 GcvSgm *

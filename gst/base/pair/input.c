@@ -106,7 +106,7 @@ chain (GstPad *sinkpad, GstObject *parent, GstBuffer *buffer)
 
   /* A failure shows when the frame is read. */
   for (guint i = 0; i < gst_buffer_n_memory (buffer); i++)
-    gcv_memory_prepare (gst_buffer_peek_memory (buffer, i), TRUE, NULL);
+    gcv_memory_upload (gst_buffer_peek_memory (buffer, i));
   gcv_pair_learn_latency (self);
 
   g_mutex_lock (&self->lock);

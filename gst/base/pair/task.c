@@ -260,6 +260,7 @@ loop (gpointer data)
     flow = push (self, item);
   else if (turn.decision.action == GCV_PAIRER_END)
     gcv_pair_end_stream (self);
+  gcv_core_finish_frame (&self->core);
   if (flow < GST_FLOW_OK)
     close_streams (self, flow);
 }
