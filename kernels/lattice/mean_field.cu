@@ -53,6 +53,16 @@ struct Group {
     return value;
   }
 
+  __device__ float greatest (float value) const
+  {
+    if (lanes < warp_size)
+      return reduce (value, [] (float a, float b) { return fmaxf (a, b); });
+
+    // Flipped so, the bits of floats fall as their values rise.
+    const auto flip = [] (unsigned bits) { return bits >> 31 ? bits : bits ^ 0x7fffffffU; };
+    return __uint_as_float (flip (warp_min (flip (__float_as_uint (value)))));
+  }
+
   template <typename Value> __device__ Value from_lane (Value value, int source) const
   {
     return __shfl_sync (all_lanes, value, source, lanes);
@@ -62,7 +72,11 @@ struct Group {
 // The simplex of the pixel at hand in one lattice of N axes, for a lane with K classes.
 template <int N, int K> class Simplex {
 public:
-  __device__ Simplex (const Term &term, const Group &group) : term_ (term), group_ (group) {}
+  __device__ Simplex (const Term &term, const Group &group)
+      : term_ (term), classes_ (group.classes), blurred_ (term.blurred + group.lane),
+        lattice_sums_ (term.sums + group.lane)
+  {
+  }
 
   __device__ void move_to (int pixel)
   {
@@ -74,11 +88,9 @@ public:
 
 #pragma unroll
     for (int i = 0; i < N; i++) {
-      const size_t place = size_t (corners.at[i].vertex) * group_.classes;
-
-      if (place != places_[i])
+      if (corners.at[i].vertex != vertices_[i])
         flush (i);
-      places_[i] = place;
+      vertices_[i] = corners.at[i].vertex;
       weights_[i] = corners.at[i].weight * norm;
     }
   }
@@ -88,7 +100,7 @@ public:
     float sum = 0;
 #pragma unroll
     for (int i = 0; i < N; i++)
-      sum += weights_[i] * term_.blurred[places_[i] + group_.class_at (k)];
+      sum += weights_[i] * of_vertex (blurred_, i)[k * warp_size];
     return sum * term_.gain;
   }
 
@@ -96,7 +108,7 @@ public:
   {
 #pragma unroll
     for (int i = 0; i < N; i++)
-      sums_[i][k] += weights_[i] * probability;
+      sums_[i][k] += weights_[i] * (probability * term_.scale);
   }
 
   __device__ void finish ()
@@ -107,21 +119,28 @@ public:
   }
 
 private:
+  template <typename Value> __device__ Value *of_vertex (Value *values, int i) const
+  {
+    return reinterpret_cast<Value *> (
+        guintptr (values) + size_t (vertices_[i]) * unsigned (classes_ * sizeof (Value)));
+  }
+
   __device__ void flush (int i)
   {
 #pragma unroll
     for (int k = 0; k < K; k++) {
-      const long long share = __float2ll_rn (sums_[i][k] * term_.scale);
-
-      if (share != 0)
-        atomicAdd (&term_.sums[places_[i] + group_.class_at (k)], share);
+      if (sums_[i][k] >= 0.5F)
+        atomicAdd (&of_vertex (lattice_sums_, i)[k * warp_size], __float2ull_rn (sums_[i][k]));
       sums_[i][k] = 0;
     }
   }
 
   const Term &term_;
-  const Group &group_;
-  size_t places_[N] = {};
+  const unsigned classes_;
+  // At this lane's first class.
+  const float *const blurred_;
+  unsigned long long *const lattice_sums_;
+  unsigned vertices_[N] = {};
   float weights_[N], sums_[N][K] = {};
 };
 
@@ -136,7 +155,7 @@ softmax (const Group &group, float (&values)[K], bool wants_label)
 #pragma unroll
   for (const float logit : values)
     greatest = fmaxf (greatest, logit);
-  greatest = group.reduce (greatest, [] (float a, float b) { return fmaxf (a, b); });
+  greatest = group.greatest (greatest);
 #pragma unroll
   for (int k = K - 1; k >= 0; k--) {
     label = values[k] == greatest ? group.class_at (k) : label;
@@ -167,9 +186,9 @@ write_results (const GcvCrfArgs &args, const Group &group, int pixel,
 
 template <int APPEARANCE_AXES, int K>
 __global__ void
-__launch_bounds__ (block_threads) update_kernel (const __grid_constant__ GcvCrfArgs args,
-    const __grid_constant__ Term smooth_term, const __grid_constant__ Term appearance_term,
-    int lanes)
+__launch_bounds__ (block_threads, K == 1 ? 8 : 1) update_kernel (
+    const __grid_constant__ GcvCrfArgs args, const __grid_constant__ Term smooth_term,
+    const __grid_constant__ Term appearance_term, int lanes)
 {
   const Group group = { lanes, int (threadIdx.x) & (lanes - 1), args.classes };
   const int pixels = args.width * args.height, first = thread_x () / lanes * run_length;

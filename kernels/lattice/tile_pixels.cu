@@ -16,7 +16,6 @@ constexpr int tile_width = GCV_TILE_WIDTH, tile_height = GCV_TILE_HEIGHT,
               tile_pixels = tile_width * tile_height;
 constexpr int number_bits = GCV_TILE_NUMBER_BITS, table_size = 1 << number_bits;
 constexpr float weight_one = GCV_TILE_WEIGHT_ONE;
-constexpr unsigned empty = ~0U;
 
 // Entries are corners of pixels, by row, column and corner.
 template <int N, int C> struct Tile {
@@ -24,32 +23,17 @@ template <int N, int C> struct Tile {
   static_assert (entries < table_size, "the table must keep an empty slot");
 
   union {
-    struct {
-      Name names[entries];
-      // The first entry with each name.
-      unsigned table[table_size];
-    };
+    // A hash table, with 0 in an empty slot.
+    Name names[table_size];
     int sums[C][entries];
   };
   Values<C> values[tile_pixels];
   float weights[entries];
-  unsigned short numbers[entries];
+  // Each entry's slot, and each slot's record counted from the tile's first.
+  unsigned short slots[entries], numbers[table_size];
   // The bits of each channel's greatest magnitude.
   unsigned bounds[C];
   unsigned count, first_record;
-
-  // Returns the entry that stands for all with this one's name.
-  __device__ unsigned enter (unsigned entry, Name name)
-  {
-    for (unsigned slot = mix (name) >> (64 - number_bits);; slot = (slot + 1) % table_size) {
-      const unsigned first = atomicCAS (&table[slot], empty, entry);
-
-      if (first == empty)
-        numbers[entry] = atomicAdd (&count, 1);
-      if (first == empty || names[first] == name)
-        return first == empty ? entry : first;
-    }
-  }
 
   // The power of two that takes the sum of a whole tile to 2^30 at most, or its inverse.
   __device__ float scale (int channel, int sign) const
@@ -58,8 +42,62 @@ template <int N, int C> struct Tile {
   }
 };
 
+// The vertices of one pixel. Those that it is the first to enter are its to make records of.
+template <int N, int C> class Vertices {
+public:
+  // Neighbours along the row mostly share a corner, and only the first of such a run enters it.
+  __device__ Vertices (Tile<N, C> &tile, const Name (&names)[N])
+  {
+    const int lane = threadIdx.x % warp_size;
+    unsigned starts[N];
+    Name seen[N];
+
+#pragma unroll
+    for (int i = 0; i < N; i++) {
+      names_[i] = seen[i] = names[i];
+      // Names are sums of random constants, so their bits are mixed well enough for one tile.
+      slots_[i] = names[i] >> (64 - number_bits);
+      starts[i]
+          = __ballot_sync (all_lanes, __shfl_up_sync (all_lanes, names[i], 1) != names[i]) | 1;
+      if (starts[i] >> lane & 1)
+        seen[i] = atomicCAS (&tile.names[slots_[i]], 0, names[i]);
+    }
+#pragma unroll
+    for (int i = 0; i < N; i++) {
+      while (seen[i] != 0 && seen[i] != names[i]) {
+        slots_[i] = (slots_[i] + 1) % table_size;
+        seen[i] = atomicCAS (&tile.names[slots_[i]], 0, names[i]);
+      }
+      owned_ |= unsigned (seen[i] == 0) << i;
+      tile.slots[threadIdx.x * N + i]
+          = __shfl_sync (all_lanes, slots_[i], 31 - __clz (starts[i] & all_lanes >> (31 - lane)));
+    }
+
+    first_number_ = owned_ != 0 ? atomicAdd (&tile.count, __popc (owned_)) : 0;
+    for_each_owned ([&] (int i, unsigned number) { tile.numbers[slots_[i]] = number; });
+  }
+
+  __device__ void name_records (GcvTileRecord *records) const
+  {
+    for_each_owned ([&] (int i, unsigned number) { records[number].name = names_[i]; });
+  }
+
+private:
+  template <typename Visit> __device__ void for_each_owned (Visit visit) const
+  {
+    unsigned number = first_number_;
+#pragma unroll
+    for (int i = 0; i < N; i++)
+      if (owned_ >> i & 1)
+        visit (i, number++);
+  }
+
+  Name names_[N];
+  unsigned slots_[N], owned_ = 0, first_number_;
+};
+
 template <int N, int C>
-__device__ void
+__device__ Vertices<N, C>
 place_pixel (Tile<N, C> &tile, const GcvTileWorkspace &work, const Scales<float> &scales,
     const GcvFeatureRule &rule, const GcvGuidedValues &source)
 {
@@ -86,76 +124,45 @@ place_pixel (Tile<N, C> &tile, const GcvTileWorkspace &work, const Scales<float>
 
   const Corners<float, N> corners = find_simplex<float, N> (features, scales, work.axis_names);
 #pragma unroll
-  for (int i = 0; i < N; i++) {
-    tile.names[threadIdx.x * N + i] = corners.names[i];
+  for (int i = 0; i < N; i++)
     tile.weights[threadIdx.x * N + i] = corners.weights[i];
-  }
+  return { tile, corners.names };
 }
 
-// A thread follows one corner down a column. Neighbours mostly share it, so it is entered once,
-// and their values are summed in registers. The lanes of a warp then seldom meet at one vertex.
-template <int N, int C> class Column {
-  static constexpr int stride = tile_width * N;
+// A thread follows one corner down a column. Neighbours mostly share it, so their values are summed
+// in registers. The lanes of a warp then seldom meet at one vertex.
+template <int N, int C>
+__device__ void
+splat_column (Tile<N, C> &tile, unsigned *corners)
+{
+  const auto entry = [] (int row) { return row * tile_width * N + threadIdx.x; };
+  float sums[C] = {}, scales[C];
+  unsigned numbers[tile_height];
 
-public:
-  static __device__ bool exists () { return threadIdx.x < stride; }
-
-  __device__ void enter (Tile<N, C> &tile)
-  {
 #pragma unroll
-    for (int row = 0; row < tile_height; row++) {
-      names_[row] = tile.names[entry (row)];
-      firsts_[row] = row > 0 && names_[row] == names_[max (row - 1, 0)]
-          ? firsts_[max (row - 1, 0)]
-          : tile.enter (entry (row), names_[row]);
-    }
-  }
+  for (int c = 0; c < C; c++)
+    scales[c] = tile.scale (c, 1);
+#pragma unroll
+  for (int row = 0; row < tile_height; row++)
+    numbers[row] = tile.numbers[tile.slots[entry (row)]];
+#pragma unroll
+  for (int row = 0; row < tile_height; row++) {
+    const Values<C> values = tile.values[row * tile_width + threadIdx.x / N];
+    const float weight = __saturatef (tile.weights[entry (row)]);
 
-  __device__ void splat (Tile<N, C> &tile, unsigned *corners) const
-  {
-    float sums[C] = {}, scales[C];
+    corners[entry (row)] = __float2uint_rn (weight * weight_one) << number_bits | numbers[row];
 #pragma unroll
     for (int c = 0; c < C; c++)
-      scales[c] = tile.scale (c, 1);
+      sums[c] += weight * values.at[c];
+    if (row == tile_height - 1 || numbers[row] != numbers[min (row + 1, tile_height - 1)]) {
 #pragma unroll
-    for (int row = 0; row < tile_height; row++) {
-      const Values<C> values = tile.values[row * tile_width + threadIdx.x / N];
-      const float weight = __saturatef (tile.weights[entry (row)]);
-      const unsigned number = tile.numbers[firsts_[row]];
-      const bool ends
-          = row == tile_height - 1 || firsts_[row] != firsts_[min (row + 1, tile_height - 1)];
-
-      corners[entry (row)] = __float2uint_rn (weight * weight_one) << number_bits | number;
-#pragma unroll
-      for (int c = 0; c < C; c++)
-        sums[c] += weight * values.at[c];
-      if (ends) {
-#pragma unroll
-        for (int c = 0; c < C; c++) {
-          atomicAdd (&tile.sums[c][number], __float2int_rn (sums[c] * scales[c]));
-          sums[c] = 0;
-        }
+      for (int c = 0; c < C; c++) {
+        atomicAdd (&tile.sums[c][numbers[row]], __float2int_rn (sums[c] * scales[c]));
+        sums[c] = 0;
       }
     }
   }
-
-  __device__ void name_records (const Tile<N, C> &tile, GcvTileRecord *records) const
-  {
-#pragma unroll
-    for (int row = 0; row < tile_height; row++)
-      if (firsts_[row] == entry (row))
-        records[tile.numbers[entry (row)]].name = names_[row];
-  }
-
-private:
-  static __device__ unsigned entry (int row)
-  {
-    return row * stride + threadIdx.x;
-  }
-
-  Name names_[tile_height];
-  unsigned firsts_[tile_height];
-};
+}
 
 __device__ inline size_t
 tile_number ()
@@ -170,20 +177,17 @@ __launch_bounds__ (tile_pixels)
         const __grid_constant__ GcvFeatureRule rule, const __grid_constant__ GcvGuidedValues source)
 {
   __shared__ Tile<N, C> tile;
-  Column<N, C> column;
   unsigned first_record = 0;
 
-  for (int slot = threadIdx.x; slot < table_size; slot += tile_pixels)
-    tile.table[slot] = empty;
+#pragma unroll
+  for (int first = 0; first < table_size; first += tile_pixels)
+    tile.names[first + threadIdx.x] = 0;
   if (threadIdx.x < C)
     tile.bounds[threadIdx.x] = 0;
   if (threadIdx.x == 0)
     tile.count = 0;
   __syncthreads ();
-  place_pixel (tile, work, scales, rule, source);
-  __syncthreads ();
-  if (column.exists ())
-    column.enter (tile);
+  const Vertices<N, C> vertices = place_pixel (tile, work, scales, rule, source);
   __syncthreads ();
 
   // This thread has no column, so nothing waits for its answer yet.
@@ -196,8 +200,8 @@ __launch_bounds__ (tile_pixels)
     for (int c = 0; c < C; c++)
       tile.sums[c][number] = 0;
   __syncthreads ();
-  if (column.exists ())
-    column.splat (tile, work.corners + tile_number () * tile.entries);
+  if (threadIdx.x < tile_width * N)
+    splat_column (tile, work.corners + tile_number () * tile.entries);
   if (claims) {
     tile.first_record = first_record;
     reinterpret_cast<uint2 *> (work.spans)[tile_number ()] = { first_record, count };
@@ -209,8 +213,7 @@ __launch_bounds__ (tile_pixels)
   first_record = tile.first_record;
   if (first_record + count > work.record_capacity)
     return;
-  if (column.exists ())
-    column.name_records (tile, work.records + first_record);
+  vertices.name_records (work.records + first_record);
   for (unsigned number = threadIdx.x; number < count; number += tile_pixels) {
     Values<C> sums;
 #pragma unroll

@@ -12,10 +12,12 @@ template <typename Chooses>
 __device__ bool
 merges (const GcvSegtreeWorkspace &work, unsigned region, Chooses chooses)
 {
-  if (work.choices[region] == GCV_NO_CHOICE || !chooses (region))
-    return false;
-  const unsigned other = unsigned (work.choices[region]);
-  return other < region || unsigned (work.choices[other]) != region || !chooses (other);
+  // Without branches, so that several regions' loads can overlap.
+  const guint64 choice = work.choices[region];
+  const unsigned other = choice == GCV_NO_CHOICE ? region : unsigned (choice);
+  const bool is_mutual = (unsigned (work.choices[other]) == region) & chooses (other);
+
+  return (other != region) & chooses (region) & ((other < region) | !is_mutual);
 }
 
 // Every thread gets the sum.
@@ -40,6 +42,33 @@ link_to_root (unsigned *links, unsigned region, unsigned link)
     *const_cast<volatile unsigned *> (&links[region]) = next;
 }
 
+// The same for a lane's next few regions, from `first` to before `end`. Gives the links they had.
+__device__ inline void
+link_to_roots (unsigned *links, unsigned first, unsigned end, unsigned (&before)[in_flight])
+{
+  unsigned known[in_flight];
+
+#pragma unroll
+  for (int i = 0; i < in_flight; i++)
+    known[i] = before[i] = first + i * warp_size < end ? links[first + i * warp_size] : ~0U;
+  for (bool moved = true; moved;) {
+    unsigned next[in_flight];
+
+    moved = false;
+#pragma unroll
+    for (int i = 0; i < in_flight; i++)
+      next[i] = known[i] == ~0U || known[i] == first + i * warp_size ? known[i]
+                                                                     : peek (links[known[i]]);
+#pragma unroll
+    for (int i = 0; i < in_flight; i++) {
+      if (next[i] != known[i])
+        *const_cast<volatile unsigned *> (&links[first + i * warp_size]) = next[i];
+      moved |= next[i] != known[i];
+      known[i] = next[i] != known[i] ? next[i] : ~0U;
+    }
+  }
+}
+
 // Merges each region for which joins(region) holds into its choice, writes all their new numbers
 // to `map`, and returns how many regions are left. Adds this thread's merges to `weight`.
 template <typename Joins>
@@ -56,12 +85,16 @@ contract (
                  end = min (first + stretch, count);
   unsigned roots = 0;
 
-  for (unsigned region = first + lane (); region < end; region += warp_size) {
-    const bool joining = joins (region);
-    work.links[region] = joining ? unsigned (work.choices[region]) : region;
-    weight += joining ? work.choices[region] >> 32 : 0;
-    roots += !joining;
-  }
+  transform (
+      first + lane (), end, warp_size,
+      [&] (unsigned region) {
+        return joins (region) ? work.choices[region] : gcv_choice (0, region);
+      },
+      [&] (unsigned region, guint64 choice) {
+        work.links[region] = unsigned (choice);
+        weight += choice >> 32;
+        roots += unsigned (choice) == region;
+      });
   const unsigned own_roots = warp_sum (roots), roots_in_block = block_sum (roots);
   if (lane () == 0)
     warp_roots[warp] = own_roots;
@@ -77,18 +110,23 @@ contract (
   unsigned number = block_sum (before) + warp_sum (lane () < warp ? warp_roots[lane ()] : 0);
   total = block_sum (total);
 
-  for (unsigned start = first; start < end; start += warp_size) {
-    const unsigned region = start + lane (), link = region < end ? work.links[region] : ~0U;
-    const unsigned root_lanes = __ballot_sync (all_lanes, link == region);
-    if (link == region)
-      work.root_numbers[region] = number + __popc (root_lanes & ((1U << lane ()) - 1));
-    else if (region < end)
-      link_to_root (work.links, region, link);
-    number += __popc (root_lanes);
+  for (unsigned start = first; start < end; start += in_flight * warp_size) {
+    unsigned links[in_flight];
+
+    link_to_roots (work.links, start + lane (), end, links);
+#pragma unroll
+    for (int i = 0; i < in_flight; i++) {
+      const unsigned region = start + i * warp_size + lane (),
+                     root_lanes = __ballot_sync (all_lanes, links[i] == region);
+
+      if (links[i] == region)
+        work.root_numbers[region] = number + __popc (root_lanes & ((1U << lane ()) - 1));
+      number += __popc (root_lanes);
+    }
   }
   sync_grid ();
 
-  for_each (count, [&] (unsigned region) { map[region] = work.root_numbers[work.links[region]]; });
+  fill (map, count, [&] (unsigned region) { return work.root_numbers[work.links[region]]; });
   return total;
 }
 

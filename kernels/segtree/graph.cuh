@@ -82,6 +82,12 @@ public:
   }
 
 private:
+  // An edge from a region to itself is none.
+  struct Edge {
+    uint2 ends;
+    unsigned weight;
+  };
+
   __device__ GcvColorSum *sums_after (unsigned rounds) const
   {
     return rounds % 2 == 1 ? work_.sums[0] : work_.sums[1];
@@ -89,59 +95,49 @@ private:
 
   __device__ void read_pairs ()
   {
-    constexpr int batch = 8;
-    const guint64 *slots = work_.state->pairs + 2 * first_pixel () + lane ();
+    const guint64 *slots = work_.state->pairs + 2 * first_pixel ();
 
-    for (int first = 0; first < 2 * work_.warp_pixels; first += batch * warp_size) {
-      guint64 entries[batch];
-#pragma unroll
-      for (int i = 0; i < batch; i++)
-        entries[i] = slots[first + i * warp_size];
-#pragma unroll
-      for (const guint64 entry : entries)
-        keep_edges (pair_ends (entry), pair_weight (entry));
-    }
+    keep_edges (2 * work_.warp_pixels, [&] (unsigned i) {
+      return Edge{ pair_ends (slots[i]), pair_weight (slots[i]) };
+    });
   }
 
   __device__ void read_picture (const GcvPicture &picture) const
   {
     const unsigned width = work_.config.width;
 
-    for_each (count, [&] (unsigned pixel) {
-      work_.colors[pixel]
-          = gcv_metric_color_at (&work_.config, &picture, pixel % width, pixel / width);
+    fill (work_.colors, count, [&] (unsigned pixel) {
+      return gcv_metric_color_at (&work_.config, &picture, pixel % width, pixel / width);
     });
     sync_grid ();
-    for_each (count, [&] (unsigned pixel) {
+    fill (work_.choices, count, [&] (unsigned pixel) {
       const unsigned x = pixel % width;
       const auto choice = [&] (bool exists, unsigned other) {
-        return exists
-            ? gcv_choice (gcv_color_distance (work_.colors[pixel], work_.colors[other]), other)
-            : GCV_NO_CHOICE;
+        const unsigned weight
+            = gcv_color_distance (work_.colors[pixel], work_.colors[exists ? other : pixel]);
+        return exists ? gcv_choice (weight, other) : GCV_NO_CHOICE;
       };
-      work_.choices[pixel] = min (
-          min (choice (pixel >= width, pixel - width), choice (x > 0, pixel - 1)),
+      return min (min (choice (pixel >= width, pixel - width), choice (x > 0, pixel - 1)),
           min (choice (x + 1 < width, pixel + 1), choice (pixel + width < count, pixel + width)));
     });
   }
 
   __device__ void read_graph (const GcvGraph &graph)
   {
-    const unsigned end = min (2 * (first_pixel () + work_.warp_pixels), graph.n_edges);
+    const unsigned first = min (2 * first_pixel (), graph.n_edges);
 
     for_each (count, [&] (unsigned node) { work_.choices[node] = GCV_NO_CHOICE; });
     sync_grid ();
-    for (unsigned start = 2 * first_pixel (); start < end; start += warp_size) {
-      unsigned ends[2] = {}, weight = 0;
+    keep_edges (min (2 * work_.warp_pixels, graph.n_edges - first), [&] (unsigned i) {
+      unsigned ends[2], weight;
 
-      if (start + lane () < end && !gcv_read_edge (&graph, count, start + lane (), ends, &weight)) {
-        ends[1] = ends[0];
-        // Only the pass for the hierarchy counts them.
-        if (!has_sums_)
-          atomicAdd (&work_.state->ignored_edges, 1);
-      }
-      keep_edges ({ ends[0], ends[1] }, weight);
-    }
+      if (gcv_read_edge (&graph, count, first + i, ends, &weight))
+        return Edge{ { ends[0], ends[1] }, weight };
+      // Only the pass for the hierarchy counts them.
+      if (!has_sums_)
+        atomicAdd (&work_.state->ignored_edges, 1);
+      return Edge{};
+    });
   }
 
   // A run of pixels fits one word: the area above three components.
@@ -194,10 +190,7 @@ private:
     });
   }
 
-  __device__ unsigned first_pixel () const
-  {
-    return thread_x () / warp_size * work_.warp_pixels;
-  }
+  __device__ unsigned first_pixel () const { return thread_x () / warp_size * work_.warp_pixels; }
 
   // Late rounds have many edges to few regions, so it pays to look before the atomic.
   __device__ void offer (unsigned region, guint64 choice, guint64 seen) const
@@ -216,68 +209,82 @@ private:
     return lane () > 0 && min (x, y) == min (ends.x, ends.y) && max (x, y) == max (ends.x, ends.y);
   }
 
-  // Appends the lanes' edges that join two regions to this warp's list, and offers them to both.
-  __device__ void keep_edges (uint2 ends, unsigned weight)
+  // Starts this warp's list afresh with those of read(0) to read(total - 1) that join two regions,
+  // and offers them to both. They may be read from the list itself.
+  template <typename Read> __device__ void keep_edges (unsigned total, Read read)
   {
-    const bool keeps = !repeats_last_lane (ends) && ends.x != ends.y;
-    const unsigned kept = __ballot_sync (all_lanes, keeps);
+    edges_ = 0;
+    for (unsigned first = lane (); first < total + lane (); first += in_flight * warp_size) {
+      Edge edges[in_flight];
+      guint64 seen[in_flight][2];
+      bool keeps[in_flight];
+
+#pragma unroll
+      for (int i = 0; i < in_flight; i++)
+        edges[i] = first + i * warp_size < total ? read (first + i * warp_size) : Edge{};
+      __syncwarp ();
+#pragma unroll
+      for (int i = 0; i < in_flight; i++) {
+        const uint2 ends = edges[i].ends;
+
+        keeps[i] = !repeats_last_lane (ends) && ends.x != ends.y;
+        if (!keeps[i] || hands_over_)
+          continue;
+        seen[i][0] = peek (work_.choices[ends.x]);
+        seen[i][1] = peek (work_.choices[ends.y]);
+        if (!by_edge_)
+          edges[i].weight = gcv_color_distance (work_.colors[ends.x], work_.colors[ends.y]);
+      }
+#pragma unroll
+      for (int i = 0; i < in_flight; i++)
+        keep_edge (keeps[i], edges[i], seen[i]);
+    }
+  }
+
+  __device__ void keep_edge (bool keeps, const Edge &edge, const guint64 (&seen)[2])
+  {
+    const unsigned kept = __ballot_sync (all_lanes, keeps),
+                   place = 2 * first_pixel () + edges_ + __popc (kept & ((1U << lane ()) - 1));
 
     if (keeps && hands_over_) {
-      enter_pair (*work_.state, ends, weight);
+      enter_pair (*work_.state, edge.ends, edge.weight);
     } else if (keeps) {
-      const unsigned place = 2 * first_pixel () + edges_ + __popc (kept & ((1U << lane ()) - 1));
-      const guint64 seen[] = { peek (work_.choices[ends.x]), peek (work_.choices[ends.y]) };
-
-      reinterpret_cast<uint2 *> (work_.edge_ends)[place] = ends;
+      reinterpret_cast<uint2 *> (work_.edge_ends)[place] = edge.ends;
       if (by_edge_)
-        work_.edge_weights[place] = weight;
-      else
-        weight = gcv_color_distance (work_.colors[ends.x], work_.colors[ends.y]);
-      offer (ends.x, gcv_choice (weight, ends.y), seen[0]);
-      offer (ends.y, gcv_choice (weight, ends.x), seen[1]);
+        work_.edge_weights[place] = edge.weight;
+      offer (edge.ends.x, gcv_choice (edge.weight, edge.ends.y), seen[0]);
+      offer (edge.ends.y, gcv_choice (edge.weight, edge.ends.x), seen[1]);
     }
     edges_ += __popc (kept);
   }
 
+  // A warp's worth of edges to the right, and then of those down.
   __device__ void list_edges (const unsigned *labels)
   {
-    const unsigned width = work_.config.width;
+    const unsigned width = work_.config.width,
+                   pixels = min (work_.warp_pixels, count - min (first_pixel (), count));
 
-    for (unsigned start = first_pixel (); start < min (first_pixel () + work_.warp_pixels, count);
-         start += warp_size) {
+    keep_edges (2 * gcv_round_up (pixels, warp_size), [&] (unsigned i) {
+      const unsigned pixel
+          = min (first_pixel () + i / (2 * warp_size) * warp_size + lane (), count - 1);
+      const bool is_down = i / warp_size % 2;
       // A neighbour that does not exist is the pixel itself.
-      const unsigned pixel = min (start + lane (), count - 1);
-      const unsigned right = pixel % width + 1 < width ? pixel + 1 : pixel,
-                     below = pixel + width < count ? pixel + width : pixel;
-      const uint2 ends[] = { { labels[pixel], labels[right] }, { labels[pixel], labels[below] } };
-      const unsigned weights[]
-          = { by_edge_ ? gcv_color_distance (work_.colors[pixel], work_.colors[right]) : 0,
-              by_edge_ ? gcv_color_distance (work_.colors[pixel], work_.colors[below]) : 0 };
+      const unsigned other = is_down ? (pixel + width < count ? pixel + width : pixel)
+                                     : (pixel % width + 1 < width ? pixel + 1 : pixel);
 
-      keep_edges (ends[0], weights[0]);
-      keep_edges (ends[1], weights[1]);
-    }
+      return Edge{ { labels[pixel], labels[other] },
+        by_edge_ ? gcv_color_distance (work_.colors[pixel], work_.colors[other]) : 0 };
+    });
   }
 
   __device__ void shrink_edges (const unsigned *map)
   {
-    const unsigned before = edges_;
+    keep_edges (edges_, [&] (unsigned i) {
+      const uint2 ends = reinterpret_cast<const uint2 *> (work_.edge_ends)[2 * first_pixel () + i];
 
-    edges_ = 0;
-    for (unsigned start = 0; start < before; start += warp_size) {
-      const unsigned place = 2 * first_pixel () + start + lane ();
-      uint2 ends = { 0, 0 };
-      unsigned weight = 0;
-
-      if (start + lane () < before) {
-        ends = reinterpret_cast<const uint2 *> (work_.edge_ends)[place];
-        weight = by_edge_ ? work_.edge_weights[place] : 0;
-        ends = { map[ends.x], map[ends.y] };
-      }
-      // The list is rewritten in place.
-      __syncwarp ();
-      keep_edges (ends, weight);
-    }
+      return Edge{ { map[ends.x], map[ends.y] },
+        by_edge_ ? work_.edge_weights[2 * first_pixel () + i] : 0 };
+    });
   }
 
   const GcvSegtreeWorkspace &work_;

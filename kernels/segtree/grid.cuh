@@ -59,6 +59,35 @@ for_each (unsigned count, Visit visit)
     visit (i);
 }
 
+// A thread's loads wait long for memory, so it keeps those of this many items under way at once.
+constexpr int in_flight = 4;
+
+// Calls store(i, load(i)) for each i from `first` to before `end`, in steps of `stride`.
+template <typename Load, typename Store>
+__device__ void
+transform (unsigned first, unsigned end, unsigned stride, Load load, Store store)
+{
+  for (; first < end; first += in_flight * stride) {
+    decltype (load (first)) values[in_flight];
+#pragma unroll
+    for (int i = 0; i < in_flight; i++)
+      values[i] = load (first + i * stride < end ? first + i * stride : first);
+#pragma unroll
+    for (int i = 0; i < in_flight; i++)
+      if (first + i * stride < end)
+        store (first + i * stride, values[i]);
+  }
+}
+
+// Sets to[i] to load(i) for each i under `count`, spread over the grid.
+template <typename Value, typename Load>
+__device__ void
+fill (Value *to, unsigned count, Load load)
+{
+  transform (thread_x (), count, gridDim.x * threads, load,
+      [&] (unsigned i, const Value &value) { to[i] = value; });
+}
+
 __device__ inline void
 add_to (unsigned &sum, unsigned value)
 {

@@ -16,6 +16,12 @@ static_assert (2 * lead == side, "both leads of a row fit the tile's place");
 
 using LaneCosts = Costs<lane_candidates>;
 
+__device__ int
+thread ()
+{
+  return warp_in_block () * warp_size + lane ();
+}
+
 // For each pixel and candidate, 16 bits: the penalties so far, above the matching cost.
 class Volume {
 public:
@@ -67,14 +73,14 @@ public:
       const GcvSgmCandidates &candidates)
       : work_ (work), config_ (work.config), guide_ (guide), volume_ (volume),
         disparities_ (candidates.disparities), left_ (blockIdx.x * side), top_ (blockIdx.y * side),
-        part_ (threadIdx.x % line_lanes), line_ (threadIdx.x / line_lanes % side),
-        backwards_ (threadIdx.x / line_lanes / side), path_ (work.config.params.p1)
+        part_ (thread () % line_lanes), line_ (thread () / line_lanes % side),
+        backwards_ (thread () / line_lanes / side), path_ (work.config.params.p1)
   {
     const int first_match = left_ - lead - config_.params.min_disparity;
 
 #pragma unroll
     for (int i = 0; i < lane_candidates; i++)
-      own_[i] = disparities_[part_ * lane_candidates + i];
+      shifts_[i] = -disparities_[part_ * lane_candidates + i];
     leaves_view_ = first_match < disparities_[GCV_NARROW_CANDIDATES - 1]
         || first_match + side + 2 * lead > config_.width;
   }
@@ -149,8 +155,8 @@ private:
     const int guide = gcv_sgm_guide_at (&config_, guide_, left_ + x, top_ + y);
 #pragma unroll
     for (int r = 0; r < pairs; r++)
-      path_.costs.pairs[r]
-          = make_pair (gcv_sgm_seed (own_[r], guide), gcv_sgm_seed (own_[r + pairs], guide));
+      path_.costs.pairs[r] = make_pair (
+          gcv_sgm_seed (-shifts_[r], guide), gcv_sgm_seed (-shifts_[r + pairs], guide));
   }
 
   __device__ LaneCosts measure (int x, int y) const
@@ -162,14 +168,17 @@ private:
     for (int word = 0; word < WORDS; word++) {
       const unsigned *words = pixel (x, y) + word * work_.plane_size,
                      *right = words + work_.right_census, left = words[work_.left_census];
+
+      // Or the compiler would add up each address afresh.
+      asm("" : "+l"(right));
 #pragma unroll
       for (int i = 0; i < lane_candidates; i++)
-        distances[i] += __popc (left ^ right[-own_[i]]);
+        distances[i] += __popc (left ^ __ldca (right + shifts_[i]));
     }
     if (leaves_view_)
 #pragma unroll
       for (int i = 0; i < lane_candidates; i++)
-        if (!gcv_sgm_inside (&config_, column (x) - config_.params.min_disparity - own_[i], 0))
+        if (!gcv_sgm_inside (&config_, column (x) - config_.params.min_disparity + shifts_[i], 0))
           distances[i] = gcv_sgm_outside_cost (config_.params.census);
 #pragma unroll
     for (int r = 0; r < pairs; r++)
@@ -264,7 +273,8 @@ private:
   const int part_, line_;
   const bool backwards_;
   Path<lane_candidates, line_lanes> path_;
-  int own_[lane_candidates];
+  // From a pixel's column to its candidates'.
+  int shifts_[lane_candidates];
   // Whether any candidate of any pixel that is measured may lie outside the right view.
   bool leaves_view_;
 };
@@ -285,7 +295,7 @@ __launch_bounds__ (threads)
     line.follow_columns ();
     return;
   }
-  for (int i = threadIdx.x; i < side * side; i += threads) {
+  for (int i = thread (); i < side * side; i += threads) {
     const int x = blockIdx.x * side + i % side, y = blockIdx.y * side + i / side;
     if (gcv_sgm_inside (&work.config, x, y))
       work.planes[work.matches + y * work.plane_pitch + x] = gcv_sgm_match_pack (0, 0, 0);
@@ -306,7 +316,7 @@ gcv_sgm_launch_narrow (const GcvSgmWorkspace *work, GcvPlane guide, GcvStream st
   (void) cudaFuncSetAttribute (
       kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof (Volume));
   gcv::enqueue_early (kernel,
-      { gcv::grid_over (work->config.width, work->config.height, dim3 (side, side)), threads,
-          stream, sizeof (Volume) },
+      { gcv::grid_over (work->config.width, work->config.height, dim3 (side, side)),
+          dim3 (gcv::warp_size, threads / gcv::warp_size), stream, sizeof (Volume) },
       *work, guide);
 }

@@ -22,31 +22,30 @@ stream_out (guint8 *to, const Value &value)
   __stcs (reinterpret_cast<Vector *> (to), vector);
 }
 
-// Writes the tiles of a straight path, or COUNT pixels of each from the FIRST on.
-template <int N, int FIRST = 0, int COUNT = tile_width> class TileWriter {
-  static constexpr int group = group_pixels<N>, piece = MIN (group, COUNT);
+// Writes COUNT pixels at a time of a straight path.
+template <int N, int COUNT = tile_width> class TileWriter {
+  static constexpr int groups = COUNT / group_pixels<N>;
 
 public:
   __device__ TileWriter (const GcvSgmWorkspace &work, int volume, int x, int y)
-      : stores_ (lane () * N < work.pixel_bytes), group_bytes_ (group * work.pixel_bytes),
+      : stores_ (lane () * N < work.pixel_bytes), group_bytes_ (group_pixels<N> * work.pixel_bytes),
         next_ (work.volumes + volume * work.volume_bytes + y * work.row_bytes
             + (x * work.pixel_bytes + lane () * int (sizeof (Group<N>))))
   {
   }
 
-  // j counts from the FIRST.
   __device__ void put (int j, const Costs<N> &penalties)
   {
-    pieces_[j / piece].pixels[j % piece] = penalties.narrow ();
+    groups_[j / group_pixels<N>].pixels[j % group_pixels<N>] = penalties.narrow ();
   }
 
   // Then moves on by `stride` bytes.
   __device__ void write (int stride)
   {
 #pragma unroll
-    for (int j = FIRST; j < FIRST + COUNT; j += piece)
+    for (int group = 0; group < groups; group++)
       if (stores_)
-        stream_out (next_ + j / group * group_bytes_ + j % group * N, pieces_[(j - FIRST) / piece]);
+        stream_out (next_ + group * group_bytes_, groups_[group]);
     next_ += stride;
   }
 
@@ -54,7 +53,7 @@ private:
   const bool stores_;
   const int group_bytes_;
   guint8 *next_;
-  Group<N, piece> pieces_[COUNT / piece];
+  Group<N> groups_[groups];
 };
 
 // Half of row y, from its end to the middle.
@@ -86,7 +85,7 @@ follow_row (const GcvSgmWorkspace &work, Tile<N, WORDS> *ring, int y)
   midpoint<N> (work, PATH, y) = path.costs;
 }
 
-// COUNT columns of a tile, from its FIRST on, through every row.
+// COUNT columns of the tile at x, from its FIRST on, through every row.
 template <int N, int WORDS, int FIRST, int COUNT>
 __device__ void
 follow_columns (const GcvSgmWorkspace &work, Tile<N, WORDS> *ring, int path_number, int x)
@@ -95,7 +94,9 @@ follow_columns (const GcvSgmWorkspace &work, Tile<N, WORDS> *ring, int path_numb
   const int word_stride = dy * work.plane_pitch, byte_stride = dy * int (work.row_bytes);
   TileFetcher<N, WORDS, tile_width> fetcher (work, path_number, x, y);
   const TileMatcher<N, WORDS> matcher (work, path_number);
-  TileWriter<N, FIRST, COUNT> writer (work, path_number - 1, x, y);
+  // Or the warps at the border would be the last to finish.
+  const TileBorder<N> border = matcher.border_at (x);
+  TileWriter<N, COUNT> writer (work, path_number - 1, x + FIRST, y);
   const Path<N> fresh (work.config.params.p1);
   Path<N> paths[tile_width] = { fresh, fresh, fresh, fresh };
 
@@ -103,7 +104,10 @@ follow_columns (const GcvSgmWorkspace &work, Tile<N, WORDS> *ring, int path_numb
       work.config.height,
       [&] (bool wanted, int slot) { fetcher.fetch (wanted, ring[slot], word_stride); },
       [&] (int slot) { return matcher.measure (ring[slot]); },
-      [&] (TileDistances<N> &distances) { return matcher.finish (distances, x); },
+      [&] (TileDistances<N> &distances) {
+        return matcher.finish (
+            distances, x, [&] (TileCosts<N> &costs) { matcher.mend (costs, border); });
+      },
       [&] (int, int, const TileCosts<N> &costs) {
 #pragma unroll
         for (int j = 0; j < COUNT; j++)

@@ -156,6 +156,12 @@ template <int N> struct TileCosts {
   Pair p2[tile_width];
 };
 
+// Masks for the halves of a pair whose matches lie in the right view. That of pair r at a tile's
+// pixel j depends on j - r alone.
+template <int N> struct TileBorder {
+  Pair inside[tile_width + N / 2 - 1];
+};
+
 template <int N, int WORDS> class TileMatcher {
   static constexpr int half = N / 2;
   using Window = Words<N + tile_width, N == 2 ? 2 : 4>;
@@ -164,7 +170,7 @@ template <int N, int WORDS> class TileMatcher {
 public:
   __device__ TileMatcher (const GcvSgmWorkspace &work, int path)
       : config_ (work.config), p2_selector_ (0x4040 + 0x0101 * (path % 4)),
-        outside_cost_ (gcv_sgm_outside_cost (work.config.params.census))
+        outside_cost_ (both (gcv_sgm_outside_cost (work.config.params.census)))
   {
     const GcvSgmParams &params = config_.params;
     first_interior_ = params.min_disparity + params.num_disparities - 1;
@@ -194,45 +200,68 @@ public:
     return distances;
   }
 
-  // The costs of the tile that starts at column x.
-  __device__ TileCosts<N> finish (TileDistances<N> &distances, int x) const
+  // The costs of the tile that starts at column x. Near a side of the view, it calls at_border().
+  template <typename AtBorder>
+  __device__ TileCosts<N> finish (
+      const TileDistances<N> &distances, int x, AtBorder at_border) const
   {
-    if (x < first_interior_ || x > last_interior_)
-      mend_border (distances.at, x);
-
     TileCosts<N> costs;
 #pragma unroll
     for (int j = 0; j < tile_width; j++) {
       costs.p2[j] = __byte_perm (distances.p2.at[j], 0, p2_selector_);
 #pragma unroll
       for (int r = 0; r < half; r++)
-        costs.matching[j].pairs[r]
-            = make_pair (distances.at[j][r], distances.at[j][r + half]) + padding_.pairs[r];
+        costs.matching[j].pairs[r] = make_pair (distances.at[j][r], distances.at[j][r + half]);
     }
+    if (x < first_interior_ || x > last_interior_)
+      at_border (costs);
+#pragma unroll
+    for (Costs<N> &pixel : costs.matching)
+#pragma unroll
+      for (int r = 0; r < half; r++)
+        pixel.pairs[r] += padding_.pairs[r];
     return costs;
   }
 
-private:
-  __device__ void mend_border (unsigned (&distances)[tile_width][N], int x) const
+  __device__ TileCosts<N> finish (const TileDistances<N> &distances, int x) const
   {
-    const int right_x = x - config_.params.min_disparity - lane () * N;
-#pragma unroll
-    for (int j = 0; j < tile_width; j++)
-#pragma unroll
-      for (int i = 0; i < N; i++)
-        if (unsigned (right_x + (j - i)) >= unsigned (config_.width))
-          distances[j][i] = outside_cost_;
-
-    // Pixels past the row's end must not win a right pixel.
-    if (x + tile_width > config_.width)
+    return finish (distances, x, [&] (TileCosts<N> &costs) {
+      mend (costs, border_at (x));
+      // Pixels past the row's end must not win a right pixel.
 #pragma unroll
       for (int j = 1; j < tile_width; j++)
 #pragma unroll
-        for (int i = 0; i < N; i++)
-          if (x + j >= config_.width)
-            distances[j][i] = padding_cost;
+        for (Pair &pair : costs.matching[j].pairs)
+          pair = x + j >= config_.width ? both (padding_cost) : pair;
+    });
   }
 
+  __device__ TileBorder<N> border_at (int x) const
+  {
+    const int first = x - config_.params.min_disparity - lane () * N - (half - 1);
+    const auto mask = [&] (int right_x, Pair bits) {
+      return unsigned (right_x) < unsigned (config_.width) ? bits : 0;
+    };
+    TileBorder<N> border;
+#pragma unroll
+    for (int i = 0; i < tile_width + half - 1; i++)
+      border.inside[i] = mask (first + i, 0xffffU) | mask (first + i - half, 0xffff0000U);
+    return border;
+  }
+
+  __device__ void mend (TileCosts<N> &costs, const TileBorder<N> &border) const
+  {
+#pragma unroll
+    for (int j = 0; j < tile_width; j++)
+#pragma unroll
+      for (int r = 0; r < half; r++) {
+        const Pair inside = border.inside[j - r + half - 1];
+        costs.matching[j].pairs[r]
+            = (costs.matching[j].pairs[r] & inside) | (outside_cost_ & ~inside);
+      }
+  }
+
+private:
   const GcvSgmConfig &config_;
   unsigned p2_selector_, outside_cost_;
   // The tiles whose every match lies in both views.

@@ -30,7 +30,7 @@ typedef struct {
   gint census_words;
   /* Tiles in a row, and in its left half. */
   gint tiles, left_tiles;
-  /* How many warps share the columns of a tile in a vertical path. */
+  /* How many warps share a tile's columns in a vertical path: 1 or 2. */
   gint column_warps;
 
   /* Planes of one word per pixel, with margins wide enough for any tile's reads. The members that

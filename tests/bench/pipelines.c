@@ -310,9 +310,30 @@ bench_eight (void)
     stop (&streams[i]);
 }
 
+/* The median from the start of a process until it has ended after one frame. */
+static void
+bench_start_up (const gchar *name)
+{
+  const gchar *command = "gst-launch-1.0 -q videotestsrc num-buffers=1 pattern=snow "
+                         "! video/x-raw,format=NV12,width=1280,height=1440 " ALL_FOUR END;
+  GstClockTime times[5];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (times); i++) {
+    const GstClockTime start = gst_util_get_timestamp ();
+    gint status = 0;
+
+    assert_ok (g_spawn_command_line_sync (command, NULL, NULL, &status, &error)
+        && g_spawn_check_wait_status (status, &error));
+    times[i] = gst_util_get_timestamp () - start;
+  }
+  g_print ("%s %.0f\n", name, bench_percentile (times, G_N_ELEMENTS (times), 50));
+}
+
 void
 bench_pipelines (void)
 {
+  if (bench_wants ("pipeline-all-720p-start-up"))
+    bench_start_up ("pipeline-all-720p-start-up");
   if (bench_wants ("element-overhead"))
     bench_overhead ();
   if (bench_wants ("pipeline-depth-720p"))

@@ -7,10 +7,11 @@
 
 const Subject subjects[] = {
   { "cudasgm", MATCHER "name=e", "e.sink_left", "sink_right",
-      .settings = { "output=depth layout=separate swap-views=true num-disparities=20 "
-                    "min-disparity=-3 census=full paths=8 p1=5 p2=70 p2-edge=3 focal-length=50 "
-                    "baseline=0.2 disparity-offset=4 center-x=3 center-y=5 alignment=correct "
-                    "right-offset=1 " PAIRING,
+      .settings
+      = { "output=depth layout=separate swap-views=true num-disparities=40 search=pyramid "
+          "min-disparity=-3 census=full paths=8 p1=5 p2=70 p2-edge=3 focal-length=50 "
+          "baseline=0.2 disparity-offset=4 center-x=3 center-y=5 alignment=correct "
+          "right-offset=1 " PAIRING,
           "output=view bit-depth=12 uniqueness=1 lr-check=false subpixel=false median=false "
           "speckle-size=9 speckle-range=3 focal-length=0 baseline=0 calibration=DATA/kalibr.yaml "
           "calibration-cameras=0,2 rectify-alpha=1",

@@ -13,6 +13,7 @@ main (int argc, char **argv)
   add_backend_tests ();
   add_backlog_tests ();
   add_buffer_tests ();
+  add_chain_tests ();
   add_cudadepthfilter_tests ();
   add_cudafast_tests ();
   add_cudaframecompare_tests ();

@@ -4,6 +4,7 @@ void add_alignment_tests (void);
 void add_backend_tests (void);
 void add_backlog_tests (void);
 void add_buffer_tests (void);
+void add_chain_tests (void);
 void add_cudadepthfilter_tests (void);
 void add_cudafast_tests (void);
 void add_cudaframecompare_tests (void);

@@ -115,6 +115,21 @@ gcv_json_real (GcvJson *self, const gchar *key, gdouble value)
 }
 
 void
+gcv_json_repeat_real (GcvJson *self, const gchar *key, gsize end)
+{
+  gchar *to = begin_value (self, key, GCV_NUMBER_LENGTH);
+
+  if (!to)
+    return;
+
+  const gchar *comma = self->text + end - 1, *start = comma;
+  while (start[-1] != ':' && start[-1] != ',' && start[-1] != '[')
+    start--;
+  memcpy (to, start, comma - start);
+  end_value (self, to + (comma - start));
+}
+
+void
 gcv_json_reals (GcvJson *self, const gchar *key, const gdouble *values, gsize count)
 {
   gcv_json_open (self, key, '[');

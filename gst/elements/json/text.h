@@ -23,6 +23,8 @@ void gcv_json_word (GcvJson *self, const gchar *key, const gchar *word);
 void gcv_json_integer (GcvJson *self, const gchar *key, gint64 value);
 /* JSON has no NaN or infinity, so those are null. */
 void gcv_json_real (GcvJson *self, const gchar *key, gdouble value);
+/* The same again, which is quicker: @end is the length that the text had right after it. */
+void gcv_json_repeat_real (GcvJson *self, const gchar *key, gsize end);
 void gcv_json_reals (GcvJson *self, const gchar *key, const gdouble *values, gsize count);
 
 /* Takes the text of the one outermost value, with a newline. */
