@@ -20,7 +20,7 @@ libm = cc.find_library('m')
 libdl = cc.find_library('dl')
 public_includes = include_directories('include')
 introspected_headers = files('include/gcv/types.h', 'include/gcv/alignment.h',
-  'include/gcv/camera.h', 'include/gcv/fast.h',
+  'include/gcv/camera.h', 'include/gcv/fast.h', 'include/gcv/odometry.h', 'include/gcv/tracker.h',
   'include/gcv/segtree.h', 'include/gcv/sgm.h', 'include/gcv/metas.h', 'include/gcv/elements.h')
 install_subdir('include/gcv', install_dir: get_option('includedir'))
 

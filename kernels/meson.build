@@ -27,6 +27,8 @@ engine_sources = device_sources + rig_sources + files(
   'lattice/guided.c',
   'lattice/lattice.c',
   'lattice/reference.c',
+  'odometry/fit.c',
+  'odometry/odometry.c',
   'picture/brightest.c',
   'picture/keypoints.c',
   'picture/picture.c',
@@ -58,6 +60,9 @@ engine_sources = device_sources + rig_sources + files(
   'sgm/sgm.c',
   'sgm/speckle_cpu.c',
   'sgm/stages.c',
+  'track/move_reference.c',
+  'track/renew.c',
+  'track/tracker.c',
 )
 
 # Compiled once for each instruction set. common/isa.c asks the processor for the same features.
@@ -65,11 +70,13 @@ vector_sources = files(
   'depth/filter_vector.c',
   'fast/sample_vector.c',
   'fast/search_vector.c',
+  'flow/flow_vector.c',
   'flow/pyramid_vector.c',
   'lattice/crf_vector.c',
   'lattice/filter_vector.c',
   'lattice/guided_vector.c',
   'lattice/tile_vector.c',
+  'odometry/reprojection_vector.c',
   'picture/convert_vector.c',
   'picture/render_vector.c',
   'picture/warp_vector.c',
@@ -82,6 +89,7 @@ vector_sources = files(
   'sgm/median_vector.c',
   'sgm/narrow_vector.c',
   'sgm/rows_vector.c',
+  'track/move_vector.c',
 )
 isa_flags = {'baseline': []}
 if have_avx
@@ -121,6 +129,7 @@ kernel_sources = [
   'fast/pyramid.cu',
   'fast/rows.cu',
   'flow/flow.cu',
+  'flow/pyramid.cu',
   'lattice/build.cu',
   'lattice/filter.cu',
   'lattice/mean_field.cu',
@@ -139,6 +148,7 @@ kernel_sources = [
   'rig/cloud.cu',
   'rig/correction.cu',
   'rig/mask.cu',
+  'track/track.cu',
 ]
 
 engine_includes = [public_includes, include_directories('.')]

@@ -28,7 +28,7 @@ read_lens (const GcvNode *camera, GcvLens *lens, GError **error)
 }
 
 static gboolean
-read_pose (const GcvNode *node, GcvPose *pose, GError **error)
+read_pose (const GcvNode *node, GcvTransform *pose, GError **error)
 {
   gdouble v[7] = { 0 };
 
@@ -36,8 +36,8 @@ read_pose (const GcvNode *node, GcvPose *pose, GError **error)
     return FALSE;
 
   const GcvVector imaginary = { v[3], v[4], v[5] };
-  *pose = gcv_pose_invert (
-      (GcvPose){ gcv_rotation_from_quaternion (imaginary, v[6]), { v[0], v[1], v[2] } });
+  *pose = gcv_transform_invert (
+      (GcvTransform){ gcv_rotation_from_quaternion (imaginary, v[6]), { v[0], v[1], v[2] } });
   return fabs (hypot (gcv_vector_length (imaginary), v[6]) - 1) < 0.01
       || gcv_node_fail (node, error, "holds no rotation. Export it anew, with all its decimals");
 }

@@ -48,7 +48,7 @@ gcv_convert_to_metres (
         format->unit > 0 ? "the unit of its lengths" : "calibration-unit");
 
   for (gint side = 0; side < 2; side++) {
-    GcvPose *pose = &reading->cameras[side].pose;
+    GcvTransform *pose = &reading->cameras[side].pose;
 
     pose->translation = gcv_vector_scale (pose->translation, unit);
   }
@@ -88,7 +88,7 @@ gboolean
 gcv_check_placement (GcvReading *reading, const GcvFormat *format, gboolean swapped, GError **error)
 {
   const GcvNode *file = reading->files[1];
-  const GcvPose relative = gcv_rig_relative_pose (reading->cameras);
+  const GcvTransform relative = gcv_rig_relative_pose (reading->cameras);
   const GcvVector shift = relative.translation, *rows = relative.rotation.rows;
   const gchar *or_choose = format->numbers_cameras ? ", or correct calibration-cameras" : "";
   const gdouble baseline = gcv_vector_length (shift);
@@ -113,7 +113,7 @@ gcv_check_placement (GcvReading *reading, const GcvFormat *format, gboolean swap
     return fail_for_order (reading, swapped, error);
 
   /* The mean of both cameras' views of it, so that turning them inwards does not count. */
-  const gdouble ahead = (shift.z - gcv_pose_invert (relative).translation.z) / 2;
+  const gdouble ahead = (shift.z - gcv_transform_invert (relative).translation.z) / 2;
   const gdouble stagger = asin (MIN (fabs (ahead) / baseline, 1)) * 180 / G_PI;
   if (stagger > MAX_LIKELY_STAGGER)
     gcv_warn (reading, file,

@@ -38,13 +38,13 @@ read_camera (const GcvReading *reading, const GcvNode *node, GcvRigCamera *camer
 /* Each camera is placed against one other. This follows those links from *@node to @goal or to
  * their end, and gives the pose from there into the camera that it began with. */
 static gboolean
-follow_links (
-    const GcvNode *list, const GcvNode **node, const GcvNode *goal, GcvPose *pose, GError **error)
+follow_links (const GcvNode *list, const GcvNode **node, const GcvNode *goal, GcvTransform *pose,
+    GError **error)
 {
-  *pose = (GcvPose){ .rotation = GCV_IDENTITY };
+  *pose = (GcvTransform){ .rotation = GCV_IDENTITY };
   for (gint i = 0; i < MAX_CAMERAS && *node != goal; i++) {
     gdouble socket = 0;
-    GcvPose step;
+    GcvTransform step;
 
     if (!gcv_node_read (*node, "extrinsics/toCameraSocket", &socket, 1, error))
       return FALSE;
@@ -53,7 +53,7 @@ follow_links (
     if (!gcv_read_rotation (*node, "extrinsics/rotationMatrix", &step.rotation, error)
         || !gcv_read_vector (*node, "extrinsics/translation", &step.translation, error))
       return FALSE;
-    *pose = gcv_pose_chain (gcv_pose_invert (step), *pose);
+    *pose = gcv_transform_chain (gcv_transform_invert (step), *pose);
     *node = find_camera (list, socket);
   }
   return TRUE;

@@ -154,7 +154,7 @@ gcv_read_vector (const GcvNode *parent, const gchar *keys, GcvVector *vector, GE
 }
 
 gboolean
-gcv_read_pose (const GcvNode *parent, const gchar *keys, GcvPose *pose, GError **error)
+gcv_read_pose (const GcvNode *parent, const gchar *keys, GcvTransform *pose, GError **error)
 {
   gdouble values[16] = { 0 };
 
@@ -164,21 +164,21 @@ gcv_read_pose (const GcvNode *parent, const gchar *keys, GcvPose *pose, GError *
   if (values[12] != 0 || values[13] != 0 || values[14] != 0)
     return gcv_node_fail (gcv_node_find (parent, keys), error,
         "is no pose: its last row is not 0 0 0 1. If it is stored by columns, transpose it");
-  *pose = (GcvPose){ gcv_matrix_from_rows (values, 4), { values[3], values[7], values[11] } };
+  *pose = (GcvTransform){ gcv_matrix_from_rows (values, 4), { values[3], values[7], values[11] } };
   return check_rotation (gcv_node_find (parent, keys), pose->rotation, error);
 }
 
 void
 gcv_place_by_rectification (GcvRigCamera *camera, GcvVector shift)
 {
-  camera->pose = gcv_pose_chain ((GcvPose){ GCV_IDENTITY, shift },
-      (GcvPose){ .rotation = gcv_matrix_transpose (camera->to_rectified) });
+  camera->pose = gcv_transform_chain ((GcvTransform){ GCV_IDENTITY, shift },
+      (GcvTransform){ .rotation = gcv_matrix_transpose (camera->to_rectified) });
 }
 
 void
 gcv_place_twin (GcvReading *reading, const GcvNode *node, gdouble baseline)
 {
-  reading->cameras[0].pose = (GcvPose){ .rotation = GCV_IDENTITY };
+  reading->cameras[0].pose = (GcvTransform){ .rotation = GCV_IDENTITY };
   reading->cameras[1] = reading->cameras[0];
   reading->cameras[1].pose.translation.x = -baseline;
   reading->signed_baseline = node;

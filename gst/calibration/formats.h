@@ -87,7 +87,8 @@ gboolean gcv_read_rotation (
 gboolean gcv_read_vector (
     const GcvNode *parent, const gchar *keys, GcvVector *vector, GError **error);
 /* A 4x4 matrix, or its first three rows. */
-gboolean gcv_read_pose (const GcvNode *parent, const gchar *keys, GcvPose *pose, GError **error);
+gboolean gcv_read_pose (
+    const GcvNode *parent, const gchar *keys, GcvTransform *pose, GError **error);
 
 /* Sets the pose of a camera whose file gives only its rectification. */
 void gcv_place_by_rectification (GcvRigCamera *camera, GcvVector shift);

@@ -35,26 +35,26 @@ read_camera (const GcvReading *reading, const GcvNode *node, GcvRigCamera *camer
 }
 
 static gboolean
-read_pose_from_imu (const GcvNode *node, GcvPose *pose, GError **error)
+read_pose_from_imu (const GcvNode *node, GcvTransform *pose, GError **error)
 {
   if (!gcv_read_pose (node, "T_cam_imu|T_imu_cam", pose, error))
     return FALSE;
   if (!gcv_node_find (node, "T_cam_imu"))
-    *pose = gcv_pose_invert (*pose);
+    *pose = gcv_transform_invert (*pose);
   return TRUE;
 }
 
 /* Each camera is placed against the one before it, or against an IMU, or both. */
 static gboolean
-read_step (const GcvNode *previous, const GcvNode *node, GcvPose *step, GError **error)
+read_step (const GcvNode *previous, const GcvNode *node, GcvTransform *step, GError **error)
 {
-  GcvPose before;
+  GcvTransform before;
 
   if (gcv_node_find (node, "T_cn_cnm1") || !gcv_node_find (node, "T_cam_imu|T_imu_cam"))
     return gcv_read_pose (node, "T_cn_cnm1", step, error);
   if (!read_pose_from_imu (previous, &before, error) || !read_pose_from_imu (node, step, error))
     return FALSE;
-  *step = gcv_pose_chain (gcv_pose_invert (before), *step);
+  *step = gcv_transform_chain (gcv_transform_invert (before), *step);
   return TRUE;
 }
 
@@ -64,12 +64,12 @@ read_kalibr (GcvReading *reading, GError **error)
   const gint first = MIN (reading->numbers[0], reading->numbers[1]),
              last = MAX (reading->numbers[0], reading->numbers[1]);
   const GcvNode *previous = NULL, *nodes[2] = { NULL };
-  GcvPose pose = { .rotation = GCV_IDENTITY };
+  GcvTransform pose = { .rotation = GCV_IDENTITY };
   GcvRigCamera by_imu[2];
 
   for (gint number = first; number <= last; number++) {
     g_autofree gchar *key = g_strdup_printf ("cam%d", number);
-    GcvPose step = { .rotation = GCV_IDENTITY };
+    GcvTransform step = { .rotation = GCV_IDENTITY };
 
     if (!gcv_node_find (reading->files[0], key))
       return gcv_node_fail (reading->files[0], error,
@@ -78,7 +78,7 @@ read_kalibr (GcvReading *reading, GError **error)
     const GcvNode *node = gcv_node_require (reading->files[0], key, error);
     if (!node || (previous && !read_step (previous, node, &step, error)))
       return FALSE;
-    pose = gcv_pose_chain (pose, step);
+    pose = gcv_transform_chain (pose, step);
     previous = node;
 
     for (gint side = 0; side < 2; side++) {
@@ -103,12 +103,12 @@ read_euroc (GcvReading *reading, GError **error)
   if (reading->files[0] == reading->files[1])
     return gcv_fail_for_one_camera (reading->files[0], error);
   for (gint side = 0; side < 2; side++) {
-    GcvPose to_body;
+    GcvTransform to_body;
 
     if (!gcv_read_pose (reading->files[side], "T_BS", &to_body, error)
         || !read_camera (reading, reading->files[side], &reading->cameras[side], error))
       return FALSE;
-    reading->cameras[side].pose = gcv_pose_invert (to_body);
+    reading->cameras[side].pose = gcv_transform_invert (to_body);
   }
   return TRUE;
 }

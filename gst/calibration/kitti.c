@@ -36,7 +36,7 @@ choose_first_cameras (GcvReading *reading)
 }
 
 static gboolean
-read_pose (const GcvNode *file, gint number, GcvPose *pose, GError **error)
+read_pose (const GcvNode *file, gint number, GcvTransform *pose, GError **error)
 {
   return gcv_read_rotation (file, KEY ("R"), &pose->rotation, error)
       && gcv_read_vector (file, KEY ("T"), &pose->translation, error);

@@ -129,7 +129,7 @@ static gboolean
 read_pose (const GcvEntry *const *roles, GcvRigCamera cameras[2], GError **error)
 {
   const GcvEntry *rotation = roles[GCV_ROLE_R], *translation = roles[GCV_ROLE_T];
-  GcvPose pose = { .rotation = GCV_IDENTITY };
+  GcvTransform pose = { .rotation = GCV_IDENTITY };
   GcvRigCamera rectified[2];
 
   if (translation->count >= 12) {
@@ -148,8 +148,8 @@ read_pose (const GcvEntry *const *roles, GcvRigCamera cameras[2], GError **error
   /* Authors also call OpenCV's own direction right to left, so the sign must agree. */
   if (translation->backward && pose.translation.x > 0
       && (translation->count >= 12 || (rotation && rotation->backward)))
-    pose = gcv_pose_invert (pose);
-  cameras[0].pose = (GcvPose){ .rotation = GCV_IDENTITY };
+    pose = gcv_transform_invert (pose);
+  cameras[0].pose = (GcvTransform){ .rotation = GCV_IDENTITY };
   cameras[1].pose = pose;
   return TRUE;
 }
@@ -177,7 +177,7 @@ add_rectification (GcvReading *reading, const GcvEntry *const *roles, GError **e
   if (gcv_get_baseline (stored) == 0)
     return TRUE;
 
-  const GcvPose said = gcv_rig_relative_pose (stored), used = reading->cameras[1].pose;
+  const GcvTransform said = gcv_rig_relative_pose (stored), used = reading->cameras[1].pose;
   gcv_compare_baseline (reading, projection, gcv_get_baseline (stored));
   if (whole && roles[GCV_ROLE_R]
       && gcv_matrix_deviation (

@@ -28,7 +28,7 @@ static gboolean
 compare_with_essential (
     GcvReading *reading, const GcvEntry *essential, const GcvEntry *const *roles, GError **error)
 {
-  const GcvPose pose = reading->cameras[1].pose;
+  const GcvTransform pose = reading->cameras[1].pose;
   const gdouble misfit = essential_misfit (essential, pose.translation, pose.rotation);
   const gdouble shift_x = essential->values[7];
 

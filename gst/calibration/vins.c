@@ -29,11 +29,11 @@ read_camera (GcvReading *reading, gint side, GError **error)
   const GcvNode *config = reading->files[0];
   const GcvNode *name = gcv_node_require (config, side ? "cam1_calib" : "cam0_calib", error);
   GcvRigCamera *camera = &reading->cameras[side];
-  GcvPose to_body;
+  GcvTransform to_body;
 
   if (!name || !gcv_read_pose (config, side ? "body_T_cam1" : "body_T_cam0", &to_body, error))
     return FALSE;
-  camera->pose = gcv_pose_invert (to_body);
+  camera->pose = gcv_transform_invert (to_body);
 
   g_autofree gchar *folder = g_path_get_dirname (config->document->path);
   g_autofree gchar *path = g_build_filename (folder, name->text->str, NULL);

@@ -107,7 +107,7 @@ read_zed (GcvReading *reading, GError **error)
   if (!stereo || !gcv_node_read_scalars (stereo, "", keys->str, 4, values, error))
     return FALSE;
   reading->cameras[1].pose
-      = (GcvPose){ gcv_rotation_from_vector ((GcvVector){ values[1], values[2], values[3] }),
+      = (GcvTransform){ gcv_rotation_from_vector ((GcvVector){ values[1], values[2], values[3] }),
           { -values[0], values[4], values[5] } };
   reading->signed_baseline = gcv_node_find (stereo, "Baseline");
   return TRUE;

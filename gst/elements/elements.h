@@ -10,8 +10,10 @@
   X (cudapermuto) \
   X (cudasegtree) \
   X (cudasgm) \
+  X (cudatrack) \
   X (stereotestsrc) \
   X (visionjsonenc) \
+  X (visionodometry) \
   X (visionplyenc) \
   X (visionrender)
 

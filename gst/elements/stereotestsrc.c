@@ -2,7 +2,8 @@
  * SECTION:element-stereotestsrc
  *
  * Makes a moving stereo scene with occlusions. Each buffer carries the left view's true disparity
- * as a #GcvDisparityMeta, with holes where the right view does not see the point.
+ * as a #GcvDisparityMeta, with holes where the right view does not see the point. A camera that
+ * moves has its true pose as a #GcvPoseMeta too.
  *
  * |[
  * gst-launch-1.0 stereotestsrc is-live=true ! cudasgm ! videoconvert ! autovideosink
@@ -15,8 +16,7 @@
 #include "base/fields.h"
 #include "common/arena.h"
 #include "elements/elements.h"
-#include "elements/stereo/scene.h"
-#include "metas/disparity.h"
+#include "elements/stereo/views.h"
 
 typedef enum {
   LAYOUT_SIDE_BY_SIDE,
@@ -34,6 +34,14 @@ static const GEnumValue layouts[] = {
   { 0, NULL, NULL },
 };
 
+static const GEnumValue cameras[] = {
+  { GCV_CAMERA_FIXED, "Stands before boxes that move", "fixed" },
+  { GCV_CAMERA_FLY, "Moves and turns about all axes in a room", "fly" },
+  { GCV_CAMERA_TURN, "Turns on the spot in that room", "turn" },
+  { GCV_CAMERA_SHAKE, "Shakes in that room", "shake" },
+  { 0, NULL, NULL },
+};
+
 static GstStaticPadTemplate src_template
     = GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS,
         GST_STATIC_CAPS ("video/x-raw, format=GRAY8, width=[1,8192], height=[1,8192], "
@@ -45,7 +53,8 @@ struct _GcvStereoTestSrc {
   GstPushSrc parent;
   /* Under the object lock. */
   Layout layout;
-  gboolean is_live;
+  GcvCameraPath path;
+  gboolean is_live, has_passer_by;
   GstVideoInfo info;
 
   /* Frames are counted from `origin`, which moves when the rate changes. */
@@ -181,54 +190,8 @@ query (GstBaseSrc *src, GstQuery *query)
   return TRUE;
 }
 
-static void
-draw_view (const GcvScene *scene, gboolean right, guint8 *pixels, gsize stride)
-{
-  for (gint y = 0; y < scene->height; y++)
-    for (gint x = 0; x < scene->width; x++)
-      pixels[y * stride + x] = gcv_scene_look (scene, right, x, y).gray;
-}
-
-static void
-attach_plane (GcvMeta *meta, gint index, gpointer data, gsize size)
-{
-  g_autoptr (GstMemory) memory = gst_memory_new_wrapped (0, data, size, 0, size, data, g_free);
-
-  gcv_meta_set_plane (meta, index, memory);
-}
-
-static gboolean
-attach_truth (const GcvScene *scene, GstBuffer *buffer, GError **error)
-{
-  const gsize pixels = (gsize) scene->width * scene->height;
-  g_autofree gint16 *disparities = gcv_host_alloc (pixels * sizeof *disparities, error);
-  guint8 *confidences = disparities ? gcv_host_alloc (pixels, error) : NULL;
-
-  if (!confidences)
-    return FALSE;
-  for (gint y = 0; y < scene->height; y++)
-    for (gint x = 0; x < scene->width; x++) {
-      const gint disparity = gcv_scene_look (scene, FALSE, x, y).disparity;
-      const gboolean seen
-          = x >= disparity && gcv_scene_look (scene, TRUE, x - disparity, y).disparity == disparity;
-
-      disparities[y * scene->width + x]
-          = (gint16) (seen ? disparity * GCV_DISPARITY_SCALE : GCV_DISPARITY_HOLE);
-      confidences[y * scene->width + x] = seen ? 255 : 0;
-    }
-
-  GcvDisparityMeta *meta
-      = gcv_meta_add (buffer, gcv_disparity_meta_get_info (), scene->width, scene->height);
-  meta->num_disparities = GCV_SCENE_DISPARITIES;
-  meta->left_pts = meta->right_pts = GST_BUFFER_PTS (buffer);
-  attach_plane (
-      &meta->base, GCV_PLANE_DISPARITY, g_steal_pointer (&disparities), pixels * sizeof (gint16));
-  attach_plane (&meta->base, GCV_PLANE_CONFIDENCE, confidences, pixels);
-  return TRUE;
-}
-
 static GstBuffer *
-draw_frame (const GcvStereoTestSrc *self, GError **error)
+draw_frame (GcvStereoTestSrc *self, GError **error)
 {
   const GstVideoInfo *info = &self->info;
   const GstVideoMultiviewMode mode = GST_VIDEO_INFO_MULTIVIEW_MODE (info);
@@ -236,16 +199,19 @@ draw_frame (const GcvStereoTestSrc *self, GError **error)
                  above = mode == GST_VIDEO_MULTIVIEW_MODE_TOP_BOTTOM;
   const gsize stride = info->stride[0];
   guint8 *pixels = gcv_host_alloc (info->size, error);
-  GcvScene scene;
+  GcvTestViews views;
 
   if (!pixels)
     return NULL;
-  gcv_scene_init (
-      &scene, info->width / (beside ? 2 : 1), info->height / (above ? 2 : 1), self->frame);
-  draw_view (&scene, mode == GST_VIDEO_MULTIVIEW_MODE_RIGHT, pixels, stride);
+  GST_OBJECT_LOCK (self);
+  gcv_test_views_init (&views, info->width / (beside ? 2 : 1), info->height / (above ? 2 : 1),
+      self->path, self->has_passer_by, self->frame);
+  GST_OBJECT_UNLOCK (self);
+  gcv_test_views_draw (
+      &views, mode == GST_VIDEO_MULTIVIEW_MODE_RIGHT, (GcvPlane){ pixels, stride });
   if (beside || above)
-    draw_view (
-        &scene, TRUE, pixels + (beside ? (gsize) scene.width : scene.height * stride), stride);
+    gcv_test_views_draw (&views, TRUE,
+        (GcvPlane){ pixels + (beside ? (gsize) views.width : views.height * stride), stride });
 
   g_autoptr (GstBuffer) buffer = gst_buffer_new_wrapped (pixels, info->size);
   GST_BUFFER_PTS (buffer) = self->origin + frame_time (info, self->frame);
@@ -254,7 +220,8 @@ draw_frame (const GcvStereoTestSrc *self, GError **error)
         = frame_time (info, self->frame + 1) - frame_time (info, self->frame);
   GST_BUFFER_OFFSET (buffer) = self->frame;
   GST_BUFFER_OFFSET_END (buffer) = self->frame + 1;
-  return mode == GST_VIDEO_MULTIVIEW_MODE_RIGHT || attach_truth (&scene, buffer, error)
+  return mode == GST_VIDEO_MULTIVIEW_MODE_RIGHT
+          || gcv_test_views_attach_truth (&views, buffer, error)
       ? g_steal_pointer (&buffer)
       : NULL;
 }
@@ -307,6 +274,12 @@ gcv_stereo_test_src_class_init (GcvStereoTestSrcClass *klass)
       g_param_spec_enum ("layout", "Layout", "The views in each frame",
           g_enum_register_static ("GcvStereoTestSrcLayout", layouts), LAYOUT_SIDE_BY_SIDE,
           GCV_FIELD_READY));
+  gcv_install_field (klass, offsetof (GcvStereoTestSrc, path),
+      g_param_spec_enum ("camera", "Camera", "What the camera does",
+          g_enum_register_static ("GcvStereoTestSrcCamera", cameras), GCV_CAMERA_FIXED,
+          GCV_FIELD_READY));
+  GCV_INSTALL (klass, GcvStereoTestSrc, has_passer_by, boolean, "passer-by", "Passer-by",
+      "In the room, a board that moves by itself covers a third of the view", FALSE);
   gcv_install_field (klass, offsetof (GcvStereoTestSrc, is_live),
       g_param_spec_boolean (
           "is-live", "Is live", "Keep pace with the clock, like a camera", FALSE, GCV_FIELD_READY));

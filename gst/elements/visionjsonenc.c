@@ -16,7 +16,9 @@
 #include "metas/compare.h"
 #include "metas/disparity.h"
 #include "metas/keypoints.h"
+#include "metas/pose.h"
 #include "metas/regions.h"
+#include "metas/tracks.h"
 
 #define SCHEMA_VERSION 1
 
@@ -239,6 +241,51 @@ write_regions (Writer *writer, gconstpointer data, GError **error)
   return regions != NULL;
 }
 
+static gboolean
+write_tracks (Writer *writer, gconstpointer data, GError **error)
+{
+  const GcvTrackMeta *meta = data;
+  const GcvTrack *tracks = gcv_track_meta_read (meta, writer->job, error);
+  GcvJson *json = writer->json;
+
+  gcv_json_open (json, "tracks", '[');
+  for (const GcvTrack *track = tracks; tracks && track < tracks + meta->count; track++) {
+    gcv_json_open (json, NULL, '{');
+    gcv_json_integer (json, "id", (gint64) track->id);
+    gcv_json_real (json, "x", track->x);
+    gcv_json_real (json, "y", track->y);
+    gcv_json_real (json, "previous_x", track->previous_x);
+    gcv_json_real (json, "previous_y", track->previous_y);
+    gcv_json_integer (json, "age", track->age);
+    if (meta->has_disparities)
+      write_place (writer, track->x, track->y, track->disparity);
+    gcv_json_close (json, '}');
+  }
+  gcv_json_close (json, ']');
+  return tracks != NULL;
+}
+
+static gboolean
+write_pose (Writer *writer, gconstpointer meta, GError **error)
+{
+  const GcvPose *pose = gcv_pose_meta_get_pose (meta);
+  GcvJson *json = writer->json;
+
+  gcv_json_open (json, "pose", '{');
+  gcv_json_word (json, "state", gcv_pose_state_name (pose->state));
+  gcv_json_reals (json, "position", pose->position, G_N_ELEMENTS (pose->position));
+  gcv_json_reals (json, "orientation", pose->orientation, G_N_ELEMENTS (pose->orientation));
+  gcv_json_open (json, "step", '{');
+  gcv_json_reals (json, "position", pose->step_position, G_N_ELEMENTS (pose->step_position));
+  gcv_json_reals (
+      json, "orientation", pose->step_orientation, G_N_ELEMENTS (pose->step_orientation));
+  gcv_json_close (json, '}');
+  gcv_json_reals (json, "covariance", pose->covariance, G_N_ELEMENTS (pose->covariance));
+  gcv_json_integer (json, "inliers", pose->inliers);
+  gcv_json_close (json, '}');
+  return TRUE;
+}
+
 static void
 write_comparison (GcvJson *json, const GcvCompareMeta *meta)
 {
@@ -258,6 +305,8 @@ static const struct {
   { gcv_camera_meta_get_info, write_rig },
   { gcv_keypoint_meta_get_info, write_keypoints },
   { gcv_region_meta_get_info, write_regions },
+  { gcv_track_meta_get_info, write_tracks },
+  { gcv_pose_meta_get_info, write_pose },
 };
 
 static GstMemory *

@@ -199,14 +199,42 @@ gcv_job_write (GcvJob *job, GstMemory *memory, GError **error)
   return map (job, memory, GST_MAP_WRITE, maps_on_device (job, memory), error);
 }
 
+static const Mapping *
+find_mapping (const GcvJob *job, const GstMemory *memory)
+{
+  for (guint i = 0; i < job->mappings->len; i++)
+    if (g_array_index (job->mappings, Mapping, i).memory == memory)
+      return &g_array_index (job->mappings, Mapping, i);
+  return NULL;
+}
+
+gconstpointer
+gcv_job_read_on_host (GcvJob *job, GstMemory *memory, GError **error)
+{
+  const Mapping *mapping = find_mapping (job, memory);
+
+  if (!mapping)
+    return map (job, memory, GST_MAP_READ, FALSE, error);
+  if (!(mapping->map.flags & GCV_MAP_DEVICE))
+    return mapping->map.data;
+
+  /* It cannot be mapped in a second way. */
+  gconstpointer on_device = mapping->data;
+  gpointer copy = gcv_job_new_readback (job, memory->maxsize, error);
+  return copy && gcv_job_copy (job, copy, on_device, memory->size, error)
+          && gcv_job_wait (job, error)
+      ? copy
+      : NULL;
+}
+
 gpointer
 gcv_job_read (GcvJob *job, GstMemory *memory, GError **error)
 {
   const guint count = job->mappings->len;
+  const Mapping *mapping = find_mapping (job, memory);
 
-  for (guint i = 0; i < count; i++)
-    if (g_array_index (job->mappings, Mapping, i).memory == memory)
-      return g_array_index (job->mappings, Mapping, i).data;
+  if (mapping)
+    return mapping->data;
 
   gpointer data = map (job, memory, GST_MAP_READ, maps_on_device (job, memory), error);
   if (!data || is_in_reach (job, memory))

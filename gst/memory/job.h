@@ -44,6 +44,9 @@ GcvFence *gcv_job_hand_over (GcvJob *job, GError **error);
 GstBuffer *gcv_job_open (GcvJob *job, GstBuffer *buffer, const GcvMemoryKind *kind,
     const GstVideoInfo *info, GError **error);
 gpointer gcv_job_read (GcvJob *job, GstMemory *memory, GError **error);
+/* For the host itself, whatever the backend. It waits for what this job writes there. Do not call
+ * gcv_job_read() on the same memory after it. */
+gconstpointer gcv_job_read_on_host (GcvJob *job, GstMemory *memory, GError **error);
 gpointer gcv_job_write (GcvJob *job, GstMemory *memory, GError **error);
 
 /* Queues a copy between two of the job's pointers. */

@@ -5,7 +5,9 @@
 #include "metas/disparity.h"
 #include "metas/keypoints.h"
 #include "metas/lattice.h"
+#include "metas/pose.h"
 #include "metas/regions.h"
+#include "metas/tracks.h"
 
 void
 gcv_metas_register_with (GstPlugin *plugin)
@@ -16,8 +18,10 @@ gcv_metas_register_with (GstPlugin *plugin)
     gcv_disparity_meta_get_info (),
     gcv_keypoint_meta_get_info (),
     gcv_lattice_meta_get_info (),
+    gcv_pose_meta_get_info (),
     gcv_region_meta_get_info (),
     gcv_rendered_meta_get_info (),
+    gcv_track_meta_get_info (),
   };
 
 #if GST_CHECK_VERSION(1, 28, 0)

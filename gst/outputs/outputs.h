@@ -17,12 +17,17 @@ enum {
   GCV_OUTPUT_BOUNDARIES,
   GCV_OUTPUT_DEPTH,
   GCV_OUTPUT_RECTIFIED,
+  GCV_OUTPUT_TRACKS,
+  GCV_OUTPUT_TRAJECTORY,
 };
 
-extern const GcvOutput gcv_disparity_outputs[], gcv_keypoint_outputs[];
+extern const GcvOutput gcv_disparity_outputs[], gcv_keypoint_outputs[], gcv_track_outputs[],
+    gcv_pose_outputs[];
 /* The first row is `labels`. */
 extern const GcvOutput gcv_region_outputs[];
-#define GCV_META_OUTPUTS gcv_disparity_outputs, gcv_keypoint_outputs, gcv_region_outputs
+#define GCV_META_OUTPUTS \
+  gcv_disparity_outputs, gcv_keypoint_outputs, gcv_region_outputs, gcv_track_outputs, \
+      gcv_pose_outputs
 
 /* Drawn from two views, and no meta. */
 extern const GcvOutput gcv_stereo_outputs[];

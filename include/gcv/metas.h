@@ -8,6 +8,7 @@
 #include <gcv/alignment.h>
 #include <gcv/camera.h>
 #include <gcv/fast.h>
+#include <gcv/odometry.h>
 #include <gcv/segtree.h>
 #include <gcv/sgm.h>
 #include <gst/gst.h>
@@ -373,6 +374,73 @@ GCV_API GstMemory *gcv_region_meta_ref_parents (const GcvRegionMeta *meta, guint
  *   is made on the host. %NULL past the last level, or without the memory for it.
  */
 GCV_API GstMemory *gcv_region_meta_ref_level_labels (const GcvRegionMeta *meta, guint level);
+
+typedef struct _GcvTrackMeta GcvTrackMeta;
+
+/**
+ * gcv_track_meta_api_get_type:
+ *
+ * Returns: the API type of #GcvTrackMeta, for gst_buffer_get_meta()
+ */
+GCV_API GType gcv_track_meta_api_get_type (void);
+
+/**
+ * gcv_buffer_get_track_meta:
+ *
+ * Returns: (transfer none) (nullable): the meta, valid while @buffer holds it
+ */
+GCV_API GcvTrackMeta *gcv_buffer_get_track_meta (GstBuffer *buffer);
+
+/**
+ * gcv_track_meta_get_size:
+ * @width: (out):
+ * @height: (out):
+ */
+GCV_API void gcv_track_meta_get_size (const GcvTrackMeta *meta, gint *width, gint *height);
+
+/**
+ * gcv_track_meta_get_count:
+ *
+ * Returns: how many tracks there are
+ */
+GCV_API guint gcv_track_meta_get_count (const GcvTrackMeta *meta);
+
+/**
+ * gcv_track_meta_get_tracks:
+ *
+ * Returns: (transfer none): a #GcvTrack for each, in the order of their ids
+ */
+GCV_API GstMemory *gcv_track_meta_get_tracks (const GcvTrackMeta *meta);
+
+typedef struct _GcvPoseMeta GcvPoseMeta;
+
+/**
+ * gcv_pose_meta_api_get_type:
+ *
+ * Returns: the API type of #GcvPoseMeta, for gst_buffer_get_meta()
+ */
+GCV_API GType gcv_pose_meta_api_get_type (void);
+
+/**
+ * gcv_buffer_get_pose_meta:
+ *
+ * Returns: (transfer none) (nullable): the meta, valid while @buffer holds it
+ */
+GCV_API GcvPoseMeta *gcv_buffer_get_pose_meta (GstBuffer *buffer);
+
+/**
+ * gcv_pose_meta_get_size:
+ * @width: (out):
+ * @height: (out):
+ */
+GCV_API void gcv_pose_meta_get_size (const GcvPoseMeta *meta, gint *width, gint *height);
+
+/**
+ * gcv_pose_meta_get_pose:
+ *
+ * Returns: (transfer none): the rig's pose, and its last step
+ */
+GCV_API const GcvPose *gcv_pose_meta_get_pose (const GcvPoseMeta *meta);
 
 typedef struct _GcvCompareMeta GcvCompareMeta;
 

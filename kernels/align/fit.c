@@ -1,6 +1,9 @@
 #include "align/fit.h"
 
 #include <math.h>
+#include <string.h>
+
+#include "common/symmetric.h"
 
 #include "align/select.h"
 
@@ -76,7 +79,7 @@ add_evidence (GcvRowEvidence *evidence, const GcvRowMatch *match, gdouble weight
   }
 }
 
-/* By elimination on the upper triangle. The expected sizes make the matrix positive definite. */
+/* The expected sizes make the matrix positive definite. */
 static GcvRowModel
 solve (GcvRowEvidence e)
 {
@@ -84,19 +87,8 @@ solve (GcvRowEvidence e)
 
   for (gint i = 0; i < N; i++)
     e.matrix[i][i] += 1 / (expected_sizes[i] * expected_sizes[i]);
-  for (gint pivot = 0; pivot < N; pivot++)
-    for (gint row = pivot + 1; row < N; row++) {
-      const gdouble factor = e.matrix[pivot][row] / e.matrix[pivot][pivot];
-
-      for (gint column = row; column < N; column++)
-        e.matrix[row][column] -= factor * e.matrix[pivot][column];
-      e.vector[row] -= factor * e.vector[pivot];
-    }
-  for (gint row = N - 1; row >= 0; row--) {
-    for (gint column = row + 1; column < N; column++)
-      e.vector[row] -= e.matrix[row][column] * model.terms[column];
-    model.terms[row] = e.vector[row] / e.matrix[row][row];
-  }
+  gcv_solve_symmetric (N, *e.matrix, e.vector);
+  memcpy (model.terms, e.vector, sizeof model.terms);
   return model;
 }
 

@@ -1,18 +1,9 @@
 #include "flow/pyramid.h"
 
-#include "common/engine.h"
+#include <string.h>
+
 #include "common/trace.h"
 #include "flow/cpu.h"
-
-typedef struct {
-  GCV_PIXEL_SIGNATURE ((*halve), GcvHalveArgs);
-} Functions;
-
-static const Functions reference_functions = { gcv_halve_pixel_loop };
-static const Functions cpu_functions = { gcv_halve_row_threads };
-#if GCV_HAVE_CUDA
-static const Functions cuda_functions = { gcv_halve_pixel_launch };
-#endif
 
 void
 gcv_pyramid_lay_out (GcvPyramid *self, GcvArena *arena, gint width, gint height, gint n_levels)
@@ -26,23 +17,50 @@ gcv_pyramid_lay_out (GcvPyramid *self, GcvArena *arena, gint width, gint height,
   }
 }
 
+static void
+halve_on_host (GcvBackend backend, const GcvPyramid *pyramids, gint count, gint level)
+{
+  GcvHalveArgs args = { 0 };
+
+  for (gint i = 0; i < count; i++) {
+    args.from[i] = pyramids[i].levels[level - 1];
+    args.to[i] = pyramids[i].levels[level];
+  }
+  if (backend == GCV_BACKEND_CPU) {
+    gcv_halve_row_threads (&args, args.to->width, count * args.to->height, NULL, NULL);
+    return;
+  }
+  for (gint row = 0; row < count * args.to->height; row++)
+    for (gint x = 0; x < args.to->width; x++)
+      gcv_halve_pixel (&args, x, row);
+}
+
+static gboolean
+build (GcvBackend backend, const GcvPyramid *pyramids, gint count, GcvPlane source,
+    GcvStream stream, GError **error)
+{
+  GCV_TRACE ("pyramids");
+  const GcvLevel *base = pyramids->levels;
+
+  if (gcv_backend_is_on_device (backend))
+    return GCV_CUDA_CALL (gcv_pyramids_launch (pyramids, count, source, stream, error));
+  for (gint y = 0; source.data && y < base->height; y++)
+    memcpy (GCV_ROW (guint8, base->plane, y), GCV_ROW (const guint8, source, y), base->width);
+  for (gint level = 1; level < pyramids->n_levels; level++)
+    halve_on_host (backend, pyramids, count, level);
+  return TRUE;
+}
+
 gboolean
 gcv_pyramids_build (
     GcvBackend backend, const GcvPyramid *pyramids, gint count, GcvStream stream, GError **error)
 {
-  GCV_TRACE ("pyramids");
-  const Functions *functions
-      = GCV_CHOOSE_FUNCTIONS (backend, cuda_functions, cpu_functions, reference_functions);
+  return build (backend, pyramids, count, (GcvPlane){ 0 }, stream, error);
+}
 
-  for (gint level = 1; level < pyramids->n_levels; level++) {
-    GcvHalveArgs args = { 0 };
-
-    for (gint i = 0; i < count; i++) {
-      args.from[i] = pyramids[i].levels[level - 1];
-      args.to[i] = pyramids[i].levels[level];
-    }
-    if (!functions->halve (&args, args.to->width, count * args.to->height, stream, error))
-      return FALSE;
-  }
-  return TRUE;
+gboolean
+gcv_pyramid_build_from (
+    GcvBackend backend, const GcvPyramid *self, GcvPlane source, GcvStream stream, GError **error)
+{
+  return build (backend, self, 1, source, stream, error);
 }

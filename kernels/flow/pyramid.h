@@ -37,4 +37,11 @@ void gcv_pyramid_lay_out (
 gboolean gcv_pyramids_build (
     GcvBackend backend, const GcvPyramid *pyramids, gint count, GcvStream stream, GError **error);
 
+/* The same for one, whose first level is copied from @source. */
+gboolean gcv_pyramid_build_from (
+    GcvBackend backend, const GcvPyramid *self, GcvPlane source, GcvStream stream, GError **error);
+
+gboolean gcv_pyramids_launch (
+    const GcvPyramid *pyramids, gint count, GcvPlane source, GcvStream stream, GError **error);
+
 G_END_DECLS

@@ -1,7 +1,6 @@
 /* One level of a pyramid from the one below, by the filter 1 3 3 1 in both directions. */
 #pragma once
 
-#include "common/for_each.h"
 #include "flow/pyramid.h"
 
 typedef struct {
@@ -35,5 +34,3 @@ gcv_halve_pixel (const GcvHalveArgs *args, gint x, gint row)
   GCV_ROW (guint8, args->to[index].plane, y)
   [x] = gcv_halving_round (gcv_halving_filter (sums[0], sums[1], sums[2], sums[3]));
 }
-
-GCV_DEFINE_FOR_EACH_PIXEL (gcv_halve_pixel, GcvHalveArgs)

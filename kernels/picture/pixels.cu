@@ -2,4 +2,5 @@
 #include "picture/brightest_item.h"
 #include "picture/convert_pixel.h"
 #include "picture/keypoints_item.h"
+#include "picture/overlay.h"
 #include "picture/render_pixel.h"

@@ -87,6 +87,10 @@ gcv_rendered_color (const GcvRendering *self, gint x, gint y)
           self->regions[number].red, self->regions[number].green, self->regions[number].blue);
     case GCV_DRAW_PALETTE:
       return gcv_palette_color (number);
+    case GCV_DRAW_OVERLAY:
+      return number > 0 || x >= self->views->picture.width
+          ? gcv_unpack_color (number & 0xffffff)
+          : gcv_read_color (&self->views->picture, x, y);
     case GCV_DRAW_BOUNDARIES:
       if (gcv_number_at (self, x + 1, y) != number || gcv_number_at (self, x, y + 1) != number)
         return gcv_boundary_color ();

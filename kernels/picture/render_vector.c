@@ -58,6 +58,19 @@ draw_over_view (const GcvRendering *self, gint x, gint y, gint count, guint32 *r
 }
 
 static void
+draw_overlay (const GcvRendering *self, gint x, gint y, gint count, guint32 *restrict colors)
+{
+  const guint32 *marks = GCV_ROW (const guint32, self->values, y) + x;
+  const gint in_view = gcv_clamp (self->views->picture.width - x, 0, count);
+
+  if (in_view > 0)
+    GCV_VECTOR (gcv_read_colors) (&self->views->picture, x, y, in_view, colors);
+  memset (colors + in_view, 0, (count - in_view) * sizeof *colors);
+  for (gint i = 0; i < count; i++)
+    colors[i] = marks[i] > 0 ? marks[i] & 0xffffff : colors[i];
+}
+
+static void
 draw_colors (const GcvRendering *self, gint x, gint y, gint count, guint32 *colors)
 {
   if (self->drawing == GCV_DRAW_HEATMAP)
@@ -68,6 +81,8 @@ draw_colors (const GcvRendering *self, gint x, gint y, gint count, guint32 *colo
     draw_colors_as (*self, GCV_DRAW_PALETTE, x, y, count, colors);
   else if (self->drawing == GCV_DRAW_RECTIFIED)
     draw_colors_as (*self, GCV_DRAW_RECTIFIED, x, y, count, colors);
+  else if (self->drawing == GCV_DRAW_OVERLAY)
+    draw_overlay (self, x, y, count, colors);
   else
     draw_over_view (self, x, y, count, colors);
 }

@@ -122,17 +122,62 @@ gcv_rotation_from_quaternion (GcvVector imaginary, gdouble real)
       gcv_vector_scale (imaginary, sine > 0 ? 2 * atan2 (sine, real) / sine : 0));
 }
 
-GcvPose
-gcv_pose_invert (GcvPose pose)
+void
+gcv_rotation_to_quaternion (GcvMatrix rotation, gdouble quaternion[4])
+{
+  const GcvVector *r = rotation.rows;
+  /* Each row is the quaternion times four times one of its parts. The greatest is the most precise.
+   */
+  const gdouble products[4][4] = {
+    { 1 + r[0].x - r[1].y - r[2].z, r[0].y + r[1].x, r[0].z + r[2].x, r[2].y - r[1].z },
+    { r[0].y + r[1].x, 1 - r[0].x + r[1].y - r[2].z, r[1].z + r[2].y, r[0].z - r[2].x },
+    { r[0].z + r[2].x, r[1].z + r[2].y, 1 - r[0].x - r[1].y + r[2].z, r[1].x - r[0].y },
+    { r[2].y - r[1].z, r[0].z - r[2].x, r[1].x - r[0].y, 1 + r[0].x + r[1].y + r[2].z },
+  };
+  gint best = 3;
+
+  for (gint i = 0; i < 3; i++)
+    best = products[i][i] > products[best][best] ? i : best;
+
+  const gdouble *q = products[best];
+  const gdouble length
+      = copysign (sqrt (q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]), q[3]);
+  for (gint i = 0; i < 4; i++)
+    quaternion[i] = q[i] / length;
+}
+
+void
+gcv_vector_write (GcvVector vector, gdouble values[3])
+{
+  values[0] = vector.x;
+  values[1] = vector.y;
+  values[2] = vector.z;
+}
+
+void
+gcv_transform_write (GcvTransform transform, gdouble translation[3], gdouble quaternion[4])
+{
+  gcv_vector_write (transform.translation, translation);
+  gcv_rotation_to_quaternion (transform.rotation, quaternion);
+}
+
+GcvVector
+gcv_transform_apply (GcvTransform transform, GcvVector point)
+{
+  return add_scaled (gcv_matrix_apply (transform.rotation, point), transform.translation, 1);
+}
+
+GcvTransform
+gcv_transform_invert (GcvTransform pose)
 {
   const GcvMatrix back = gcv_matrix_transpose (pose.rotation);
 
-  return (GcvPose){ back, gcv_vector_scale (gcv_matrix_apply (back, pose.translation), -1) };
+  return (GcvTransform){ back, gcv_vector_scale (gcv_matrix_apply (back, pose.translation), -1) };
 }
 
-GcvPose
-gcv_pose_chain (GcvPose first, GcvPose then)
+GcvTransform
+gcv_transform_chain (GcvTransform first, GcvTransform then)
 {
-  return (GcvPose){ gcv_matrix_multiply (then.rotation, first.rotation),
-    add_scaled (gcv_matrix_apply (then.rotation, first.translation), then.translation, 1) };
+  return (GcvTransform){ gcv_matrix_multiply (then.rotation, first.rotation),
+    gcv_transform_apply (then, first.translation) };
 }

@@ -15,12 +15,15 @@ typedef struct {
 typedef struct {
   GcvMatrix rotation;
   GcvVector translation;
-} GcvPose;
+} GcvTransform;
 
 #define GCV_IDENTITY ((GcvMatrix){ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } })
 
+#define GCV_NO_MOTION ((GcvTransform){ GCV_IDENTITY, { 0, 0, 0 } })
+
 gdouble gcv_vector_length (GcvVector vector);
 GcvVector gcv_vector_scale (GcvVector vector, gdouble factor);
+void gcv_vector_write (GcvVector vector, gdouble values[3]);
 
 /* The upper left of a matrix that is stored by rows of @columns. */
 GcvMatrix gcv_matrix_from_rows (const gdouble *values, gint columns);
@@ -38,5 +41,10 @@ GcvVector gcv_rotation_to_vector (GcvMatrix rotation);
 /* From Hamilton's quaternion, of any length but 0. */
 GcvMatrix gcv_rotation_from_quaternion (GcvVector imaginary, gdouble real);
 
-GcvPose gcv_pose_invert (GcvPose pose);
-GcvPose gcv_pose_chain (GcvPose first, GcvPose then);
+/* As x, y, z and w, of length 1 and with a w that is not negative. */
+void gcv_rotation_to_quaternion (GcvMatrix rotation, gdouble quaternion[4]);
+
+void gcv_transform_write (GcvTransform transform, gdouble translation[3], gdouble quaternion[4]);
+GcvVector gcv_transform_apply (GcvTransform transform, GcvVector point);
+GcvTransform gcv_transform_invert (GcvTransform pose);
+GcvTransform gcv_transform_chain (GcvTransform first, GcvTransform then);

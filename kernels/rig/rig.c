@@ -35,20 +35,21 @@ gcv_rig_camera_crop (GcvRigCamera *camera, gint x, gint y, gint width, gint heig
   camera->height = height;
 }
 
-GcvPose
+GcvTransform
 gcv_rig_relative_pose (const GcvRigCamera cameras[2])
 {
-  return gcv_pose_chain (gcv_pose_invert (cameras[0].pose), cameras[1].pose);
+  return gcv_transform_chain (gcv_transform_invert (cameras[0].pose), cameras[1].pose);
 }
 
 /* Whether a point has one row in both views, and its columns give its distance. */
 static gboolean
-rows_agree (const GcvWarp warps[2], GcvPose relative, gdouble tolerance)
+rows_agree (const GcvWarp warps[2], GcvTransform relative, gdouble tolerance)
 {
   const GcvPinhole *left = &warps[0].rectified, *right = &warps[1].rectified;
-  const GcvPose rectified = gcv_pose_chain (
-      gcv_pose_chain (gcv_pose_invert ((GcvPose){ .rotation = warps[0].to_rectified }), relative),
-      (GcvPose){ .rotation = warps[1].to_rectified });
+  const GcvTransform rectified = gcv_transform_chain (
+      gcv_transform_chain (
+          gcv_transform_invert ((GcvTransform){ .rotation = warps[0].to_rectified }), relative),
+      (GcvTransform){ .rotation = warps[1].to_rectified });
   const GcvVector shift = rectified.translation;
 
   return left->focal_x > 0 && left->focal_y > 0 && left->focal_x == right->focal_x
@@ -59,7 +60,7 @@ rows_agree (const GcvWarp warps[2], GcvPose relative, gdouble tolerance)
 
 /* Bouguet's method: each camera turns halfway to the other, then both onto the baseline. */
 static void
-align_cameras (GcvWarp warps[2], GcvPose relative)
+align_cameras (GcvWarp warps[2], GcvTransform relative)
 {
   const GcvMatrix half_back = gcv_rotation_from_vector (
       gcv_vector_scale (gcv_rotation_to_vector (relative.rotation), -0.5));
@@ -151,7 +152,7 @@ fits_frame (const GcvWarp *warp, gint width, gint height)
 gboolean
 gcv_rig_rectify (const GcvRigCamera cameras[2], gdouble alpha, GcvRectification *result)
 {
-  const GcvPose relative = gcv_rig_relative_pose (cameras);
+  const GcvTransform relative = gcv_rig_relative_pose (cameras);
   GcvWarp *warps = result->warps;
 
   for (gint i = 0; i < 2; i++)

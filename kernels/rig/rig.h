@@ -10,7 +10,7 @@ typedef struct {
   /* Of the pictures that it was calibrated on; 0 if unknown. */
   gint width, height;
   /* From a frame that both cameras share into this one's. */
-  GcvPose pose;
+  GcvTransform pose;
   /* The calibration tool's own rectification, if the focal length is not 0. */
   GcvPinhole rectified;
   GcvMatrix to_rectified;
@@ -36,7 +36,7 @@ void gcv_rig_camera_resize (GcvRigCamera *camera, gint width, gint height);
 void gcv_rig_camera_crop (GcvRigCamera *camera, gint x, gint y, gint width, gint height);
 
 /* From the first camera's frame into the second's. */
-GcvPose gcv_rig_relative_pose (const GcvRigCamera cameras[2]);
+GcvTransform gcv_rig_relative_pose (const GcvRigCamera cameras[2]);
 
 /* The cameras have one size and look the same way, the second from the right of the first.
  * An @alpha of 0 leaves no empty border, 1 loses no pixel, and -1 prefers the tool's own choice.

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "common/ranks.h"
 #include "segtree/borders.h"
-#include "segtree/ranks.h"
 
 /* So that a thread that falls behind holds up the others less. */
 #define BANDS_PER_WORKER 4

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "segtree/ranks.h"
+#include "common/ranks.h"
 #include "segtree/reshape_reference.h"
 
 /* A partition of the picture as it is being merged; its labels are in the scratch memory. */

@@ -1,6 +1,6 @@
 #include "segtree/reshape_host.h"
 
-#include "segtree/ranks.h"
+#include "common/ranks.h"
 #include "segtree/temporal_rules.h"
 
 /* The largest part of each old region carries it on. */

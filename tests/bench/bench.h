@@ -60,3 +60,4 @@ void bench_lattice (void);
 void bench_pipelines (void);
 void bench_segtree (void);
 void bench_sgm (void);
+void bench_tracks (void);

@@ -107,6 +107,7 @@ main (int argc, char **argv)
   bench_depth_filter ();
   bench_alignment ();
   bench_fast ();
+  bench_tracks ();
   bench_lattice ();
   bench_segtree ();
   bench_compare ();

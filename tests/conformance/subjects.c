@@ -64,6 +64,15 @@ const Subject subjects[] = {
           "compactness=15" } },
   { "cudasegtree-temporal", "cudasegtree BACKEND name=e regions=20 compactness=8 temporal=true",
       .remembers = TRUE, .settings = { "temporal=false", "compactness=0" } },
+  { "cudatrack", "cudafast BACKEND ! cudatrack BACKEND name=e max-tracks=30", .remembers = TRUE,
+      .settings = { "output=tracks max-tracks=12 spacing=7 window=5 levels=2 bit-depth=12",
+          "output=tracks max-tracks=40 keep-metas=false threads=1" } },
+  { "visionodometry",
+      MATCHER "layout=top-bottom output=view ! cudafast BACKEND ! cudatrack BACKEND max-tracks=30 "
+              "! visionodometry BACKEND name=e",
+      .remembers = TRUE, .packed = TRUE,
+      .settings = { "output=trajectory min-inliers=6 bit-depth=12",
+          "output=trajectory keep-metas=false threads=1" } },
   { "cudaframecompare", "cudaframecompare BACKEND name=e", .remembers = TRUE,
       .settings
       = { "bit-depth=12 drop-repeats=true", "frozen-after=1 keep-metas=false threads=1" } },

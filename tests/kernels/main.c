@@ -18,6 +18,7 @@ main (int argc, char **argv)
   add_guided_tests ();
   add_lattice_tests ();
   add_mask_tests ();
+  add_odometry_tests ();
   add_picture_tests ();
   add_rectifier_tests ();
   add_refiner_tests ();
@@ -27,5 +28,6 @@ main (int argc, char **argv)
   add_sgm_tests ();
   add_sgm_stage_tests ();
   add_thread_tests ();
+  add_tracker_tests ();
   return g_test_run ();
 }

@@ -49,6 +49,20 @@ add_regions (GString *text, const GcvRegionMeta *meta)
   add_plane (text, middle);
 }
 
+/* Without their ids, which go on through a flush. */
+static void
+add_tracks (GString *text, const GcvTrackMeta *meta)
+{
+  const guint count = gcv_track_meta_get_count (meta);
+  g_autofree GcvTrack *tracks
+      = memory_dup (gcv_track_meta_get_tracks (meta), count * sizeof *tracks);
+
+  for (guint i = 0; i < count; i++)
+    tracks[i].id = 0;
+  g_string_append_printf (text, " tracks %u", count);
+  add_bytes (text, tracks, count * sizeof *tracks);
+}
+
 gchar *
 digest_metas (GstBuffer *buffer)
 {
@@ -68,6 +82,10 @@ digest_metas (GstBuffer *buffer)
   }
   if (gcv_buffer_get_region_meta (buffer))
     add_regions (text, gcv_buffer_get_region_meta (buffer));
+  if (gcv_buffer_get_track_meta (buffer))
+    add_tracks (text, gcv_buffer_get_track_meta (buffer));
+  if (gcv_buffer_get_pose_meta (buffer))
+    add_bytes (text, gcv_pose_meta_get_pose (gcv_buffer_get_pose_meta (buffer)), sizeof (GcvPose));
   if (lattice)
     g_string_append_printf (text, " lattice %d %u", gcv_lattice_meta_get_mode (lattice),
         gcv_lattice_meta_get_vertex_count (lattice));

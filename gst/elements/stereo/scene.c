@@ -1,7 +1,9 @@
 #include "elements/stereo/scene.h"
 
-static guint
-noise (guint x, guint y, guint seed)
+#include <gcv/sgm.h>
+
+guint
+gcv_scene_noise (guint x, guint y, guint seed)
 {
   guint hash = x * 0x9e3779b1U + y * 0x85ebca77U + seed * 0xc2b2ae3dU;
 
@@ -15,8 +17,8 @@ static guint8
 texture (guint surface, guint x, guint y)
 {
   return 16 + 24 * surface
-      + (2 * noise (x, y, surface) + noise (x / 3, y / 3, surface + 8)
-            + noise (x / 11, y / 11, surface + 16))
+      + (2 * gcv_scene_noise (x, y, surface) + gcv_scene_noise (x / 3, y / 3, surface + 8)
+            + gcv_scene_noise (x / 11, y / 11, surface + 16))
       / 7;
 }
 
@@ -56,11 +58,12 @@ gcv_scene_look (const GcvScene *scene, gboolean from_right, gint x, gint y)
     const gint box_x = x + (from_right ? box->disparity : 0) - box->x, box_y = y - box->y;
 
     if (box_x >= 0 && box_x < box->width && box_y >= 0 && box_y < box->height)
-      return (GcvScenePoint){ texture (i + 1, box_x, box_y), box->disparity };
+      return (GcvScenePoint){ texture (i + 1, box_x, box_y), box->disparity * GCV_DISPARITY_SCALE };
   }
 
   /* The floor comes nearer down the lower half. */
   const gint wall = scene->boxes[0].disparity / 4;
   const gint disparity = wall + MAX (2 * y - scene->height, 0) * 2 * wall / scene->height;
-  return (GcvScenePoint){ texture (0, x + (from_right ? disparity : 0), y), disparity };
+  return (GcvScenePoint){ texture (0, x + (from_right ? disparity : 0), y),
+    disparity * GCV_DISPARITY_SCALE };
 }

@@ -18,8 +18,13 @@ typedef struct {
 } GcvScene;
 
 typedef struct {
-  guint8 gray, disparity;
+  guint8 gray;
+  /* In sixteenths. */
+  gint disparity;
 } GcvScenePoint;
+
+/* From 0 to 255. */
+guint gcv_scene_noise (guint x, guint y, guint seed);
 
 void gcv_scene_init (GcvScene *scene, gint width, gint height, guint64 frame);
 

@@ -1,4 +1,4 @@
-/* Ordering the merges of a round, on the host. */
+/* Ordering 64-bit keys, on the host. */
 #pragma once
 
 #include <glib.h>
