@@ -1,5 +1,6 @@
 #include "odometry/fit.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -9,13 +10,14 @@
 /* In pixels. A track's noise is measured, within these bounds. */
 #define MIN_NOISE 0.08
 #define MAX_NOISE 0.6
-#define DISPARITY_NOISE 0.25
+#define DISPARITY_NOISE 0.2
 /* The error that all disparities may share, which scales the translation. */
 #define DISPARITY_BIAS 0.1
 /* Neighbouring tracks err alike, so the equations promise more than they keep. */
 #define COVARIANCE_FACTOR 4
 /* The squared error, in standard deviations, at which a match counts a quarter. */
 #define ROBUST_ERROR 8
+#define FAR_OFF_ERROR 100
 
 #define SAMPLE_SIZE 3
 #define SAMPLE_STEPS 3
@@ -108,13 +110,16 @@ draw (guint32 *seed, gint count)
   return (gint) ((guint64) *seed * count >> 32);
 }
 
+/* Each of its matches is the more trusted of two. */
 static gboolean
 fit_sample (const GcvMatches *matches, guint32 *seed, GcvTransform *motion)
 {
   GcvMatchGroup sample = { 0 };
 
   for (gint lane = 0; lane < SAMPLE_SIZE; lane++) {
-    const gint index = draw (seed, matches->count);
+    const gint first = draw (seed, matches->count), second = draw (seed, matches->count);
+    const gint index
+        = GCV_MATCH (matches, second, trust) > GCV_MATCH (matches, first, trust) ? second : first;
 
 #define COPY(member) sample.member[lane] = GCV_MATCH (matches, index, member)
     COPY (key_x), COPY (key_y), COPY (key_disparity), COPY (x), COPY (y), COPY (disparity),
@@ -130,18 +135,31 @@ fit_sample (const GcvMatches *matches, guint32 *seed, GcvTransform *motion)
   return TRUE;
 }
 
-/* RANSAC, with the guess as one more sample. */
-static GcvTransform
-find_start (GcvMatches *matches, const GcvMotionFit *guess)
+/* What moves by itself is mostly in front of what stands still, so far points have more say in
+ * which motion is the rig's. Returns the sum of the votes. */
+static gdouble
+deal_votes (GcvMatches *matches)
 {
-  GcvTransform best = guess->motion;
-  gdouble least = find_cost (matches, &best, guess->noise), trust = 0;
-  guint32 seed = 1;
+  gfloat mean = FLT_EPSILON, sum = 0;
 
   for (gint i = 0; i < matches->count; i++)
-    trust += GCV_MATCH (matches, i, trust);
+    mean += fabsf (GCV_MATCH (matches, i, key_disparity)) / (gfloat) matches->count;
+  for (gint i = 0; i < matches->count; i++)
+    sum += GCV_MATCH (matches, i, vote) = GCV_MATCH (matches, i, trust) * mean
+        / (mean + fabsf (GCV_MATCH (matches, i, key_disparity)));
+  return sum;
+}
+
+/* RANSAC, with the guess as one more sample. */
+static GcvTransform
+find_start (GcvMatches *matches, const GcvMotionFit *guess, gdouble votes)
+{
+  GcvTransform best = guess->motion;
+  gdouble least = find_cost (matches, &best, guess->noise);
+  guint32 seed = 1;
+
   for (gint i = 0; i < MAX_SAMPLES
-       && (i < MIN_SAMPLES || pow (1 - pow (1 - least / trust, SAMPLE_SIZE), i) > MAX_RISK);
+       && (i < MIN_SAMPLES || pow (1 - pow (1 - least / votes, SAMPLE_SIZE), i) > MAX_RISK);
        i++) {
     GcvTransform motion = guess->motion;
     const gdouble cost = fit_sample (matches, &seed, &motion)
@@ -156,23 +174,26 @@ find_start (GcvMatches *matches, const GcvMotionFit *guess)
   return best;
 }
 
-/* From the median error, which holds while most matches agree. @noise is what the errors are in. */
+/* From the median error of those that are not far off. @noise is what the errors are in. */
 static gdouble
 measure_noise (GcvMatches *matches, gdouble noise)
 {
   /* Of a sum of two squares. */
   const gdouble usual_median = 2 * G_LN2;
   gfloat median = 0;
+  gint count = 0;
 
   /* The bits of a float that is not negative order as it does. */
   for (gint i = 0; i < matches->count; i++) {
     guint32 bits = 0;
 
     memcpy (&bits, &GCV_MATCH (matches, i, flow_error), sizeof bits);
-    matches->ranks[i] = (guint64) bits << 32;
+    matches->ranks[count] = (guint64) bits << 32;
+    count += GCV_MATCH (matches, i, error) < FAR_OFF_ERROR;
   }
-  memcpy (&median,
-      &(guint32){ gcv_select_rank (matches->ranks, matches->count, matches->count / 2) >> 32 },
+  if (count == 0)
+    return noise;
+  memcpy (&median, &(guint32){ gcv_select_rank (matches->ranks, count, count / 2) >> 32 },
       sizeof median);
   return fmax (MIN_NOISE, fmin (noise * sqrt (median / usual_median), MAX_NOISE));
 }
@@ -231,7 +252,7 @@ gcv_fit_motion (GcvMatches *matches, GcvMotionFit *fit)
 {
   Equations equations;
 
-  fit->motion = find_start (matches, fit);
+  fit->motion = find_start (matches, fit, deal_votes (matches));
   for (gint step = 0; step < REFINING_STEPS; step++) {
     equations = linearise (matches, matches->groups, matches->count,
         make_trial (&matches->camera, &fit->motion, fit->noise, 1.0 / ROBUST_ERROR));

@@ -9,8 +9,8 @@
 #include "odometry/fit.h"
 
 #define MIN_INLIERS 6
-/* A motion that fewer of the matches agree on could be that of anything in view. */
-#define MIN_INLIER_SHARE 0.4
+/* A motion that has less of the vote could be that of anything in view. */
+#define MIN_INLIER_SHARE 0.5
 /* The standard deviations from which a step says too little: in baselines, and in radians. */
 #define MAX_TRANSLATION_NOISE 0.5
 #define MAX_ROTATION_NOISE 0.01
@@ -19,7 +19,7 @@
 #define KEYFRAME_FLOW 4
 #define KEYFRAME_SHARE 0.6
 /* A track that disagreed in the last frame is probably on something that moves. */
-#define TRUST_IN_OUTLIERS 0.25
+#define TRUST_IN_OUTLIERS 0.05
 #define TRUST_IN_NEWCOMERS 0.5
 /* The motion in pixels that doubles a track's variance. */
 #define DEFORMING_FLOW 10
@@ -223,6 +223,7 @@ fit_to_keyframe (GcvOdometry *self, GcvMotionFit *fit)
 {
   GcvMatches *matches = &self->matches;
   const GcvTransform guess = gcv_transform_chain (self->step, self->last);
+  gdouble votes = 0, inlier_votes = 0, inlier_trust = 0;
   gint inliers = 0;
 
   fit->motion = scale_motion (
@@ -230,9 +231,19 @@ fit_to_keyframe (GcvOdometry *self, GcvMotionFit *fit)
   fit->noise = self->noise;
   if (matches->count < self->min_inliers || !gcv_fit_motion (matches, fit) || !is_precise (fit))
     return 0;
-  for (gint i = 0; i < matches->count; i++)
-    inliers += GCV_MATCH (matches, i, error) < GCV_INLIER_ERROR;
-  return inliers >= self->min_inliers && inliers >= MIN_INLIER_SHARE * matches->count ? inliers : 0;
+  for (gint i = 0; i < matches->count; i++) {
+    votes += GCV_MATCH (matches, i, vote);
+    if (GCV_MATCH (matches, i, error) < GCV_INLIER_ERROR) {
+      inliers++;
+      inlier_votes += GCV_MATCH (matches, i, vote);
+      inlier_trust += GCV_MATCH (matches, i, trust);
+    }
+  }
+  /* The last is for a frame in which only the tracks on something that moves are left. */
+  return inliers >= self->min_inliers && inlier_votes >= MIN_INLIER_SHARE * votes
+          && inlier_trust >= TRUST_IN_NEWCOMERS * inliers
+      ? inliers
+      : 0;
 }
 
 /* Returns how far the inliers have moved since the keyframe, on average and in pixels. */

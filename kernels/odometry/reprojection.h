@@ -27,8 +27,8 @@ typedef struct {
   GcvMatchLanes has_disparity;
   /* Of x and y, up to 1. A window that has moved far has changed its shape too. */
   GcvMatchLanes precision;
-  /* Up to 1, and 0 for a lane with no match. */
-  GcvMatchLanes trust;
+  /* Its weight in the equations and in the cost: up to 1, and 0 for a lane with no match. */
+  GcvMatchLanes trust, vote;
   /* Results: the squared error in standard deviations, and its part in the left view. */
   GcvMatchLanes error, flow_error;
 } GcvMatchGroup;
@@ -140,7 +140,7 @@ gcv_reproject_match (const GcvMotionTrial *trial, GcvMatchGroup *group, gint lan
 
   group->error[lane] = error;
   group->flow_error[lane] = flow_error;
-  sums->cost[lane] += group->trust[lane] * (1 - agreement);
+  sums->cost[lane] += group->vote[lane] * (1 - agreement);
   if (linearises)
     gcv_add_terms (&p, group->trust[lane] * agreement * agreement, lane, sums);
 }

@@ -26,12 +26,12 @@ gcv_is_within (GcvFlowPlace a, GcvFlowPlace b, gint reach)
   return gcv_distance (a.x, b.x) <= reach && gcv_distance (a.y, b.y) <= reach;
 }
 
+/* Starts from the track's motion. If the result is not alive, nothing else of it counts. */
 GCV_PATCH_INLINE GcvTrackState
-gcv_move_track (const GcvTrackWorkspace *work, gint index, GcvPatch *patch)
+gcv_try_move (const GcvTrackWorkspace *work, gint index, GcvTrackState track, GcvPatch *patch)
 {
   const GcvFlowSearch search
       = { work->params.window, GCV_TRACK_FINE_STEPS, GCV_TRACK_STIFFNESS, GCV_TRACK_LAST_STEP };
-  GcvTrackState track = work->tracks[index];
   const GcvFlowPlace guess
       = { gcv_clamp (track.place.x + track.motion.x, 0, (work->width - 1) * GCV_FLOW_SCALE),
           gcv_clamp (track.place.y + track.motion.y, 0, (work->height - 1) * GCV_FLOW_SCALE) };
@@ -66,6 +66,23 @@ gcv_move_track (const GcvTrackWorkspace *work, gint index, GcvPatch *patch)
   track.place = forth.to;
   track.age += track.age < G_MAXUINT32;
   return track;
+}
+
+/* A camera that shakes turns back, so a track that fails tries again from where it was, unless that
+ * is much the same on the top level. */
+GCV_PATCH_INLINE GcvTrackState
+gcv_move_track (const GcvTrackWorkspace *work, gint index, GcvPatch *patch)
+{
+  const GcvFlowPlace none = { 0, 0 };
+  GcvTrackState track = work->tracks[index];
+
+  for (;; track.motion = none) {
+    const GcvTrackState moved = gcv_try_move (work, index, track, patch);
+
+    if (moved.is_alive
+        || gcv_is_within (track.motion, none, GCV_FLOW_SCALE << work->params.levels >> 2))
+      return moved;
+  }
 }
 
 #ifndef __CUDACC__
