@@ -59,7 +59,7 @@ use_meson_0_61() {
 # Usage: use_gstreamer VERSION PACKAGE... The distribution's libraries are hidden, lest the two be mixed.
 use_gstreamer() {
   local prefix=$cache/gstreamer-$1
-  conda_prefix "$prefix" "gstreamer=$1" gst-plugins-{base,good} libzip yaml zlib "${@:2}"
+  conda_prefix "$prefix" "gstreamer=$1" gst-plugins-{base,good} libzip yaml zlib zstd "${@:2}"
   expose "$prefix"/bin/gst-*-1.0
   export PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig:$prefix/share/pkgconfig GST_REGISTRY=$prefix/registry.bin
 }
@@ -105,7 +105,7 @@ use_aarch64() {
   local sysroot=$cache/aarch64 runtime=$cache/aarch64-cudart target=$cache/cuda-$newest_cuda/targets/sbsa-linux
   install_packages g++-aarch64-linux-gnu qemu-user
   cached "$sysroot" unpack_arm64_packages "$sysroot" libgstreamer-plugins-base1.0-dev libjson-glib-dev \
-    libyaml-dev libzip-dev
+    libyaml-dev libzip-dev libzstd-dev zlib1g-dev
   cached "$runtime" install_wheel "$runtime" --only-binary :all: --platform manylinux2014_aarch64 \
     nvidia-cuda-runtime==$newest_cuda_runtime
   use_cuda $newest_cuda

@@ -61,6 +61,7 @@ library_sources = calibration_sources + json_sources + pairing_sources + files(
   'base/upstream.c',
   'debug.c',
   'elements/analytics.c',
+  'elements/cloud/encoder.c',
   'elements/cudadepthfilter.c',
   'elements/cudafast.c',
   'elements/cudaframecompare.c',
@@ -69,6 +70,8 @@ library_sources = calibration_sources + json_sources + pairing_sources + files(
   'elements/cudasgm.c',
   'elements/cudatrack.c',
   'elements/elements.c',
+  'elements/pack/read.c',
+  'elements/pack/write.c',
   'elements/stereo/alignment.c',
   'elements/stereo/layout.c',
   'elements/stereo/rig.c',
@@ -77,10 +80,15 @@ library_sources = calibration_sources + json_sources + pairing_sources + files(
   'elements/stereo/views.c',
   'elements/stereo/warnings.c',
   'elements/stereotestsrc.c',
+  'elements/visionimport.c',
   'elements/visionjsonenc.c',
   'elements/visionodometry.c',
+  'elements/visionpack.c',
+  'elements/visionpcdenc.c',
+  'elements/visionpfmenc.c',
   'elements/visionplyenc.c',
   'elements/visionrender.c',
+  'elements/visionunpack.c',
   'memory/allocator.c',
   'memory/context.c',
   'memory/device.c',
@@ -120,7 +128,7 @@ if have_gst_cuda
 endif
 
 library_dependencies = [engines, gst_base, gst_video, gst_allocators, gst_tag, gst_cuda,
-  gst_analytics, yaml, zip, libdl]
+  gst_analytics, yaml, zip, zlib, zstd, libdl]
 libgcv = shared_library('gcv', library_sources,
   dependencies: library_dependencies,
   gnu_symbol_visibility: 'hidden',

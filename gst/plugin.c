@@ -2,6 +2,10 @@
  */
 #include <gcv/elements.h>
 
+/* So that this file is built again when the list changes. GStreamer would keep the old one in its
+ * registry. */
+#include "elements/elements.h"
+
 #define PACKAGE "gst-cudavision"
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, cudavision, "Real-time vision on CUDA",

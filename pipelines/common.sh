@@ -39,7 +39,7 @@ collect_settings() {
 sink_needs_metas() {
   local word
   for word in "${sink[@]}"; do
-    [[ $word =~ (^|!)(vision|cuda(sgm|fast|permuto|segtree|framecompare)|unixfdsink) ]] && return
+    [[ $word =~ (^|!)(vision|cuda(sgm|fast|permuto|segtree|framecompare|depthfilter|track)|unixfdsink) ]] && return
   done
   return 1
 }
@@ -64,16 +64,46 @@ redirect_sink() {
   sink=("${words[@]:0:${#words[@]}-1}")
 }
 
-# Runs the sources in "$@" into a cudasgm named s, which has the settings in $properties.
-match() {
-  local results defaults=()
-  sink_needs_metas || defaults=(keep-metas=false)
-  # shellcheck disable=SC2154
-  collect_settings "${defaults[@]}" "${properties[@]}"
+# Runs the pipeline in "$@", in which the word SINK stands for $sink.
+launch() {
+  local results word words=()
   # gst-launch-1.0 prints warnings on standard output, and none with -q.
   exec {results}>&1
   redirect_sink "$results"
-  exec gst-launch-1.0 -e --no-position cudasgm name=s "${settings[@]}" ! "${sink[@]}" "$@" >&2
+  for word in "$@"; do
+    if [ "$word" = SINK ]; then words+=("${sink[@]}"); else words+=("$word"); fi
+  done
+  exec gst-launch-1.0 -e --no-position "${words[@]}" >&2
+}
+
+# Runs the sources in "$@" into a cudasgm named s, which has the settings in $properties.
+match() {
+  local defaults=()
+  sink_needs_metas || defaults=(keep-metas=false)
+  # shellcheck disable=SC2154
+  collect_settings "${defaults[@]}" "${properties[@]}"
+  launch cudasgm name=s "${settings[@]}" ! SINK "$@"
+}
+
+# Runs the packed frames from the elements in "$@" into GCV_SINK, or into a window as a heat map.
+unpack() {
+  [ -n "${GCV_SINK:-}" ] || sink=(visionrender ! "${sink[@]}")
+  launch "$@" ! visionunpack ! SINK
+}
+
+# Usage: run_rig SINK SCRIPT [ARGUMENT...] Runs a script of this folder, or any other, with the
+# rectified view going to SINK.
+run_rig() {
+  [ $# -ge 2 ] || refuse "Name the script of your rig and its arguments, such as stereo-recorded.sh left.mp4 right.mp4"
+  GCV_SINK=$1 PATH=$(dirname "$(realpath "$0")"):$PATH exec "${@:2}" output=view
+}
+
+# Sets $transport, $host and $port.
+# shellcheck disable=SC2034
+parse_address() {
+  [[ $1 =~ ^(tcp|rtp)://([A-Za-z0-9.:-]+):([0-9]+)$ ]] ||
+    refuse "The address is \"$1\", but must look like tcp://HOST:5000 or rtp://HOST:5000"
+  transport=${BASH_REMATCH[1]} host=${BASH_REMATCH[2]} port=${BASH_REMATCH[3]}
 }
 
 # Prints the caps fields of a camera mode such as 1280x720@30.

@@ -142,6 +142,20 @@ executable('test-conformance',
   link_args: wrapped + (have_cuda ? ['-Wl,--wrap=cudaDeviceGetAttribute'] : []),
 )
 
+packet_programs = {
+  'test-packets': {'sources': 'packets/main.c'},
+  # For ./dev fuzz, which builds with clang.
+  'fuzz-packets': {'link_args': '-fsanitize=fuzzer', 'build_by_default': false},
+}
+foreach name, arguments : packet_programs
+  executable(name, 'packets/fuzz.c',
+    objects: libgcv.extract_objects(library_sources),
+    include_directories: [test_includes, include_directories('../gst')],
+    dependencies: [library_dependencies, support, gst_app],
+    kwargs: arguments,
+  )
+endforeach
+
 if have_cuda
   executable('bench',
     'bench/alignment.c', 'bench/compare.c', 'bench/depth_filter.c', 'bench/encoders.c',

@@ -3,17 +3,22 @@
 #include "memory/kinds.h"
 
 GstCaps *
+gcv_template_caps_in (const GcvMemoryKind *kind)
+{
+  g_autofree gchar *text = g_strdup_printf (
+      "video/x-raw(%s), format={ %s }, width=[1,%d], height=[1,%d], framerate=%s", kind->feature,
+      kind->formats, GCV_MAX_SIZE, GCV_MAX_SIZE, GST_VIDEO_FPS_RANGE);
+
+  return gst_caps_from_string (text);
+}
+
+GstCaps *
 gcv_template_caps (void)
 {
   GstCaps *caps = gst_caps_new_empty ();
 
-  for (const GcvMemoryKind *const *kind = gcv_memory_kinds; *kind; kind++) {
-    g_autofree gchar *text = g_strdup_printf (
-        "video/x-raw(%s), format={ %s }, width=[1,%d], height=[1,%d], framerate=%s",
-        (*kind)->feature, (*kind)->formats, GCV_MAX_SIZE, GCV_MAX_SIZE, GST_VIDEO_FPS_RANGE);
-
-    gst_caps_append (caps, gst_caps_from_string (text));
-  }
+  for (const GcvMemoryKind *const *kind = gcv_memory_kinds; *kind; kind++)
+    gst_caps_append (caps, gcv_template_caps_in (*kind));
   return caps;
 }
 

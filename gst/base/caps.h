@@ -5,6 +5,7 @@
 
 /* Every format that we take or give, system memory first. */
 GstCaps *gcv_template_caps (void);
+GstCaps *gcv_template_caps_in (const GcvMemoryKind *kind);
 void gcv_add_pad_template (GstElementClass *klass, const gchar *name, GstPadDirection direction,
     GstPadPresence presence, GType pad_type);
 

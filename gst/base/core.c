@@ -174,7 +174,7 @@ gcv_core_has_successor (GcvCore *self)
 
   if (next)
     GCV_ASSIGN_LOCKED (element, backend, next->device.backend);
-  return gcv_backend_is_on_device (backend) && !g_getenv ("X_NOCHAIN");
+  return gcv_backend_is_on_device (backend);
 }
 
 void

@@ -23,6 +23,8 @@ typedef struct {
   void (*add_stats) (GstElement *element, GstStructure *stats);
   /* Whether the analysis is the same at any `bit-depth`. */
   gboolean ignores_bit_depth;
+  /* Whether a drawing of results is fit to be its input. */
+  gboolean takes_renderings;
 
   /* The rows that the `output` property offers, by value. */
   GPtrArray *outputs;

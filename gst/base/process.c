@@ -173,7 +173,7 @@ gcv_core_process (
   GstFlowReturn flow = GST_FLOW_OK;
 
   *buffer = NULL;
-  for (gint i = 0; self->klass->analyse && i < 2; i++)
+  for (gint i = 0; self->klass->analyse && !self->klass->takes_renderings && i < 2; i++)
     gcv_input_watch_check_scene (&self->watch, views[i].buffer);
   if (!gcv_output_pool_negotiate (&self->pool, self->srcpad, &self->device))
     return GST_FLOW_FLUSHING;

@@ -12,10 +12,15 @@
   X (cudasgm) \
   X (cudatrack) \
   X (stereotestsrc) \
+  X (visionimport) \
   X (visionjsonenc) \
   X (visionodometry) \
+  X (visionpack) \
+  X (visionpcdenc) \
+  X (visionpfmenc) \
   X (visionplyenc) \
-  X (visionrender)
+  X (visionrender) \
+  X (visionunpack)
 
 #define GCV_DECLARE_ELEMENT(name) GST_ELEMENT_REGISTER_DECLARE (name);
 GCV_FOR_EACH_ELEMENT (GCV_DECLARE_ELEMENT)

@@ -53,7 +53,8 @@ gcv_disparity_meta_require_camera (const GcvDisparityMeta *meta, GError **error)
 
   if (!camera)
     gcv_fail (error, GCV_ERROR_SETTINGS,
-        "Distances need the rig's geometry. Set calibration on cudasgm, or for rectified input "
+        "Distances need the rig's geometry. Set calibration on cudasgm or visionimport, or for "
+        "rectified input "
         "focal-length and baseline");
   return camera;
 }
@@ -89,24 +90,31 @@ gcv_disparity_meta_new_planes (
 }
 
 gboolean
+gcv_disparity_meta_summarise_in (
+    const GcvDisparityMeta *meta, GcvJob *job, GcvDisparitySummary *summary, GError **error)
+{
+  const gint width = meta->base.width, height = meta->base.height;
+  GcvDisparitySummary *rows = gcv_job_new_readback (job, height * sizeof *rows, error);
+  GcvPlane plane;
+
+  if (!rows || !gcv_meta_read_plane (&meta->base, GCV_PLANE_DISPARITY, job, &plane, error)
+      || !gcv_summarise_rows (job->backend, plane, width, height, rows, job->stream, error)
+      || !gcv_job_wait (job, error))
+    return FALSE;
+  *summary = gcv_summary_merge (rows, height);
+  return TRUE;
+}
+
+gboolean
 gcv_disparity_meta_summarise (
     const GcvDisparityMeta *meta, GstBuffer *buffer, GcvDisparitySummary *summary, GError **error)
 {
-  const gint width = meta->base.width, height = meta->base.height;
   const GcvDevice device = gcv_device_of (meta->base.planes[GCV_PLANE_DISPARITY]);
-  GcvPlane plane;
   GcvJob job;
 
   if (!gcv_job_begin (&job, &device, buffer, buffer, error))
     return FALSE;
 
-  GcvDisparitySummary *rows = gcv_job_new_readback (&job, height * sizeof *rows, error);
-  const gboolean done = rows
-      && gcv_meta_read_plane (&meta->base, GCV_PLANE_DISPARITY, &job, &plane, error)
-      && gcv_summarise_rows (job.backend, plane, width, height, rows, job.stream, error)
-      && gcv_job_wait (&job, error);
-
-  if (done)
-    *summary = gcv_summary_merge (rows, height);
+  const gboolean done = gcv_disparity_meta_summarise_in (meta, &job, summary, error);
   return gcv_job_end (&job, done ? error : NULL) && done;
 }

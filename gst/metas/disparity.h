@@ -23,7 +23,11 @@ const GcvCamera *gcv_disparity_meta_require_camera (const GcvDisparityMeta *meta
 GcvDisparityMeta *gcv_disparity_meta_read (
     GcvJob *job, guint index, gint width, gint height, GcvPlane *plane, GError **error);
 
-/* Works where the plane is, so that it need not come to the host. */
+/* It waits for @job. */
+gboolean gcv_disparity_meta_summarise_in (
+    const GcvDisparityMeta *meta, GcvJob *job, GcvDisparitySummary *summary, GError **error);
+/* The same in a job of its own. That works where the plane is, so that it need not come to the
+ * host. */
 gboolean gcv_disparity_meta_summarise (
     const GcvDisparityMeta *meta, GstBuffer *buffer, GcvDisparitySummary *summary, GError **error);
 

@@ -31,5 +31,7 @@ const GcvOutput gcv_disparity_outputs[] = {
       GCV_GRAY8_OUTPUT, draw, .drawing = GCV_DRAW_CONFIDENCE },
   { GCV_OUTPUT_DEPTH, "depth", "16-bit millimetres, 0 for a hole or past 65535", GCV_GRAY16_OUTPUT,
       draw, .drawing = GCV_DRAW_DEPTH },
+  { GCV_OUTPUT_KITTI, "kitti", "16-bit 256ths of a pixel, 0 for a hole or from 256 pixels on",
+      GCV_GRAY16_OUTPUT, draw, .drawing = GCV_DRAW_KITTI },
   { 0 },
 };

@@ -19,6 +19,7 @@ enum {
   GCV_OUTPUT_RECTIFIED,
   GCV_OUTPUT_TRACKS,
   GCV_OUTPUT_TRAJECTORY,
+  GCV_OUTPUT_KITTI,
 };
 
 extern const GcvOutput gcv_disparity_outputs[], gcv_keypoint_outputs[], gcv_track_outputs[],

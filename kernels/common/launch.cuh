@@ -74,8 +74,6 @@ enqueue_early (void (*kernel) (Parameters...), Launch launch, const Arguments &.
   (void) cudaDeviceGetAttribute (&major, cudaDevAttrComputeCapabilityMajor, device);
   for (const int built : { __CUDA_ARCH_LIST__ })
     launch.early |= built >= 900 && built / 100 <= major;
-  static const bool x_off = getenv ("X_NOPDL");
-  launch.early &= !x_off;
   enqueue (kernel, launch, arguments...);
 }
 

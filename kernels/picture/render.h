@@ -19,6 +19,7 @@ typedef enum {
   GCV_DRAW_PALETTE,
   GCV_DRAW_BOUNDARIES,
   GCV_DRAW_DEPTH,
+  GCV_DRAW_KITTI,
   GCV_DRAW_RECTIFIED,
   /* The marks of overlay.h, over the view and over black to its right. */
   GCV_DRAW_OVERLAY,

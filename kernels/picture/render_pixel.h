@@ -113,6 +113,15 @@ gcv_millimetres (const GcvRendering *self, gint disparity)
   return rounded < G_MAXUINT16 + 1 ? (gint) rounded : 0;
 }
 
+/* As in KITTI's kit, a disparity of 0 gets the least value that is no hole. */
+GCV_INLINE gint
+gcv_kitti_value (gint disparity)
+{
+  const gint value = disparity * (256 / GCV_DISPARITY_SCALE);
+
+  return value < 0 || value > G_MAXUINT16 ? 0 : MAX (value, 1);
+}
+
 GCV_INLINE gint
 gcv_rendered_value (const GcvRendering *self, gint x, gint y)
 {
@@ -124,6 +133,8 @@ gcv_rendered_value (const GcvRendering *self, gint x, gint y)
       return gcv_place_in_range (self, GCV_ROW (const gint16, self->values, y)[x], 256);
     case GCV_DRAW_DEPTH:
       return gcv_millimetres (self, GCV_ROW (const gint16, self->values, y)[x]);
+    case GCV_DRAW_KITTI:
+      return gcv_kitti_value (GCV_ROW (const gint16, self->values, y)[x]);
     case GCV_DRAW_STRENGTH:
     case GCV_DRAW_LABELS:
       return (gint) gcv_number_at (self, x, y);

@@ -6,26 +6,6 @@
 
 namespace gcv::segtree {
 namespace {
-// XB
-__device__ unsigned long long xt[64];
-__device__ int xn, xframe;
-#define XT0 \
-  if (is_leader ()) \
-    xn = 0; \
-  XT
-#define XT \
-  if (is_leader () && xframe % 512 == 200) { \
-    unsigned long long t; \
-    asm volatile("mov.u64 %0, %globaltimer;" : "=l"(t)); \
-    xt[xn++ % 64] = t; \
-  }
-#define XP \
-  if (is_leader () && xframe++ % 512 == 200) { \
-    for (int i = 1; i < xn; i++) \
-      printf ("%.0f ", (xt[i] - xt[i - 1]) / 1000.0); \
-    printf ("us\n"); \
-  }
-// XE
 
 // A round in which only regions under `size_limit` choose; with 0, all do.
 __device__ unsigned
@@ -66,7 +46,7 @@ add_levels (const GcvSegtreeWorkspace &work, const GcvSegtreeFrame &frame, Graph
   guint64 weight = 0;
 
   for (;; level++) {
-    XT const unsigned next_count = full_round (work, graph, 0, map, weight);
+    const unsigned next_count = full_round (work, graph, 0, map, weight);
 
     if (level > 0 && next_count == graph.count)
       break;
@@ -84,7 +64,7 @@ add_levels (const GcvSegtreeWorkspace &work, const GcvSegtreeFrame &frame, Graph
       break;
 
     const unsigned count = graph.count;
-    XT graph.advance (map, next_count, next_count <= hand_over_at);
+    graph.advance (map, next_count, next_count <= hand_over_at);
     map += count;
     if (next_count <= hand_over_at) {
       if (is_leader ())
@@ -101,12 +81,11 @@ __global__ void
 __launch_bounds__ (threads, blocks_per_multiprocessor) build_hierarchy (
     const __grid_constant__ GcvSegtreeWorkspace work, const __grid_constant__ GcvSegtreeFrame frame)
 {
-  XT0 Graph graph (work, frame, false);
+  Graph graph (work, frame, false);
 
   record_cut (work, graph.count, 0, false);
   add_levels (
       work, frame, graph, 0, work.parents, work.config.is_graph ? 0 : GCV_SEGTREE_LATE_REGIONS);
-  XT
 }
 
 // What the late rounds keep in shared memory. Colours are done with before a contraction starts.
@@ -130,7 +109,7 @@ __launch_bounds__ (threads) finish_hierarchy (const __grid_constant__ GcvSegtree
   __builtin_assume (gridDim.x == 1);
   if (work.state->late_regions == 0)
     return;
-  XT work.warp_pixels = GCV_SEGTREE_PAIR_SLOTS / 2 / (threads / warp_size);
+  work.warp_pixels = GCV_SEGTREE_PAIR_SLOTS / 2 / (threads / warp_size);
   work.choices = late->choices;
   work.colors = late->colors;
   work.links = late->forest[0];
@@ -144,7 +123,6 @@ __launch_bounds__ (threads) finish_hierarchy (const __grid_constant__ GcvSegtree
 
   Graph graph (work, grid_work.colors, levels);
   add_levels (work, frame, graph, levels, map, 0);
-  XT XP
 }
 
 // Those of a round of small regions that gcv_is_on_the_move() lets through.

@@ -3,6 +3,9 @@
 #include "common/device.h"
 
 #define WARP 32
+/* With up to this many rows and columns for each multiprocessor, the paths wait more than they
+ * work, and more warps for the columns pay for loading each tile twice. */
+#define SPLIT_LINES 12
 
 static void
 lay_out_planes (GcvArena *arena, GcvSgmWorkspace *work)
@@ -51,7 +54,10 @@ gcv_sgm_workspace_layout (GcvArena *arena, gpointer owner)
     lay_out_narrow (arena, work);
     return;
   }
-  work->column_warps = g_getenv ("X_SPLIT") ? atoi (g_getenv ("X_SPLIT")) : 1;
+  work->column_warps = work->config.width + work->config.height
+          <= SPLIT_LINES * gcv_device_count_multiprocessors ()
+      ? 2
+      : 1;
 
   work->pixel_bytes = gcv_round_up (params->num_disparities, 16);
   work->row_bytes = (gsize) work->tiles * GCV_SGM_TILE * work->pixel_bytes;

@@ -80,7 +80,21 @@ const Subject subjects[] = {
       .settings = { "output=strength bit-depth=12 keep-metas=false", "output=view" } },
   { "visionjsonenc", "cudafast BACKEND max-corners=20 ! visionjsonenc name=e", .pad = NULL },
   { "visionplyenc", MATCHER "layout=top-bottom output=view ! visionplyenc name=e", .packed = TRUE,
-      .settings = { "bit-depth=12", "bit-depth=9" } },
+      .settings = { "bit-depth=12", "bit-depth=9 step=3" } },
+  { "visionpcdenc", MATCHER "layout=top-bottom output=view ! visionpcdenc name=e step=2",
+      .packed = TRUE },
+  { "visionpfmenc", MATCHER "layout=top-bottom ! visionpfmenc name=e", .packed = TRUE },
+  { "visionpack", "cudafast BACKEND max-corners=20 ! visionpack name=e ! visionunpack",
+      .settings = { "picture=false", "compression=none" } },
+  { "visionimport",
+      MATCHER "layout=top-bottom output=depth ! visionimport BACKEND name=e focal-length=90",
+      .packed = TRUE,
+      .settings = { "output=kitti input=disparity scale=0.01 baseline=0.2 " PAIRING,
+          "output=heatmap center-x=3 center-y=4 disparity-offset=2 keep-metas=false",
+          "focal-length=0 calibration=DATA/opencv-intrinsics.yml "
+          "calibration-extra=DATA/opencv-extrinsics.yml calibration-unit=cm "
+          "calibration-size=672x188 calibration-keys=K1=M1,K2=M2 calibration-cameras=0,1 "
+          "rectify-alpha=1" } },
   { 0 },
 };
 

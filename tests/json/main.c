@@ -52,12 +52,14 @@ test_structure (void)
   gcv_json_reals (&json, NULL, (const gdouble[]){ 0.5, NAN }, 2);
   gcv_json_close (&json, ']');
   gcv_json_null (&json, "unknown");
+  gcv_json_real (&json, "once", -1.25);
+  gcv_json_repeat_real (&json, "twice", json.length);
   gcv_json_close (&json, '}');
 
   g_autofree gchar *text = finish (&json);
   g_assert_cmpstr (text, ==,
       "{\"least\":-9223372036854775808,\"none\":[],\"list\":[{},\"rows\",[0.5,null]],"
-      "\"unknown\":null}\n");
+      "\"unknown\":null,\"once\":-1.25,\"twice\":-1.25}\n");
 }
 
 static void

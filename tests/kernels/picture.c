@@ -189,7 +189,7 @@ test_drawings (GcvBackend backend)
     g_autoptr (GRand) random = case_random (index);
     const GcvDrawing drawing = between (random, 0, GCV_DRAW_RECTIFIED);
     const gboolean has_colors = drawing == GCV_DRAW_HEATMAP || drawing == GCV_DRAW_CORNERS
-        || (drawing >= GCV_DRAW_REGIONS && drawing != GCV_DRAW_DEPTH);
+        || (drawing >= GCV_DRAW_REGIONS && drawing != GCV_DRAW_DEPTH && drawing != GCV_DRAW_KITTI);
     const Layout *layout = &layouts[has_colors ? between (random, 3, 6) : between (random, 0, 2)];
     g_auto (Frame) view = random_view (random, index);
     g_autoptr (Image) map = g_rand_boolean (random) ? random_map (random, &view.picture) : NULL;

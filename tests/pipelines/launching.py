@@ -27,6 +27,13 @@ def launch(description, env=None, **paths):
     )
 
 
+def refusal(description):
+    """What a pipeline that must fail prints."""
+    with pytest.raises(subprocess.CalledProcessError) as failure:
+        launch(description)
+    return failure.value.stderr
+
+
 def read_png(path, mode=None):
     with Image.open(path) as image:
         return np.array(image.convert(mode) if mode else image)
@@ -57,6 +64,21 @@ def read_lines(path):
         raise ValueError(constant)
 
     return [json.loads(line, parse_constant=refuse) for line in path.read_text().splitlines()]
+
+
+def assert_json_holds(old, new, path):
+    if isinstance(old, dict):
+        for key, value in old.items():
+            assert key in new, f"{path}.{key} is gone"
+            assert_json_holds(value, new[key], f"{path}.{key}")
+    elif isinstance(old, list):
+        assert len(new) == len(old), path
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            assert_json_holds(*pair, f"{path}[{index}]")
+    elif path.endswith(".angle"):
+        assert new == pytest.approx(old, rel=0, abs=1e-4), path
+    else:
+        assert (new, type(new)) == (old, type(old)), path
 
 
 def run_rig(left, right, folder, properties, env=None):

@@ -59,6 +59,15 @@ def adaptive_p2(difference, settings):
     return np.maximum(p2 * edge // (edge + step), min(p1, p2))
 
 
+def step_path(before, difference, settings):
+    """What a path adds to the costs of the next pixels. The last axis is that of disparities."""
+    least = before.min(axis=-1, keepdims=True)
+    padded = np.pad(before, [(0, 0), (1, 1)], constant_values=ABSENT)
+    step = np.minimum(padded[:, :-2], padded[:, 2:]) + settings["p1"]
+    jump = least + adaptive_p2(difference, settings)[:, None]
+    return np.minimum(np.minimum(before, step), jump) - least
+
+
 def path_costs(costs, left, dx, dy, settings):
     if dy == 0:
         return path_costs(costs.swapaxes(0, 1), left.T, 0, dx, settings).swapaxes(0, 1)
@@ -66,12 +75,7 @@ def path_costs(costs, left, dx, dy, settings):
     paths = costs.copy()
     x = np.arange(max(dx, 0), width + min(dx, 0))
     for y in range(height)[::dy][1:]:
-        before = paths[y - dy, x - dx]
-        least = before.min(axis=1, keepdims=True)
-        padded = np.pad(before, [(0, 0), (1, 1)], constant_values=ABSENT)
-        step = np.minimum(padded[:, :-2], padded[:, 2:]) + settings["p1"]
-        jump = least + adaptive_p2(left[y, x] - left[y - dy, x - dx], settings)[:, None]
-        paths[y, x] += np.minimum(np.minimum(before, step), jump) - least
+        paths[y, x] += step_path(paths[y - dy, x - dx], left[y, x] - left[y - dy, x - dx], settings)
     return paths
 
 
@@ -86,18 +90,23 @@ def subpixel_offset(sums, winner):
     return np.where((winner == 0) | (winner == last), 0, np.where(below > above, offset, -offset))
 
 
+def choose(sums, candidates, settings):
+    """The disparity and confidence, from the sums of ascending candidates."""
+    place, best = sums.argmin(axis=2), sums.min(axis=2)
+    rival = np.where(np.abs(np.arange(len(candidates)) - place[..., None]) > 1, sums, ABSENT).min(axis=2)
+    hole = (rival != ABSENT) & (rival * (100 - settings["uniqueness"]) < best * 100)
+    confidence = np.where(rival == ABSENT, 255, 1 + 254 * (rival - best) // np.maximum(rival, 1))
+    disparity = 16 * candidates[place]
+    if settings["subpixel"]:
+        has_neighbours = np.isin(candidates - 1, candidates) & np.isin(candidates + 1, candidates)
+        disparity += subpixel_offset(sums, place) * has_neighbours[place]
+    return np.where(hole, HOLE, disparity), np.where(hole, 0, confidence)
+
+
 def match(left, right, settings):
     """The disparity and confidence of two grey views. The settings are cudasgm's properties."""
     left, right = left.astype(int), right.astype(int)
-    indices = np.arange(settings["num-disparities"])
-    costs = matching_costs(left, right, settings, indices + settings["min-disparity"])
+    disparities = np.arange(settings["num-disparities"]) + settings["min-disparity"]
+    costs = matching_costs(left, right, settings, disparities)
     sums = sum(path_costs(costs, left, *step, settings) for step in DIRECTIONS[: settings["paths"]])
-
-    winner, best = sums.argmin(axis=2), sums.min(axis=2)
-    rival = np.where(np.abs(indices - winner[..., None]) > 1, sums, ABSENT).min(axis=2)
-    hole = (rival != ABSENT) & (rival * (100 - settings["uniqueness"]) < best * 100)
-    confidence = np.where(rival == ABSENT, 255, 1 + 254 * (rival - best) // np.maximum(rival, 1))
-    disparity = 16 * (winner + settings["min-disparity"])
-    if settings["subpixel"]:
-        disparity += subpixel_offset(sums, winner)
-    return np.where(hole, HOLE, disparity), np.where(hole, 0, confidence)
+    return choose(sums, disparities, settings)

@@ -5,7 +5,7 @@ import compat_surface as surface
 import numpy as np
 import pytest
 from compat_surface import RECORDS, RELEASES
-from launching import ROOT, read_lines, read_png
+from launching import ROOT, assert_json_holds, read_lines, read_png
 
 
 def read_table(path):
@@ -57,21 +57,6 @@ def test_header_still_declares(frozen):
 )
 def test_output_bits(backend, tmp_path, name, recorded):
     assert outputs.digest(outputs.run_case(outputs.EXACT[name], backend, tmp_path)) == recorded
-
-
-def assert_json_holds(old, new, path):
-    if isinstance(old, dict):
-        for key, value in old.items():
-            assert key in new, f"{path}.{key} is gone"
-            assert_json_holds(value, new[key], f"{path}.{key}")
-    elif isinstance(old, list):
-        assert len(new) == len(old), path
-        for index, pair in enumerate(zip(old, new, strict=True)):
-            assert_json_holds(*pair, f"{path}[{index}]")
-    elif path.endswith(".angle"):
-        assert new == pytest.approx(old, rel=0, abs=1e-4), path
-    else:
-        assert (new, type(new)) == (old, type(old)), path
 
 
 @pytest.mark.parametrize("recorded", recorded_files("*.jsonl"))

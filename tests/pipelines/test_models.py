@@ -1,6 +1,7 @@
 """Rules that the kernels share with their reference, against models written from the manual."""
 
 import model_planes
+import model_pyramid
 import model_refiner
 import model_reshape
 import model_segtree
@@ -106,6 +107,16 @@ def test_matching(backend, tmp_path, case):
     expected_disparity, expected_confidence = model_sgm.match(*views, settings)
     assert_array_equal(disparity, expected_disparity)
     assert_array_equal(confidence, expected_confidence)
+
+
+@pytest.mark.parametrize(("lowest", "count"), [(0, 48), (-37, 75)])
+def test_pyramid(backend, tmp_path, lowest, count):
+    settings = MATCHER | GRADIENT | {"min-disparity": lowest, "num-disparities": count}
+    views = np.tile(GRAY_VIEWS, (1, 2, 2))[:, 1:, 1:]
+    halves = [model_pyramid.halve(view).astype(np.uint8) for view in views]
+    guide, _ = run_stereo(halves, describe("cudasgm", backend, model_pyramid.guide_settings(settings)), tmp_path)
+    found = run_stereo(views, describe("cudasgm", backend, settings | {"search": "pyramid"}), tmp_path)
+    assert_array_equal(found, model_pyramid.match(*views, guide, settings))
 
 
 # The views, the matcher's settings, sigma-space and sigma-color.

@@ -6,11 +6,11 @@ from launching import HOLE, match_files
 from scoring import read_truth, score
 
 
-def score_scene(scene, backend, refined, out):
+def score_scene(scene, backend, refined, out, properties=""):
     wide = "num-disparities=256" if scene.name == "jadeplant" else ""
     then = f"output=view ! cudapermuto backend={backend} mode=disparity" if refined else ""
     found = match_files(
-        scene / "left.png", scene / "right.png", out, f"backend={backend} {wide}", then=then
+        scene / "left.png", scene / "right.png", out, f"backend={backend} {wide} {properties}", then=then
     )
     assert not refined or (found != HOLE).all()
     return score(found, *read_truth(scene))
@@ -32,6 +32,17 @@ def test_public_scenes(backend, data, tmp_path, name, refined, measure, limit):
     print(f"{name}, refined {refined}: {measure} {errors:.2f}, density {density:.2f}")
     assert errors <= limit
     assert density >= 90
+
+
+@pytest.mark.parametrize(("name", "measure"), [("middlebury", "bad1"), ("kitti", "d1")])
+def test_pyramid_is_near_the_full_search(backend, data, tmp_path, name, measure):
+    scenes, out = sorted(data(f"stereo/{name}").iterdir()), tmp_path / "out.png"
+    full, pyramid = (
+        np.array([score_scene(scene, backend, False, out, search)[measure] for scene in scenes])
+        for search in ("search=full", "search=pyramid")
+    )
+    print(f"{pyramid.mean():.2f} ({pyramid[::2].mean():.2f}, {pyramid[1::2].mean():.2f})")
+    assert pyramid.mean() <= full.mean() + 0.4
 
 
 def unoccluded(truth):

@@ -68,7 +68,8 @@ describe_view (GcvPair *self, const GcvFrame *views)
 
   gst_caps_set_simple (
       caps, "width", G_TYPE_INT, views->region.w, "height", G_TYPE_INT, views->region.h, NULL);
-  GCV_PAIR_GET_CLASS (self)->describe_view (self, views, gst_caps_get_structure (caps, 0));
+  if (GCV_PAIR_GET_CLASS (self)->describe_view)
+    GCV_PAIR_GET_CLASS (self)->describe_view (self, views, gst_caps_get_structure (caps, 0));
   return caps;
 }
 

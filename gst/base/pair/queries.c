@@ -27,15 +27,24 @@ prefer_size (GcvPair *self, GstPad *pad, GstCaps *caps)
       gst_caps_intersect_full (caps, size, GST_CAPS_INTERSECT_FIRST), gst_caps_ref (caps));
 }
 
-/* Downstream has a say in the first pad's format and rate. A view's size need not be its frame's.
- */
+/* Under the lock. */
+static gboolean
+usually_leads (GcvPair *self, const GcvPairPad *pad)
+{
+  return pad->index == (GCV_PAIR_GET_CLASS (self)->second_pad_leads && self->pads[1]);
+}
+
+/* Downstream has a say in that pad's format and rate. A view's size need not be its frame's. */
 static void
 answer_caps_query (GcvPair *self, GstPad *pad, GstQuery *query)
 {
+  g_mutex_lock (&self->lock);
+  const gboolean leads = usually_leads (self, GCV_PAIR_PAD (pad));
+  g_mutex_unlock (&self->lock);
+
   g_autoptr (GstCaps) supported = gcv_template_caps ();
-  g_autoptr (GstCaps) downstream = GCV_PAIR_PAD (pad)->index == 0
-      ? gst_pad_peer_query_caps (self->core.srcpad, supported)
-      : gst_caps_new_empty ();
+  g_autoptr (GstCaps) downstream
+      = leads ? gst_pad_peer_query_caps (self->core.srcpad, supported) : gst_caps_new_empty ();
   GstCaps *filter = NULL;
 
   downstream = gst_caps_make_writable (downstream);
@@ -63,7 +72,7 @@ answer_caps_query (GcvPair *self, GstPad *pad, GstQuery *query)
 static guint
 count_held_buffers (GcvPair *self, const GcvPairPad *pad, const GstVideoInfo *info)
 {
-  const gboolean may_lead = pad->index == 0 || GCV_PAIR_GET_CLASS (self)->pads_are_alike;
+  const gboolean may_lead = usually_leads (self, pad) || GCV_PAIR_GET_CLASS (self)->pads_are_alike;
 
   return gcv_count_held_buffers (gcv_pairer_get_capacity (&self->pairer, info),
       may_lead && gcv_core_may_pass_input (&self->core), self->held_downstream);

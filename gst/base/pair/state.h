@@ -57,6 +57,8 @@ typedef struct {
   const gchar *pad_names[2];
   /* Whether either pad's frames tell what the output will look like. */
   gboolean pads_are_alike;
+  /* Whether the picture that leaves is the second pad's, if there is one. */
+  gboolean second_pad_leads;
 
   /* Whether a frame of @info on the first pad takes a partner. If so and there is no second pad
    * yet, sets @error to what to say should none come. If not, sets it to refuse the frame. It may
@@ -66,7 +68,7 @@ typedef struct {
   /* Turns the frame of each pad into the views to analyse, with the device's context current.
    * Without a partner, the second one's buffer is NULL. */
   gboolean (*arrange) (GcvPair *pair, GcvFrame views[2], GError **error);
-  /* Amends the caps of the view that leaves, which have the size of the first one. */
+  /* Optional: amends the caps of the view that leaves, which have the size of the first one. */
   void (*describe_view) (GcvPair *pair, const GcvFrame *views, GstStructure *caps);
   /* Optional: the frame size that a camera should choose, if any. Called from any thread. */
   gboolean (*get_preferred_size) (GcvPair *pair, gint *width, gint *height);

@@ -34,13 +34,15 @@ reserve (GcvJson *self, gsize more)
 static gchar *
 begin_value (GcvJson *self, const gchar *key, gsize length)
 {
-  if (!reserve (self, (key ? strlen (key) : 0) + length + PUNCTUATION))
+  const gsize key_length = key ? strlen (key) : 0;
+
+  if (!reserve (self, key_length + length + PUNCTUATION))
     return NULL;
 
   gchar *to = self->text + self->length;
   if (key) {
     *to++ = '"';
-    to = g_stpcpy (to, key);
+    to = (gchar *) memcpy (to, key, key_length) + key_length;
     *to++ = '"';
     *to++ = ':';
   }

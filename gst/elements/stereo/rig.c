@@ -123,8 +123,8 @@ same_settings (const GcvRigSettings *a, const GcvRigSettings *b)
       && a->center_x == b->center_x && a->center_y == b->center_y;
 }
 
-static gboolean
-describe (GcvStereoRig *self, GstElement *element, const GcvRigSettings *settings,
+gboolean
+gcv_stereo_rig_describe (GcvStereoRig *self, GstElement *element, const GcvRigSettings *settings,
     const GcvFrame views[2], GError **error)
 {
   const gint width = views->region.w, height = views->region.h;
@@ -150,7 +150,7 @@ gcv_stereo_rig_update (GcvStereoRig *self, GstElement *element, const GcvRigSett
 {
   const GcvRectifierParams params = GCV_RECTIFIER_PARAMS_INIT;
 
-  if (!describe (self, element, settings, views, error))
+  if (!gcv_stereo_rig_describe (self, element, settings, views, error))
     return FALSE;
   if (!self->calibration || gcv_calibration_is_rectified (self->calibration)) {
     g_clear_pointer (&self->rectifier, gcv_rectifier_free);

@@ -1,4 +1,4 @@
-/* cudasgm's knowledge of its cameras: from calibration files, from properties, or none. */
+/* An element's knowledge of its cameras: from calibration files, from properties, or none. */
 #pragma once
 
 #include "calibration/calibration.h"
@@ -29,8 +29,10 @@ typedef struct {
 /* @offset is that of the GcvRigSettings in the instance. */
 void gcv_stereo_rig_install_properties (gpointer klass, gsize offset);
 
-/* Reads the files again if the settings or the size changed, and tells the bus what came of it.
- * Gives @views the maps that rectify them. */
+/* Reads the files again if the settings or the size changed, and tells the bus what came of it. */
+gboolean gcv_stereo_rig_describe (GcvStereoRig *self, GstElement *element,
+    const GcvRigSettings *settings, const GcvFrame views[2], GError **error);
+/* The same, and gives @views the maps that rectify them. */
 gboolean gcv_stereo_rig_update (GcvStereoRig *self, GstElement *element,
     const GcvRigSettings *settings, GcvBackend backend, GcvFrame views[2], GError **error);
 
