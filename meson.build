@@ -1,5 +1,5 @@
 project('gst-cudavision', ['c', 'cpp'],
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 0.61',
   default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=release'],
@@ -51,6 +51,9 @@ endif
 
 subdir('kernels')
 subdir('gst')
+if get_option('python')
+  subdir('python')
+endif
 if get_option('tests')
   subdir('tests')
 endif

@@ -156,6 +156,24 @@ rectify (Load *load, GcvRectification *result, GError **error)
           "leaves no picture that both cameras see. Check calibration-size, or calibrate again");
 }
 
+static gchar *
+describe (const Load *load)
+{
+  static const gchar *const models[] = {
+    [GCV_LENS_PINHOLE] = "pinhole",
+    [GCV_LENS_FISHEYE] = "fisheye",
+    [GCV_LENS_OMNI] = "omni",
+    [GCV_LENS_DOUBLE_SPHERE] = "double sphere",
+    [GCV_LENS_EXTENDED_UNIFIED] = "extended unified",
+  };
+  const GcvLens *left = &load->reading.cameras[0].lens, *right = &load->reading.cameras[1].lens;
+
+  return g_strdup_printf (
+      "%s; the left lens is %s with a focal length of %.0f pixels, and the right one %s with %.0f",
+      load->format->name, models[left->model], left->pinhole.focal_x, models[right->model],
+      right->pinhole.focal_x);
+}
+
 GcvCalibration *
 gcv_calibration_load (const GcvCalibrationParams *params, gint width, gint height, GError **error)
 {
@@ -173,6 +191,9 @@ gcv_calibration_load (const GcvCalibrationParams *params, gint width, gint heigh
     return NULL;
 
   g_ptr_array_add (load.reading.warnings, NULL);
-  return gcv_calibration_new (
+
+  GcvCalibration *calibration = gcv_calibration_new (
       width, height, &rectification, (GStrv) g_ptr_array_steal (load.reading.warnings, NULL));
+  calibration->description = describe (&load);
+  return calibration;
 }

@@ -96,6 +96,13 @@ GCV_API void gcv_calibration_get_rotation (const GcvCalibration *calibration, gd
 GCV_API gboolean gcv_calibration_is_rectified (const GcvCalibration *calibration);
 
 /**
+ * gcv_calibration_get_description: (skip)
+ *
+ * Returns: (transfer none): the kind of file and the lenses that were read, in words for a person
+ */
+GCV_API const gchar *gcv_calibration_get_description (const GcvCalibration *calibration);
+
+/**
  * gcv_calibration_get_warnings: (skip)
  *
  * Returns: (transfer none): a sentence for each thing that loading had to assume or ignore, such as

@@ -5,7 +5,7 @@ gcv_calibration_new (gint width, gint height, const GcvRectification *rectificat
 {
   GcvCalibration *calibration = g_atomic_rc_box_new (GcvCalibration);
 
-  *calibration = (GcvCalibration){ width, height, *rectification, warnings };
+  *calibration = (GcvCalibration){ width, height, *rectification, warnings, NULL };
   return calibration;
 }
 
@@ -20,6 +20,7 @@ static void
 clear (gpointer calibration)
 {
   g_strfreev (((GcvCalibration *) calibration)->warnings);
+  g_free (((GcvCalibration *) calibration)->description);
 }
 
 void
@@ -69,4 +70,11 @@ gcv_calibration_get_warnings (const GcvCalibration *calibration)
 {
   g_return_val_if_fail (calibration != NULL, NULL);
   return (const gchar *const *) calibration->warnings;
+}
+
+const gchar *
+gcv_calibration_get_description (const GcvCalibration *calibration)
+{
+  g_return_val_if_fail (calibration != NULL, NULL);
+  return calibration->description;
 }

@@ -9,6 +9,8 @@ struct _GcvCalibration {
   gint width, height;
   GcvRectification rectification;
   GStrv warnings;
+  /* NULL unless a reader has set it. */
+  gchar *description;
 };
 
 /* Takes over @warnings. */

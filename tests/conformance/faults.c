@@ -135,17 +135,11 @@ test_missing_device (const Trial *trial)
   session_check (session);
 }
 
-static gboolean
-has_backend (const Trial *trial)
-{
-  return !g_str_has_suffix (trial->subject->name, "enc");
-}
-
 void
 add_fault_tests (void)
 {
   add_trials ("failed-allocations", test_allocations, NULL);
   add_variants ("/failed-allocations/level-labels", test_level_labels);
   add_for_backends ("/failed-allocations/backlog", test_shortage_from_backlog);
-  add_trials ("missing-device", test_missing_device, has_backend);
+  add_trials ("missing-device", test_missing_device, trial_has_backend);
 }

@@ -36,6 +36,8 @@ void add_trials (
 
 gchar *trial_expand (const Trial *trial, const gchar *text);
 gboolean trial_uses_cuda (const Trial *trial);
+/* Whether the element under test has the common properties. */
+gboolean trial_has_backend (const Trial *trial);
 gboolean trial_has_two_pads (const Trial *trial);
 
 void add_context_tests (void);
