@@ -70,6 +70,7 @@ library_sources = calibration_sources + json_sources + pairing_sources + files(
   'elements/cudasgm.c',
   'elements/cudatrack.c',
   'elements/elements.c',
+  'elements/pack/compression.c',
   'elements/pack/read.c',
   'elements/pack/write.c',
   'elements/stereo/alignment.c',

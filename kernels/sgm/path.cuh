@@ -66,7 +66,7 @@ template <int N> struct Costs {
 
 // In the volumes of the straight paths, a lane's penalties for neighbouring pixels of a tile lie
 // together, to move as one vector. Diagonal tiles start at any column, so theirs lie by pixel.
-template <int N> constexpr int group_pixels = N == 16 ? 1 : 2;
+template <int N> constexpr int group_pixels = N == 2 ? 4 : N == 16 ? 1 : 2;
 
 template <int N> struct alignas (group_pixels<N> *N) Group {
   typename Costs<N>::Bytes pixels[group_pixels<N>];

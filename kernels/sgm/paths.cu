@@ -166,7 +166,9 @@ follow_vertical (const GcvSgmWorkspace &work, Tile<N, WORDS> *ring, int warp)
   const int tile = warp / work.column_warps, path_number = 2 + tile / work.tiles,
             x = tile % work.tiles * tile_width;
 
-  if (work.column_warps == 1)
+  if constexpr (half < group_pixels<N>)
+    follow_columns<N, WORDS, 0, tile_width> (work, ring, path_number, x);
+  else if (work.column_warps == 1)
     follow_columns<N, WORDS, 0, tile_width> (work, ring, path_number, x);
   else if (warp % 2 == 0)
     follow_columns<N, WORDS, 0, half> (work, ring, path_number, x);

@@ -54,8 +54,10 @@ gcv_sgm_workspace_layout (GcvArena *arena, gpointer owner)
     lay_out_narrow (arena, work);
     return;
   }
-  work->column_warps = work->config.width + work->config.height
-          <= SPLIT_LINES * gcv_device_count_multiprocessors ()
+  /* With two disparities in a lane, half a tile is too small a store. */
+  work->column_warps = work->lane_disparities > 2
+          && work->config.width + work->config.height
+              <= SPLIT_LINES * gcv_device_count_multiprocessors ()
       ? 2
       : 1;
 

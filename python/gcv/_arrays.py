@@ -1,7 +1,19 @@
-"""NumPy's, PyTorch's and CuPy's arrays behind one interface. The last two are read through DLPack."""
+"""NumPy's, PyTorch's and CuPy's arrays behind one interface. DLPack reads the last two."""
 
 import sys
-from ctypes import POINTER, Structure, c_char_p, c_int32, c_int64, c_uint8, c_uint16, c_uint64, c_void_p, py_object, pythonapi
+from ctypes import (
+    POINTER,
+    Structure,
+    c_char_p,
+    c_int32,
+    c_int64,
+    c_uint8,
+    c_uint16,
+    c_uint64,
+    c_void_p,
+    py_object,
+    pythonapi,
+)
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -26,9 +38,16 @@ _DLPACK_GPUS = (2, 13)
 
 class _DLTensor(Structure):
     _fields_ = [
-        ("data", c_uint64), ("device_type", c_int32), ("device_id", c_int32), ("ndim", c_int32),
-        ("code", c_uint8), ("bits", c_uint8), ("lanes", c_uint16),
-        ("shape", POINTER(c_int64)), ("strides", POINTER(c_int64)), ("byte_offset", c_uint64),
+        ("data", c_uint64),
+        ("device_type", c_int32),
+        ("device_id", c_int32),
+        ("ndim", c_int32),
+        ("code", c_uint8),
+        ("bits", c_uint8),
+        ("lanes", c_uint16),
+        ("shape", POINTER(c_int64)),
+        ("strides", POINTER(c_int64)),
+        ("byte_offset", c_uint64),
     ]
 
 
@@ -54,7 +73,13 @@ class NumPy:
         self.module = module
 
     def describe(self, array: Array) -> Layout:
-        return array.ctypes.data, _NUMPY_NAMES.get(array.dtype, ""), array.shape, array.strides, HOST
+        return (
+            array.ctypes.data,
+            _NUMPY_NAMES.get(array.dtype, ""),
+            array.shape,
+            array.strides,
+            HOST,
+        )
 
     def empty(self, shape: Shape, kind: str, device: int) -> tuple[Array, int]:
         """A new array on the current device, and its pointer."""
@@ -117,21 +142,26 @@ class CuPy(NumPy):
 
 
 class PyTorch(NumPy):
+    def __init__(self, module: Any) -> None:
+        super().__init__(module)
+        self.kinds = {name: getattr(module, name, None) for name in SIZES}
+        self.devices = cache(lambda device: module.device("cpu" if device == HOST else device))
+
     def describe(self, array: Array) -> Layout:
         return _read_capsule(self.module.to_dlpack(array))
 
     def empty(self, shape: Shape, kind: str, device: int) -> tuple[Array, int]:
-        array = self.module.empty(shape, dtype=getattr(self.module, kind), device="cpu" if device == HOST else device)
+        array = self.module.empty(*shape, dtype=self.kinds[kind], device=self.devices(device))
         return array, array.data_ptr()
 
     def copy(self, array: Array) -> Array:
         return array.clone(memory_format=self.module.contiguous_format)
 
     def convert(self, array: Array, kind: str) -> Array:
-        return array.to(getattr(self.module, kind))
+        return array.to(self.kinds[kind])
 
     def reinterpret(self, array: Array, kind: str) -> Array:
-        return array.view(getattr(self.module, kind))
+        return array.view(self.kinds[kind])
 
     def to_host(self, array: Array) -> NDArray[Any]:
         return np.asarray(array.cpu())
@@ -140,13 +170,14 @@ class PyTorch(NumPy):
         return array.new_tensor(values)
 
     def current_device(self) -> int:
-        return int(self.module.cuda.current_device())
+        return int(self.module._C._cuda_getDevice())
 
     def set_device(self, device: int) -> None:
         self.module.cuda.set_device(device)
 
     def current_stream(self, device: int) -> int:
-        return int(self.module.cuda.current_stream(device).cuda_stream)
+        # As PyTorch's own compiler asks. The public way makes an object, in a fifth of our time.
+        return int(self.module._C._cuda_getCurrentRawStream(device))
 
     def wait_for_device(self) -> None:
         self.module.cuda.synchronize()

@@ -7,7 +7,7 @@ from ctypes import byref, c_int, c_void_p, sizeof
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
-from ._arrays import HOST, SIZES, Array, NumPy, Shape, library_of
+from ._arrays import HOST, SIZES, Array, Layout, NumPy, Shape, library_of
 from ._library import declare, declare_fallible
 from ._structs import Plane
 from .errors import InputError, SettingsError
@@ -19,12 +19,14 @@ GRAY = ("uint8", "uint16")
 
 
 class Functions:
-    """Those that every engine has. `sizes` are the types of their arguments before the parameters."""
+    """Those that every engine has. `sizes` are the types of the arguments before `params`."""
 
     def __init__(self, name: str, params: Any, sizes: tuple[Any, ...] = (c_int, c_int)) -> None:
         self.params = params
         self.new = declare_fallible(f"gcv_{name}_new", c_void_p, c_int, *sizes, c_void_p)
-        self.configure = declare_fallible(f"gcv_{name}_configure", c_int, c_void_p, *sizes, c_void_p)
+        self.configure = declare_fallible(
+            f"gcv_{name}_configure", c_int, c_void_p, *sizes, c_void_p
+        )
         self.free = declare(f"gcv_{name}_free", None, c_void_p)
 
 
@@ -90,7 +92,9 @@ class Engine:
     def _set_param(self, params: Any, name: str, value: Any) -> None:
         if name in self._choices:
             if value not in self._choices[name]:
-                raise SettingsError(f"{name} is {value!r}, not one of {', '.join(self._choices[name])}")
+                raise SettingsError(
+                    f"{name} is {value!r}, not one of {', '.join(self._choices[name])}"
+                )
             value = self._choices[name].index(value)
         try:
             setattr(params, name, getattr(value, "_as_struct", value))
@@ -108,16 +112,15 @@ def _rebuild(kind: type[Engine], settings: dict[str, Any]) -> Engine:
 class Call:
     """A context for one call of an engine, in the place of its first array.
 
-    It holds that array's pointer, type and shape, and keeps any copy alive until the work is queued.
+    It keeps any copy of an input alive until the work is queued.
     """
 
-    __slots__ = ("engine", "state", "first", "layout", "library", "device", "outer", "stream", "copies")
-
     def __init__(self, engine: Engine, first: Array) -> None:
-        self.engine, self.state, self.first = engine, engine._state, first
+        self.engine, self.state, self.described = engine, engine._state, first
         self.library = library_of(first)
-        self.layout = self.library.describe(first)
-        self.device = self.outer = self.layout[4]
+        self.layout = self.last_layout = self.library.describe(first)
+        _, self.kind, self.shape, _, self.device = self.layout
+        self.outer = self.device
         self.stream = 0
         self.copies: list[Array] = []
 
@@ -135,28 +138,28 @@ class Call:
         if self.outer != self.device:
             self.library.set_device(self.outer)
 
-    @property
-    def kind(self) -> str:
-        return self.layout[1]
-
-    @property
-    def shape(self) -> Shape:
-        return self.layout[2]
-
     def size(self, name: str, *, color: bool = False) -> tuple[int, int, int]:
         """The width, the height and the channels of the first array, which must be a picture."""
-        shape = self.layout[2]
+        shape = self.shape
         if len(shape) not in ((2, 3) if color else (2,)) or 0 in shape or max(shape) >> 31:
-            wanted = "(height, width) or (height, width, channels)" if color else "grey, as (height, width)"
+            wanted = (
+                "(height, width) or (height, width, channels)"
+                if color
+                else "grey, as (height, width)"
+            )
             raise InputError(f"{name} has the shape {shape}, but must be {wanted}")
         return shape[1], shape[0], shape[2] if len(shape) == 3 else 1
 
-    def read(self, name: str, array: Array, kinds: tuple[str, ...], shape: Shape, *, gaps: bool = True) -> Any:
+    def describe(self, array: Array) -> Layout:
+        if array is not self.described:
+            self.described, self.last_layout = array, library_of(array).describe(array)
+        return self.last_layout
+
+    def read(
+        self, name: str, array: Array, kinds: tuple[str, ...], shape: Shape, *, gaps: bool = True
+    ) -> Any:
         """The array as a GcvPlane, or that of a copy if there are gaps other than between rows."""
-        if array is self.first:
-            pointer, kind, actual, strides, device = self.layout
-        else:
-            pointer, kind, actual, strides, device = library_of(array).describe(array)
+        pointer, kind, actual, strides, device = self.describe(array)
         if kind not in kinds:
             raise TypeError(f"{name} holds {array.dtype}, but must hold {' or '.join(kinds)}")
         if actual != shape:
@@ -207,7 +210,9 @@ class Call:
         handle = functions.new(CPU if self.device == HOST else CUDA, *sizes, params)
         state.free()
         state.handle, state.device, state.stream = handle, self.device, self.stream
-        state.free = weakref.finalize(state, _free, functions.free, handle, self.library, self.device)
+        state.free = weakref.finalize(
+            state, _free, functions.free, handle, self.library, self.device
+        )
         # CUDA may be gone by then, and a daemon thread may still be in a call.
         state.free.atexit = False
 

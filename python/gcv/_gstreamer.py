@@ -1,6 +1,19 @@
 """The few functions and structs of GStreamer that pipelines need."""
 
-from ctypes import CDLL, POINTER, Structure, byref, c_char_p, c_int, c_size_t, c_uint, c_uint8, c_uint64, c_void_p, string_at
+from ctypes import (
+    CDLL,
+    POINTER,
+    Structure,
+    byref,
+    c_char_p,
+    c_int,
+    c_size_t,
+    c_uint,
+    c_uint8,
+    c_uint64,
+    c_void_p,
+    string_at,
+)
 from functools import cache
 from typing import Any
 
@@ -27,7 +40,13 @@ class Buffer(Structure):
 
 
 class _MapInfo(Structure):
-    _fields_ = [("memory", c_void_p), ("flags", c_int), ("data", c_void_p), ("size", c_size_t), ("rest", c_void_p * 9)]
+    _fields_ = [
+        ("memory", c_void_p),
+        ("flags", c_int),
+        ("data", c_void_p),
+        ("size", c_size_t),
+        ("rest", c_void_p * 9),
+    ]
 
 
 class ParamSpec(Structure):
@@ -97,7 +116,9 @@ def describe(message: Any, parse: Any) -> str:
     parse(message, byref(error), byref(details))
     # The first line of the details is a place in the source.
     cause = take_string(details.value).partition("\n")[2]
-    return f"{take_string(get_name(message.contents.source))}: {take_message(error)} {cause}".strip()
+    return (
+        f"{take_string(get_name(message.contents.source))}: {take_message(error)} {cause}".strip()
+    )
 
 
 def copy_memory(memory: int, kind: str = "uint8") -> NDArray[Any]:
@@ -105,7 +126,11 @@ def copy_memory(memory: int, kind: str = "uint8") -> NDArray[Any]:
     if not _map(memory, byref(info), MAP_READ):
         raise OutOfMemoryError("A result could not be copied from the device")
     try:
-        return np.frombuffer((c_uint8 * info.size).from_address(info.data or 0), kind).copy() if info.size else np.empty(0, kind)
+        return (
+            np.frombuffer((c_uint8 * info.size).from_address(info.data or 0), kind).copy()
+            if info.size
+            else np.empty(0, kind)
+        )
     finally:
         _unmap(memory, byref(info))
 

@@ -5,24 +5,47 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from ._arrays import SIZES, Array, library_of
+from ._engine import Call
 
 
 class Records:
-    _struct: ClassVar[Any]
+    """An engine writes its counts and then its list into one array, which saves an allocation."""
 
-    def __init__(self, room: Array, count: Array | None = None) -> None:
-        """`room` has a row of bytes for each struct. If `count` is given, that many are in use."""
-        self._room, self._count = room, count
+    _struct: ClassVar[Any]
+    # The rows that the counts take, and their first 32-bit word that matters here.
+    _head: ClassVar[int] = 1
+    _first_count: ClassVar[int] = 0
+
+    def __init__(self, room: Array, counts: list[int] | None = None) -> None:
+        """`room` has a row of bytes for each struct. Without `counts`, they are at its head."""
+        self._room, self._given_counts = room, counts
+
+    @classmethod
+    def _allocate(cls, call: Call, capacity: int) -> tuple[Array, int, int]:
+        """The room, and the pointers to the counts and to the list."""
+        size = sizeof(cls._struct)
+        room, start = call.library.empty((cls._head + capacity, size), "uint8", call.device)
+        return room, start, start + cls._head * size
+
+    @cached_property
+    def _counts(self) -> list[int]:
+        """The first is the list's. On a GPU, this waits for the engine."""
+        if self._given_counts is not None:
+            return self._given_counts
+        head = library_of(self._room).to_host(self._room[: self._head])
+        return list(head.view("int32").ravel()[self._first_count :].tolist())
 
     @cached_property
     def _rows(self) -> Array:
-        """On a GPU, the first use waits for the count."""
-        if self._count is not None:
-            self._room = library_of(self._room).copy(self._room[: int(self._count[0])])
-        return self._room
+        if self._given_counts is not None:
+            return self._room
+        rows = library_of(self._room).copy(self._room[self._head : self._head + len(self)])
+        # The room may be far larger.
+        del self._room
+        return rows
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return self._counts[0]
 
     def __repr__(self) -> str:
         return f"<{len(self)} {type(self).__name__.lower()}>"

@@ -83,7 +83,9 @@ class Calibration:
         self.rotation = np.array(rotation).reshape(3, 3)
         self.is_rectified = bool(_is_rectified(handle))
         self.description = _get_description(handle).decode()
-        self.warnings = [text.decode(errors="replace") for text in takewhile(bool, _get_warnings(handle))]
+        self.warnings = [
+            text.decode(errors="replace") for text in takewhile(bool, _get_warnings(handle))
+        ]
 
     @classmethod
     def load(
@@ -104,8 +106,13 @@ class Calibration:
         The other arguments are cudasgm's calibration-extra, calibration-unit and so on,
         rectify-alpha and swap-views.
         """
-        texts = [None if text is None else encode(text) for text in (path, extra, unit, size, cameras, keys)]
-        params = _structs.CalibrationParams(sizeof(_structs.CalibrationParams), swap, *texts[:-1], alpha, texts[-1])
+        texts = [
+            None if text is None else encode(text)
+            for text in (path, extra, unit, size, cameras, keys)
+        ]
+        params = _structs.CalibrationParams(
+            sizeof(_structs.CalibrationParams), swap, *texts[:-1], alpha, texts[-1]
+        )
         return cls(_load(byref(params), *view_size))
 
     @property

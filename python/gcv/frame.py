@@ -1,6 +1,6 @@
 """A pipeline's picture and metas, as copies that outlive the buffer."""
 
-from ctypes import POINTER, byref, c_int, c_double, c_uint, c_uint64, c_void_p
+from ctypes import POINTER, byref, c_double, c_int, c_uint, c_uint64, c_void_p
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -17,8 +17,23 @@ from .regions import Regions
 from .stereo import Disparity
 
 # The type and the channels of each format that a picture can leave in.
-FORMATS = {"RGB": ("u1", 3), "RGBA": ("u1", 4), "GRAY8": ("u1", 1), "GRAY16_LE": ("<u2", 1), "GRAY16_BE": (">u2", 1)}
-_FAULTS = ("rows", "unmatched", "swapped", "too-near", "left-covered", "right-covered", "left-frozen", "right-frozen")
+FORMATS = {
+    "RGB": ("u1", 3),
+    "RGBA": ("u1", 4),
+    "GRAY8": ("u1", 1),
+    "GRAY16_LE": ("<u2", 1),
+    "GRAY16_BE": (">u2", 1),
+}
+_FAULTS = (
+    "rows",
+    "unmatched",
+    "swapped",
+    "too-near",
+    "left-covered",
+    "right-covered",
+    "left-frozen",
+    "right-frozen",
+)
 _MODES = ("bilateral", "disparity", "crf", "mask")
 
 
@@ -78,7 +93,9 @@ class Frame:
     @property
     def depth(self) -> NDArray[np.float32] | None:
         """Metres, with NaN for holes."""
-        return self.camera.depth(self.disparity.disparity) if self.camera and self.disparity else None
+        return (
+            self.camera.depth(self.disparity.disparity) if self.camera and self.disparity else None
+        )
 
 
 _declare = cache(declare)
@@ -138,17 +155,22 @@ def _read_alignment(meta: _Meta) -> Alignment | None:
         return None
     found = pointer.contents
     return Alignment(
-        found.row_error, found.uncorrected_row_error, found.highest_disparity, found.matches,
+        found.row_error,
+        found.uncorrected_row_error,
+        found.highest_disparity,
+        found.matches,
         {name: getattr(found.correction, name) for name, _ in _structs.Correction._fields_},
         [name for bit, name in enumerate(_FAULTS) if found.faults >> bit & 1],
     )
 
 
 def _read_keypoints(meta: _Meta) -> Keypoints:
-    counts = np.array([meta.call(name, c_uint) for name in ("get_count", "get_found")])
+    counts = [meta.call(name, c_uint) for name in ("get_count", "get_found")]
     sixteenths = meta.array("disparities", "int16")
     return Keypoints(
-        meta.array("keypoints").reshape(Keypoints._shape(-1)), counts, meta.array("angles", "float32"),
+        meta.array("keypoints").reshape(Keypoints._shape(-1)),
+        meta.array("angles", "float32"),
+        counts,
         None if sixteenths is None else Disparity(sixteenths, None).disparity,
     )
 
@@ -158,11 +180,19 @@ def _read_regions(meta: _Meta) -> Regions:
     counts = [meta.call("get_level_count", c_uint, level) for level in range(levels)]
     parents = [meta.level("parents", level) for level in range(levels - 1)]
     return Regions(
-        meta.array("regions").reshape(Regions._shape(-1)), labels,
-        meta.level("level_labels", 0).reshape(labels.shape),
-        np.concatenate([np.empty(0, np.int32), *parents]),
-        np.array([meta.call("get_count", c_uint), levels, *counts]),
+        meta.array("regions").reshape(Regions._shape(-1)),
+        (
+            labels,
+            meta.level("level_labels", 0).reshape(labels.shape),
+            np.concatenate([np.empty(0, np.int32), *parents]),
+        ),
+        [meta.call("get_count", c_uint), levels, *counts],
     )
+
+
+def _read_tracks(meta: _Meta) -> Tracks:
+    rows = meta.array("tracks").reshape(Tracks._shape(-1))
+    return Tracks(rows, [len(rows)])
 
 
 def _read_pose(meta: _Meta) -> Pose:
@@ -173,22 +203,50 @@ def _read_pose(meta: _Meta) -> Pose:
 def read_frame(sample: int, capture_time: int | None) -> Frame:
     buffer = gst.get_buffer(sample)
     stereo, rig, corners, tracks, pose, regions, lattice, compare = (
-        _Meta(buffer, kind) for kind in ("disparity", "camera", "keypoint", "track", "pose", "region", "lattice", "compare")
+        _Meta(buffer, kind)
+        for kind in (
+            "disparity",
+            "camera",
+            "keypoint",
+            "track",
+            "pose",
+            "region",
+            "lattice",
+            "compare",
+        )
     )
     camera = stereo.call("get_camera", POINTER(_structs.Camera)) if stereo else None
     return Frame(
         picture=_read_picture(sample),
         pts=valid_time(buffer.contents.pts),
         capture_time=capture_time,
-        disparity=Disparity(stereo.plane("disparity", "int16"), stereo.plane("confidence", "uint8"), *stereo.pair("range")) if stereo else None,
+        disparity=Disparity(
+            stereo.plane("disparity", "int16"),
+            stereo.plane("confidence", "uint8"),
+            *stereo.pair("range"),
+        )
+        if stereo
+        else None,
         view_pts=tuple(map(valid_time, stereo.pair("timestamps", c_uint64))) if stereo else None,
         camera=Camera._from_pointer(camera) if camera else None,
-        rotation=np.reshape(rig.call("get_rotation", POINTER(c_double))[:9], (3, 3)) if rig else None,
+        rotation=np.reshape(rig.call("get_rotation", POINTER(c_double))[:9], (3, 3))
+        if rig
+        else None,
         alignment=_read_alignment(rig) if rig else None,
         keypoints=_read_keypoints(corners) if corners else None,
-        tracks=Tracks(tracks.array("tracks").reshape(Tracks._shape(-1))) if tracks else None,
+        tracks=_read_tracks(tracks) if tracks else None,
         pose=_read_pose(pose) if pose else None,
         regions=_read_regions(regions) if regions else None,
-        lattice=LatticeSummary(_MODES[lattice.call("get_mode", c_int)], lattice.call("get_vertex_count", c_uint)) if lattice else None,
-        comparison=Comparison(compare.call("get_order", c_int), compare.call("get_position", c_uint64), compare.call("get_repeats", c_uint64)) if compare else None,
+        lattice=LatticeSummary(
+            _MODES[lattice.call("get_mode", c_int)], lattice.call("get_vertex_count", c_uint)
+        )
+        if lattice
+        else None,
+        comparison=Comparison(
+            compare.call("get_order", c_int),
+            compare.call("get_position", c_uint64),
+            compare.call("get_repeats", c_uint64),
+        )
+        if compare
+        else None,
     )

@@ -20,7 +20,9 @@ _REVERSE = 1
 _build = declare_fallible("gcv_lattice_build", c_int, c_void_p, c_void_p, c_void_p)
 _get_vertex_count = declare("gcv_lattice_get_vertex_count", c_uint, c_void_p)
 _filter = declare_fallible("gcv_lattice_filter", c_int, *[c_void_p] * 3, c_int, c_int, c_void_p)
-_infer = declare_fallible("gcv_crf_infer", c_int, c_void_p, Plane, c_void_p, c_void_p, Plane, c_void_p)
+_infer = declare_fallible(
+    "gcv_crf_infer", c_int, c_void_p, Plane, c_void_p, c_void_p, Plane, c_void_p
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,10 @@ class Lattice(Engine):
         if kind not in _REALS:
             raise TypeError(f"features holds {features.dtype}, but must hold float32 or float64")
         if len(shape) < 2 or math.prod(shape) >> 31:
-            raise InputError(f"features has the shape {shape}, but must be (..., features), and under 2^31 in all")
+            raise InputError(
+                f"features has the shape {shape}, but must be (..., features), and under 2^31 in "
+                "all"
+            )
         if len(sigmas) not in (1, shape[-1]) or not (sigmas > 0).all():
             raise SettingsError(f"sigmas must be one number over 0, or {shape[-1]} of them")
 
@@ -60,7 +65,9 @@ class Lattice(Engine):
         with Call(self, scaled) as call:
             self._built = None
             plane = call.read("features", scaled, _REALS, shape, gaps=False)
-            handle = call.prepare(math.prod(shape[:-1]), n_features=shape[-1], use_double=kind == "float64")
+            handle = call.prepare(
+                math.prod(shape[:-1]), n_features=shape[-1], use_double=kind == "float64"
+            )
             _build(handle, plane.data, call.stream)
             self._built = _Build(shape[:-1], kind, device)
         return self
@@ -85,7 +92,9 @@ class Lattice(Engine):
             shape = (*built.points, max(call.shape[-1:] + (1,)))
             plane = call.read("values", values, (built.kind,), shape, gaps=False)
             result, to_result = call.new(shape, built.kind)
-            _filter(call.reuse(), plane.data, to_result.data, shape[-1], _REVERSE * reverse, call.stream)
+            _filter(
+                call.reuse(), plane.data, to_result.data, shape[-1], _REVERSE * reverse, call.stream
+            )
         return result
 
 
@@ -118,10 +127,10 @@ class Crf(Engine):
         """Takes uint8 grey or RGB, and float32 logits or log probabilities."""
         with Call(self, guide) as call:
             width, height, channels = call.size("guide", color=True)
-            given = library_of(scores).describe(scores)[2] or (0,)
+            plane = call.read("guide", guide, ("uint8",), call.shape)
+            given = call.describe(scores)[2] or (0,)
             classes = given[0] if self.planar else given[-1]
             shape = (classes, height, width) if self.planar else (height, width, classes)
-            plane = call.read("guide", guide, ("uint8",), call.shape)
             logits = call.read("scores", scores, ("float32",), shape, gaps=False)
             handle = call.prepare(width, height, classes=classes, guide_channels=channels)
             probabilities, to_probabilities = call.new(shape, "float32")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from . import _structs
 from ._arrays import Array, library_of
-from ._engine import GRAY, Call, Engine, Functions, bit_depth_of
+from ._engine import GRAY, NO_PLANE, Call, Engine, Functions, bit_depth_of
 from ._library import declare, declare_fallible
 from ._records import Records, column
 from ._structs import Plane
@@ -19,7 +19,9 @@ from .stereo import Disparity, read_disparity
 
 _get_capacity = declare("gcv_fast_get_capacity", c_size_t, c_void_p)
 _detect = declare_fallible("gcv_fast_detect", c_int, c_void_p, Plane, *[c_void_p] * 4)
-_track = declare_fallible("gcv_tracker_track", c_int, c_void_p, Plane, Plane, c_void_p, c_int, *[c_void_p] * 3)
+_track = declare_fallible(
+    "gcv_tracker_track", c_int, c_void_p, Plane, Plane, c_void_p, c_int, *[c_void_p] * 3
+)
 _reset_tracker = declare("gcv_tracker_reset", None, c_void_p)
 _update = declare_fallible("gcv_odometry_update", c_int, c_void_p, c_void_p, c_int, c_void_p)
 _reset_odometry = declare("gcv_odometry_reset", None, c_void_p)
@@ -34,16 +36,22 @@ class Keypoints(Records):
     strength: Array = column("strength", "int16", "The largest threshold at which it is a corner.")
     level: Array = column("level", "int16", "The level of the pyramid.")
 
-    def __init__(self, room: Array, counts: Array, angles: Array | None, disparity: Array | None = None) -> None:
+    def __init__(
+        self,
+        room: Array,
+        angles: Array | None,
+        counts: list[int] | None = None,
+        disparity: Array | None = None,
+    ) -> None:
         super().__init__(room, counts)
-        self._counts, self._angles = counts, angles
+        self._angles = angles
         self.disparity = disparity
         """In pixels, for a frame that came with a disparity meta."""
 
     @property
     def found(self) -> int:
         """How many there were before max_per_cell and max_corners chose among them."""
-        return int(self._counts[1])
+        return self._counts[1]
 
     @cached_property
     def angle(self) -> Array | None:
@@ -86,9 +94,13 @@ class Pose:
     def _from_struct(cls, pose: Any) -> "Pose":
         return cls(
             "lost" if pose.state else "tracking",
-            np.frombuffer(pose.position), np.frombuffer(pose.orientation),
-            np.frombuffer(pose.step_position), np.frombuffer(pose.step_orientation),
-            np.frombuffer(pose.covariance).reshape(6, 6), pose.inliers, pose.frames,
+            np.frombuffer(pose.position),
+            np.frombuffer(pose.orientation),
+            np.frombuffer(pose.step_position),
+            np.frombuffer(pose.step_orientation),
+            np.frombuffer(pose.covariance).reshape(6, 6),
+            pose.inliers,
+            pose.frames,
         )
 
 
@@ -116,11 +128,12 @@ class Fast(Engine):
             plane = call.read("gray", gray, GRAY, call.shape)
             handle = call.prepare(width, height, bit_depth=bit_depth_of(call.kind, self.bit_depth))
             capacity = max(_get_capacity(handle), 1)
-            room, to_room = call.new(Keypoints._shape(capacity), "uint8")
-            counts, to_counts = call.new((2,), "int32")
-            angles, to_angles = call.new((capacity,), "float32") if self.orientation else (None, Plane())
-            _detect(handle, plane, to_room.data, to_angles.data, to_counts.data, call.stream)
-        return Keypoints(room, counts, angles)
+            room, to_counts, to_list = Keypoints._allocate(call, capacity)
+            angles, to_angles = (
+                call.new((capacity,), "float32") if self.orientation else (None, NO_PLANE)
+            )
+            _detect(handle, plane, to_list, to_angles.data, to_counts, call.stream)
+        return Keypoints(room, angles)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -134,20 +147,24 @@ class Tracker(Engine):
 
     _functions = Functions("tracker", _structs.TrackerParams)
 
-    def track(self, gray: Array, keypoints: Keypoints, disparity: Disparity | None = None) -> Tracks:
+    def track(
+        self, gray: Array, keypoints: Keypoints, disparity: Disparity | None = None
+    ) -> Tracks:
         """Takes the next frame in uint8. New tracks start from its keypoints."""
         if not isinstance(keypoints, Keypoints):
             raise TypeError("keypoints must be the result of gcv.Fast().detect()")
         with Call(self, gray) as call:
             width, height, _ = call.size("gray")
-            planes = call.read("gray", gray, ("uint8",), call.shape), read_disparity(call, disparity, call.shape)
+            planes = (
+                call.read("gray", gray, ("uint8",), call.shape),
+                read_disparity(call, disparity, call.shape),
+            )
             found = len(keypoints)
             starts = call.read("keypoints", keypoints._rows, ("uint8",), Keypoints._shape(found))
             handle = call.prepare(width, height)
-            room, to_room = call.new(Tracks._shape(self.max_tracks), "uint8")
-            count, to_count = call.new((1,), "int32")
-            _track(handle, *planes, starts.data, found, to_room.data, to_count.data, call.stream)
-        return Tracks(room, count)
+            room, to_count, to_list = Tracks._allocate(call, self.max_tracks)
+            _track(handle, *planes, starts.data, found, to_list, to_count, call.stream)
+        return Tracks(room)
 
     def reset(self) -> None:
         """Ends all tracks."""

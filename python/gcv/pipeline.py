@@ -78,7 +78,9 @@ class Pipeline(ExitStack):
             source = gst.find_unlinked_pad(pipeline, gst.PAD_SRC)
             sink = self._own(gst.get_pad(self._find("gcv_end"), b"sink"))
             if not source or gst.link_pads(self._own(source), sink) < 0:
-                raise SettingsError("The pipeline has no open end that gives video. Leave its sink out")
+                raise SettingsError(
+                    "The pipeline has no open end that gives video. Leave its sink out"
+                )
 
     def set(self, properties: Properties) -> None:
         """Each key is an element's name, a dot and its property. Text is never parsed."""
@@ -88,7 +90,10 @@ class Pipeline(ExitStack):
             spec = gst.find_property(c_void_p.from_address(element), encode(name))
             if not spec:
                 raise SettingsError(f"{owner} has no property {name}")
-            value, text = gst.Value(), encode(setting if isinstance(setting, os.PathLike) else str(setting))
+            value, text = (
+                gst.Value(),
+                encode(setting if isinstance(setting, os.PathLike) else str(setting)),
+            )
             gst.init_value(value, spec.contents.type)
             try:
                 if spec.contents.type == gst.TYPE_STRING:
@@ -99,14 +104,21 @@ class Pipeline(ExitStack):
             finally:
                 gst.unset_value(value)
 
-    def push(self, source: str, picture: NDArray[Any], pts: int) -> None:
+    def push_picture(self, source: str, picture: NDArray[Any], pts: int) -> None:
         """Gives an appsrc a picture like those of a Frame."""
         height, width = picture.shape[:2]
         layout = picture.dtype, picture[0, 0].size
-        names = [name for name, (kind, channels) in FORMATS.items() if (np.dtype(kind), channels) == layout]
+        names = [
+            name
+            for name, (kind, channels) in FORMATS.items()
+            if (np.dtype(kind), channels) == layout
+        ]
         if not names:
-            raise InputError(f"A picture of {picture.dtype} in the shape {picture.shape} is neither grey nor RGB")
-        self.set({f"{source}.caps": f"video/x-raw,format={names[0]},width={width},height={height},framerate=0/1"})
+            raise InputError(
+                f"A picture of {picture.dtype} in the shape {picture.shape} is neither grey nor RGB"
+            )
+        caps = f"video/x-raw,format={names[0]},width={width},height={height},framerate=0/1"
+        self.set({f"{source}.caps": caps})
         rows = np.ascontiguousarray(picture).reshape(height, -1).view(np.uint8)
         rows = np.pad(rows, [(0, 0), (0, -rows.shape[1] % 4)])
         buffer = gst.new_buffer(rows.ctypes.data, rows.size)
@@ -120,7 +132,9 @@ class Pipeline(ExitStack):
                 if kind == gst.MESSAGE_ERROR:
                     self._failure = self._failure or Error(gst.describe(message, gst.parse_error))
                 elif kind == gst.MESSAGE_WARNING:
-                    warnings.warn(gst.describe(message, gst.parse_warning), PipelineWarning, stacklevel=1)
+                    warnings.warn(
+                        gst.describe(message, gst.parse_warning), PipelineWarning, stacklevel=1
+                    )
                 elif kind == gst.MESSAGE_LATENCY:
                     gst.recalculate_latency(self._pipeline)
                 self._has_ended |= kind in (gst.MESSAGE_EOS, gst.MESSAGE_ERROR)
@@ -148,7 +162,10 @@ class Pipeline(ExitStack):
     def _find_capture_time(self, sample: int) -> int | None:
         now, running = time.time_ns(), valid_time(gst.get_running_time(self._pipeline))
         # The two clocks are not read at once, which must not show in the frames' intervals.
-        if running is not None and abs(now - running - self._start) > _CLOCK_STEP > time.time_ns() - now:
+        if (
+            running is not None
+            and abs(now - running - self._start) > _CLOCK_STEP > time.time_ns() - now
+        ):
             self._start = now - running
         pts = gst.get_buffer(sample).contents.pts
         captured = valid_time(gst.to_running_time(gst.get_segment(sample), gst.FORMAT_TIME, pts))

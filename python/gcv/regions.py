@@ -14,12 +14,10 @@ from ._records import Records, column
 from ._structs import Plane
 from .stereo import Disparity, read_disparity
 
-# In words of 32 bits.
-_COUNT_PLACE = _structs.SegtreeSummary.n_regions.offset // 4
-_SUMMARY_SIZE = sizeof(_structs.SegtreeSummary) // 4
-
 _get_capacity = declare("gcv_segtree_get_capacity", c_size_t, c_void_p)
-_segment = declare_fallible("gcv_segtree_segment", c_int, c_void_p, Plane, Plane, c_void_p, c_void_p)
+_segment = declare_fallible(
+    "gcv_segtree_segment", c_int, c_void_p, Plane, Plane, c_void_p, c_void_p
+)
 _reset = declare("gcv_segtree_reset", None, c_void_p)
 
 
@@ -27,6 +25,8 @@ class Regions(Records):
     """The regions of the cut, and the hierarchy that it was cut from."""
 
     _struct = _structs.Region
+    _head = -(-sizeof(_structs.SegtreeSummary) // sizeof(_structs.Region))
+    _first_count = _structs.SegtreeSummary.n_regions.offset // 4
     area: Array = column("area", "int32", "Each region's pixels.")
     box: Array = column("x", "int16", "Its first column and row, its width and its height.", 4)
     centroid: Array = column("centroid_x", "float32", "Its mean column and row.", 2)
@@ -34,28 +34,34 @@ class Regions(Records):
     color: Array = column("red", "uint8", "Its mean red, green and blue.", 3)
     age: Array = column("age", "int32", "With `temporal`, the frames that it has had its number.")
 
-    def __init__(self, room: Array, labels: Array, base_labels: Array, parents: Array, counts: Array) -> None:
-        """`counts` has those of the cut's regions, of the levels, and of each level's regions."""
+    def __init__(self, room: Array, maps: Array, counts: list[int] | None = None) -> None:
+        """`maps` has the cut's labels, the first level's, and the parents of all levels.
+
+        `counts` has those of the cut's regions, of the levels, and of each level's regions.
+        """
         super().__init__(room, counts)
-        self.labels = labels
+        self._maps = maps
+
+    @property
+    def labels(self) -> Array:
         """Each pixel's region in the cut, as int32."""
-        self._base_labels, self._parents, self._counts = base_labels, parents, counts
+        return self._maps[0]
 
     @cached_property
     def level_counts(self) -> list[int]:
         """How many regions each level has. The first is the finest."""
-        _, levels, *counts = self._counts.tolist()
+        _, levels, *counts = self._counts
         return counts[:levels]
 
     @cached_property
     def parents(self) -> list[Array]:
         """For each level but the last, its regions' numbers in the next."""
         starts = accumulate(self.level_counts[:-1], initial=0)
-        return [self._parents[first:end] for first, end in pairwise(starts)]
+        return [self._maps[2].reshape(-1)[first:end] for first, end in pairwise(starts)]
 
     def level_labels(self, level: int) -> Array:
         """Each pixel's region in a level of the hierarchy."""
-        labels = self._base_labels
+        labels = self._maps[1]
         for parents in self.parents[: range(len(self.level_counts))[level]]:
             labels = parents[library_of(labels).convert(labels, "int64")]
         return labels
@@ -80,16 +86,24 @@ class Segtree(Engine):
         with Call(self, picture) as call:
             width, height, channels = call.size("picture", color=True)
             shape = height, width
-            planes = call.read("picture", picture, ("uint8",), call.shape), read_disparity(call, disparity, shape)
+            planes = (
+                call.read("picture", picture, ("uint8",), call.shape),
+                read_disparity(call, disparity, shape),
+            )
             handle = call.prepare(width, height, channels=channels)
-            labels, to_labels = call.new(shape, "int32")
-            base_labels, to_base_labels = call.new(shape, "int32")
-            parents, to_parents = call.new((width * height,), "int32")
-            room, to_room = call.new(Regions._shape(_get_capacity(handle)), "uint8")
-            summary, to_summary = call.new((_SUMMARY_SIZE,), "int32")
-            results = _structs.SegtreeResults(sizeof(_structs.SegtreeResults), to_summary.data, to_labels, to_base_labels, to_parents.data, to_room.data)
+            maps, start = call.library.empty((3, height, width), "int32", call.device)
+            room, to_summary, to_list = Regions._allocate(call, _get_capacity(handle))
+            pitch, size = 4 * width, 4 * width * height
+            results = _structs.SegtreeResults(
+                sizeof(_structs.SegtreeResults),
+                to_summary,
+                (start, pitch),
+                (start + size, pitch),
+                start + 2 * size,
+                to_list,
+            )
             _segment(handle, *planes, byref(results), call.stream)
-        return Regions(room, labels, base_labels, parents, summary[_COUNT_PLACE:])
+        return Regions(room, maps)
 
     def reset(self) -> None:
         """With `temporal`, forgets the last picture."""

@@ -72,7 +72,10 @@ class Sgm(Engine):
     bit_depth: int = 16
 
     _functions = Functions("sgm", _structs.SgmParams)
-    _choices = {"search": ("full", "pyramid"), "census": ("sparse", "full", "quadrants", "symmetric", "gradient")}
+    _choices = {
+        "search": ("full", "pyramid"),
+        "census": ("sparse", "full", "quadrants", "symmetric", "gradient"),
+    }
 
     def match(self, left: Array, right: Array) -> Disparity:
         """Takes two rectified grey views, of uint8 or uint16."""
@@ -112,8 +115,12 @@ class Refiner(Engine):
             )
             lowest, count = disparity.min_disparity, disparity.num_disparities
             handle = call.prepare(
-                width, height, guide_channels=channels, guide_bit_depth=bit_depth_of(call.kind, self.bit_depth),
-                min_disparity=lowest, max_disparity=min(lowest + count - 1, 2047),
+                width,
+                height,
+                guide_channels=channels,
+                guide_bit_depth=bit_depth_of(call.kind, self.bit_depth),
+                min_disparity=lowest,
+                max_disparity=min(lowest + count - 1, 2047),
             )
             sixteenths, to_sixteenths = call.new(shape, "int16")
             confidence, to_confidence = call.new(shape, "uint8")
@@ -144,7 +151,11 @@ class Rectifier(Engine):
             kind, shape = call.kind, call.shape
             self._check_size(width, height)
             views = call.read("left", left, GRAY, shape), call.read("right", right, (kind,), shape)
-            handle = call.prepare(self.calibration._handle, channels=channels, bit_depth=bit_depth_of(kind, self.bit_depth))
+            handle = call.prepare(
+                self.calibration._handle,
+                channels=channels,
+                bit_depth=bit_depth_of(kind, self.bit_depth),
+            )
             results = [call.new(shape, kind) for _ in views]
             for side, view in enumerate(views):
                 _rectify(handle, side, view, results[side][1], call.stream)
@@ -153,9 +164,21 @@ class Rectifier(Engine):
     def mask(self, disparity: Disparity) -> Disparity:
         """A copy in which matches in a view's empty border are holes."""
         library = library_of(disparity.sixteenths)
-        masked = Disparity(library.copy(disparity.sixteenths), library.copy(disparity.confidence), disparity.min_disparity, disparity.num_disparities)
+        masked = Disparity(
+            library.copy(disparity.sixteenths),
+            library.copy(disparity.confidence),
+            disparity.min_disparity,
+            disparity.num_disparities,
+        )
         with Call(self, masked.sixteenths) as call:
             self._check_size(*call.size("disparity")[:2])
-            planes = read_disparity(call, masked, call.shape), call.read("confidence", masked.confidence, ("uint8",), call.shape)
-            _mask(call.prepare(self.calibration._handle, channels=1, bit_depth=8), *planes, call.stream)
+            planes = (
+                read_disparity(call, masked, call.shape),
+                call.read("confidence", masked.confidence, ("uint8",), call.shape),
+            )
+            _mask(
+                call.prepare(self.calibration._handle, channels=1, bit_depth=8),
+                *planes,
+                call.stream,
+            )
         return masked

@@ -11,7 +11,9 @@ ROOM = (
 
 def gcv(*words, status=0, cwd=None):
     """All that the command prints."""
-    run = subprocess.run([*GCV, *map(str, words)], capture_output=True, text=True, timeout=300, cwd=cwd)
+    run = subprocess.run(
+        [*GCV, *map(str, words)], capture_output=True, text=True, timeout=300, cwd=cwd
+    )
     assert run.returncode == status, run.stderr
     assert "Traceback" not in run.stderr
     return run.stdout + run.stderr

@@ -38,19 +38,30 @@ def test_real_chessboard(data, tmp_path):
     picture = read_png(tmp_path / "rig-rectified.png")
     assert picture.shape == (480, 1280, 3)
     run = launch(
-        "-q cudasgm name=s backend=cpu calibration={rig} num-disparities=256 alignment=off output=rectified ! "
-        "pngenc ! filesink location={out} filesrc location={folder}/left01.jpg ! jpegdec ! s.sink_left "
+        "-q cudasgm name=s backend=cpu calibration={rig} num-disparities=256 alignment=off "
+        "output=rectified ! "
+        "pngenc ! filesink location={out} filesrc location={folder}/left01.jpg ! jpegdec ! "
+        "s.sink_left "
         "filesrc location={folder}/right01.jpg ! jpegdec ! s.sink_right",
-        rig=rig, folder=folder, out=tmp_path / "out.png",
+        rig=rig,
+        folder=folder,
+        out=tmp_path / "out.png",
     )
     assert run.stdout == ""
-    rows = [cv2.findChessboardCorners(view.copy(), (9, 6))[1][:, 0, 1] for view in np.hsplit(read_png(tmp_path / "out.png", "L"), 2)]
+    rows = [
+        cv2.findChessboardCorners(view.copy(), (9, 6))[1][:, 0, 1]
+        for view in np.hsplit(read_png(tmp_path / "out.png", "L"), 2)
+    ]
     assert np.median(abs(rows[0] - rows[1])) < 0.3
 
 
 def test_bad_pairs_are_dropped(data, tmp_path):
     folder = shutil.copytree(data("chessboard"), tmp_path / "board", copy_function=shutil.copyfile)
-    for name, change in {"03": lambda p: np.roll(p, 14, axis=0), "06": lambda p: p[::-1, ::-1], "08": lambda p: 0 * p}.items():
+    for name, change in {
+        "03": lambda p: np.roll(p, 14, axis=0),
+        "06": lambda p: p[::-1, ::-1],
+        "08": lambda p: 0 * p,
+    }.items():
         path = str(folder / f"right{name}.jpg")
         cv2.imwrite(path, change(cv2.imread(path)))
     printed = gcv("calibrate", *BOARD, folder / "left*.jpg", folder / "right*.jpg", cwd=tmp_path)
@@ -63,9 +74,11 @@ def test_bad_pairs_are_dropped(data, tmp_path):
 def test_two_videos(data, tmp_path):
     for side in ("left", "right"):
         launch(
-            f"multifilesrc location={{folder}}/{side}%02d.jpg start-index=1 caps=image/jpeg,framerate=5/1 ! "
+            f"multifilesrc location={{folder}}/{side}%02d.jpg start-index=1 "
+            "caps=image/jpeg,framerate=5/1 ! "
             "jpegdec ! videoconvert ! jpegenc quality=98 ! matroskamux ! filesink location={out}",
-            folder=data("chessboard"), out=tmp_path / f"{side}.mkv",
+            folder=data("chessboard"),
+            out=tmp_path / f"{side}.mkv",
         )
     gcv("calibrate", *BOARD, "left.mkv", "right.mkv", cwd=tmp_path)
     assert_real_baseline(tmp_path / "rig.yaml")
@@ -74,17 +87,33 @@ def test_two_videos(data, tmp_path):
 def photograph(pattern, square, is_fisheye, folder):
     """A rig's views of a pattern that has `square` pixels for each 25 mm."""
     focal, random = (230 if is_fisheye else 520), np.random.default_rng(1)
-    y, x = (np.indices((2 * SIZE[1], 2 * SIZE[0])) + 0.5) / 2 - np.reshape(SIZE[::-1], (2, 1, 1)) / 2
+    y, x = (np.indices((2 * SIZE[1], 2 * SIZE[0])) + 0.5) / 2 - np.reshape(
+        SIZE[::-1], (2, 1, 1)
+    ) / 2
     angle = np.hypot(x, y) / focal
-    rays = np.dstack([x, y, np.hypot(x, y) / np.tan(angle) if is_fisheye else np.full_like(x, focal)])
+    rays = np.dstack(
+        [x, y, np.hypot(x, y) / np.tan(angle) if is_fisheye else np.full_like(x, focal)]
+    )
     for number in range(14):
         turn = cv2.Rodrigues(random.uniform(-0.45, 0.45, 3))[0]
-        middle = random.uniform((-0.03, -0.06, 0.42), (0.13, 0.06, 0.55)) * (1, 1, 0.45 if is_fisheye else 1)
+        middle = random.uniform((-0.03, -0.06, 0.42), (0.13, 0.06, 0.55)) * (
+            1,
+            1,
+            0.45 if is_fisheye else 1,
+        )
         for side, shift in (("left", 0), ("right", BASELINE)):
             hits = rays @ np.linalg.inv(np.column_stack([turn[:, :2], middle - (shift, 0, 0)])).T
-            places = hits[..., :2] / np.maximum(hits[..., 2:], 1e-6) * square / 0.025 + np.array(pattern.shape[::-1]) / 2
-            view = cv2.remap(pattern, places.astype(np.float32), None, cv2.INTER_LINEAR, borderValue=255)
-            cv2.imwrite(str(folder / f"{side}{number}.png"), cv2.resize(view, SIZE, interpolation=cv2.INTER_AREA))
+            places = (
+                hits[..., :2] / np.maximum(hits[..., 2:], 1e-6) * square / 0.025
+                + np.array(pattern.shape[::-1]) / 2
+            )
+            view = cv2.remap(
+                pattern, places.astype(np.float32), None, cv2.INTER_LINEAR, borderValue=255
+            )
+            cv2.imwrite(
+                str(folder / f"{side}{number}.png"),
+                cv2.resize(view, SIZE, interpolation=cv2.INTER_AREA),
+            )
     return focal
 
 
@@ -93,7 +122,9 @@ def photograph(pattern, square, is_fisheye, folder):
 def test_a_known_rig(tmp_path, board, lens):
     options = ["--fisheye"] * (lens == "fisheye")
     if board == "chessboard":
-        pattern = np.kron(np.indices((7, 10)).sum(axis=0) % 2, np.full((48, 48), 255)).astype(np.uint8)
+        pattern = np.kron(np.indices((7, 10)).sum(axis=0) % 2, np.full((48, 48), 255)).astype(
+            np.uint8
+        )
     else:
         pytest.importorskip("cv2", "4.8")
         markers = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50)
@@ -113,8 +144,17 @@ def test_a_live_board_must_stand_still():
     from gcv.commands.collector import Collector
 
     collector, corners = Collector(SIZE, needs_stillness=True), np.indices((2, 54, 2)).sum(axis=0)
-    reasons = [collector.add(Sighting("", None, corners + shift)) for shift in (0, 9, 9.5, 9.5, 90, 90)]
-    assert [reason and reason.split()[-1] for reason in reasons] == ["moving", "moving", None, "before", "moving", None]
+    reasons = [
+        collector.add(Sighting("", None, corners + shift)) for shift in (0, 9, 9.5, 9.5, 90, 90)
+    ]
+    assert [reason and reason.split()[-1] for reason in reasons] == [
+        "moving",
+        "moving",
+        None,
+        "before",
+        "moving",
+        None,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -128,7 +168,14 @@ def test_a_live_board_must_stand_still():
     ],
 )
 def test_refusals(data, tmp_path, words, status, cause):
-    assert cause in gcv("calibrate", "-o", tmp_path / "rig.yaml", *words.split(), status=status, cwd=data("chessboard"))
+    assert cause in gcv(
+        "calibrate",
+        "-o",
+        tmp_path / "rig.yaml",
+        *words.split(),
+        status=status,
+        cwd=data("chessboard"),
+    )
 
 
 @pytest.mark.parametrize(
@@ -141,15 +188,26 @@ def test_refusals(data, tmp_path, words, status, cause):
 )
 def test_a_missing_extra_names_its_command(module, words, remedy):
     program = f"import sys; sys.modules[{module!r}] = None; import gcv.__main__"
-    run = subprocess.run([sys.executable, "-B", "-c", program, *words], capture_output=True, text=True)
+    run = subprocess.run(
+        [sys.executable, "-B", "-c", program, *words], capture_output=True, text=True
+    )
     assert run.returncode == 1
     assert remedy in run.stderr
 
 
 def test_inspect(tmp_path):
-    (tmp_path / "rig.txt").write_text("P0: 700 0 600 0 0 700 180 0 0 0 1 0\nP1: 700 0 600 -350 0 700 180 0 0 0 1 0\n")
+    (tmp_path / "rig.txt").write_text(
+        "P0: 700 0 600 0 0 700 180 0 0 0 1 0\nP1: 700 0 600 -350 0 700 180 0 0 0 1 0\n"
+    )
     assert "calibration-size" in gcv("inspect", tmp_path / "rig.txt", status=1)
     printed = gcv("inspect", tmp_path / "rig.txt", "--calibration-size", "1200x360")
-    for words in ("KITTI", "1200x360, rectified already", "0.5 m", "2.76 m with 128", "1% at 14 m", "81 by 29"):
+    for words in (
+        "KITTI",
+        "1200x360, rectified already",
+        "0.5 m",
+        "2.76 m with 128",
+        "1% at 14 m",
+        "81 by 29",
+    ):
         assert words in printed
     assert "Kalibr" in gcv("inspect", SAMPLES / "kalibr.yaml")

@@ -34,7 +34,8 @@ def test_videos(tmp_path):
     make_views(tmp_path, ["0.png", "1.png"])
     for side in ("left", "right"):
         launch(
-            "multifilesrc location={folder}/%d.png caps=image/png,framerate=5/1 ! pngdec ! pngenc ! qtmux ! "
+            "multifilesrc location={folder}/%d.png caps=image/png,framerate=5/1 ! pngdec ! "
+            "pngenc ! qtmux ! "
             "filesink location={folder}.mov",
             folder=tmp_path / side,
         )
@@ -42,7 +43,10 @@ def test_videos(tmp_path):
     assert median_depths(sorted((tmp_path / "out").iterdir())) == [2000, 1500]
 
 
-@pytest.mark.parametrize(("name", "start"), [("a.ply", b"ply"), ("a.pcd", b"# gst"), ("a.pfm", b"Pf"), ("a.png", b"\x89PNG")])
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("a.ply", b"ply"), ("a.pcd", b"# gst"), ("a.pfm", b"Pf"), ("a.png", b"\x89PNG")],
+)
 def test_one_pair_into_one_file(tmp_path, name, start):
     make_views(tmp_path, ["0.png"])
     gcv("depth", "left/0.png", "right/0.png", *RIG, "-o", name, cwd=tmp_path)

@@ -20,7 +20,9 @@ def read_bag(path):
     standard, messages = typesys.get_typestore(typesys.Stores.ROS2_HUMBLE), defaultdict(list)
     with highlevel.AnyReader([path]) as reader:
         for connection, _, data in reader.messages():
-            assert reader.typestore.hash_rihs01(connection.msgtype) == standard.hash_rihs01(connection.msgtype)
+            assert reader.typestore.hash_rihs01(connection.msgtype) == standard.hash_rihs01(
+                connection.msgtype
+            )
             messages[connection.topic].append(standard.deserialize_cdr(data, connection.msgtype))
     return messages
 
@@ -42,21 +44,41 @@ def test_cloud_depth_and_tf_agree_in_space(tmp_path):
     assert before - 1 < bag["/odom"][0].header.stamp.sec < time.time()
 
     poses = []
-    for frame in ({topic: messages[number] for topic, messages in bag.items()} for number in range(16)):
-        cloud, depth, disparity = frame["/points2"], floats(frame["/depth/image_rect"]), frame["/disparity"]
+    for frame in (
+        {topic: messages[number] for topic, messages in bag.items()} for number in range(16)
+    ):
+        cloud, depth, disparity = (
+            frame["/points2"],
+            floats(frame["/depth/image_rect"]),
+            frame["/disparity"],
+        )
         points, (y, x) = floats(cloud)[..., :3], np.indices(depth.shape)
-        rays = np.dstack([x, y, np.ones_like(x)]) @ np.linalg.inv(frame["/depth/camera_info"].k.reshape(3, 3)).T
+        rays = (
+            np.dstack([x, y, np.ones_like(x)])
+            @ np.linalg.inv(frame["/depth/camera_info"].k.reshape(3, 3)).T
+        )
         assert_allclose(points, rays * depth[..., None], rtol=1e-5)
-        pixels = np.where(floats(disparity.image) >= disparity.min_disparity, floats(disparity.image), np.nan)
-        assert_allclose(depth[pixels > 0], disparity.f * disparity.t / pixels[pixels > 0], rtol=1e-5)
+        pixels = np.where(
+            floats(disparity.image) >= disparity.min_disparity, floats(disparity.image), np.nan
+        )
+        assert_allclose(
+            depth[pixels > 0], disparity.f * disparity.t / pixels[pixels > 0], rtol=1e-5
+        )
         assert np.isnan(depth[np.isnan(pixels)]).all()
         assert_array_equal(cloud.data[12::16], frame["/left/image_rect"].data)
 
         body, optical = frame["/tf"].transforms
-        names = [body.header.frame_id, body.child_frame_id, optical.header.frame_id, optical.child_frame_id]
+        names = [
+            body.header.frame_id,
+            body.child_frame_id,
+            optical.header.frame_id,
+            optical.child_frame_id,
+        ]
         assert names == ["odom", "camera_link", "camera_link", cloud.header.frame_id]
         assert body.header.stamp == cloud.header.stamp
-        to_odom, to_body = (as_matrix(t.transform.translation, t.transform.rotation) for t in (body, optical))
+        to_odom, to_body = (
+            as_matrix(t.transform.translation, t.transform.rotation) for t in (body, optical)
+        )
         pose = frame["/odom"].pose.pose
         assert_allclose(as_matrix(pose.position, pose.orientation), to_odom)
         poses.append(to_odom)
@@ -69,13 +91,27 @@ def test_cloud_depth_and_tf_agree_in_space(tmp_path):
         assert np.median(floor[:, 2]) == pytest.approx(-1.4, abs=0.04)
 
     twist, step = bag["/odom"][-1].twist.twist, np.linalg.inv(poses[-2]) @ poses[-1]
-    assert_allclose([twist.linear.x, twist.linear.y, twist.linear.z], 30 * step[:3, 3] @ step[:3, :3], atol=1e-3)
-    assert_allclose([twist.angular.x, twist.angular.y, twist.angular.z], 30 * Rotation.from_matrix(step[:3, :3]).as_rotvec(), atol=1e-3)
+    assert_allclose(
+        [twist.linear.x, twist.linear.y, twist.linear.z], 30 * step[:3, 3] @ step[:3, :3], atol=1e-3
+    )
+    assert_allclose(
+        [twist.angular.x, twist.angular.y, twist.angular.z],
+        30 * Rotation.from_matrix(step[:3, :3]).as_rotvec(),
+        atol=1e-3,
+    )
 
 
 def test_ctrl_c_leaves_a_whole_file(tmp_path):
     path = tmp_path / "a.mcap"
-    command = [*GCV, "record", "-o", path, "--topics", "points2,tf", f"stereotestsrc camera=fly ! {ROOM}"]
+    command = [
+        *GCV,
+        "record",
+        "-o",
+        path,
+        "--topics",
+        "points2,tf",
+        f"stereotestsrc camera=fly ! {ROOM}",
+    ]
     with subprocess.Popen(command) as process:
         while process.poll() is None and not (path.exists() and path.stat().st_size > 100000):
             time.sleep(0.05)
@@ -86,5 +122,7 @@ def test_ctrl_c_leaves_a_whole_file(tmp_path):
 
 
 def test_a_wrong_pipeline_leaves_no_file(tmp_path):
-    assert "cudafast" in gcv("record", "-o", tmp_path / "a.mcap", "videotestsrc ! cudatrack", status=1)
+    assert "cudafast" in gcv(
+        "record", "-o", tmp_path / "a.mcap", "videotestsrc ! cudatrack", status=1
+    )
     assert list(tmp_path.iterdir()) == []

@@ -15,7 +15,9 @@ import pytest
 from commanding import GCV, ROOM
 
 rclpy = pytest.importorskip("rclpy")
-sensor, stereo, nav, geometry = (pytest.importorskip(f"{name}_msgs.msg") for name in ("sensor", "stereo", "nav", "geometry"))
+sensor, stereo, nav, geometry = (
+    pytest.importorskip(f"{name}_msgs.msg") for name in ("sensor", "stereo", "nav", "geometry")
+)
 
 
 @pytest.fixture
@@ -61,7 +63,9 @@ def spin_until(node, process, is_done, each=lambda: None):
 
 
 def floats(message):
-    return np.frombuffer(message.data, np.float32).reshape(message.height, message.width, -1).squeeze()
+    return (
+        np.frombuffer(message.data, np.float32).reshape(message.height, message.width, -1).squeeze()
+    )
 
 
 def seconds(message):
@@ -70,21 +74,35 @@ def seconds(message):
 
 def test_publishes_a_pipeline(node):
     topics = {
-        "/rig/left/image_rect": sensor.Image, "/rig/left/camera_info": sensor.CameraInfo,
-        "/rig/disparity": stereo.DisparityImage, "/rig/depth/image_rect": sensor.Image,
-        "/rig/points2": sensor.PointCloud2, "/rig/odom": nav.Odometry, "/tf": geometry.TransformStamped,
+        "/rig/left/image_rect": sensor.Image,
+        "/rig/left/camera_info": sensor.CameraInfo,
+        "/rig/disparity": stereo.DisparityImage,
+        "/rig/depth/image_rect": sensor.Image,
+        "/rig/points2": sensor.PointCloud2,
+        "/rig/odom": nav.Odometry,
+        "/tf": geometry.TransformStamped,
     }
     heard, started = listen(node, topics), time.time()
 
     def common_times():
-        return set.intersection(*({seconds(message) for message in heard[topic]} for topic in topics))
+        return set.intersection(
+            *({seconds(message) for message in heard[topic]} for topic in topics)
+        )
 
-    with running(f"stereotestsrc camera=fly is-live=true ! {ROOM}", "--ros-args", "-r", "__ns:=/rig") as process:
+    with running(
+        f"stereotestsrc camera=fly is-live=true ! {ROOM}", "--ros-args", "-r", "__ns:=/rig"
+    ) as process:
         spin_until(node, process, lambda: len(common_times()) > 1)
     stamp = max(common_times())
-    picture, info, disparity, depth, cloud, odometry, tf = (next(m for m in heard[topic] if seconds(m) == stamp) for topic in topics)
+    picture, info, disparity, depth, cloud, odometry, tf = (
+        next(m for m in heard[topic] if seconds(m) == stamp) for topic in topics
+    )
     assert started < stamp < time.time()
-    assert (picture.encoding, picture.width, picture.header.frame_id) == ("mono8", 320, "camera_optical_frame")
+    assert (picture.encoding, picture.width, picture.header.frame_id) == (
+        "mono8",
+        320,
+        "camera_optical_frame",
+    )
     assert (info.p[0], disparity.t) == (256, pytest.approx(0.2))
     assert 3 < np.nanmedian(floats(depth)) < 6
     np.testing.assert_array_equal(floats(cloud)[..., 2], floats(depth))
@@ -99,10 +117,14 @@ def test_makes_only_what_has_a_subscriber(node, monkeypatch):
     made = []
     for name in ("image", "point_cloud", "camera_info"):
         real = getattr(messages, name)
-        monkeypatch.setattr(messages, name, lambda *a, name=name, real=real: made.append(name) or real(*a))
+        monkeypatch.setattr(
+            messages, name, lambda *a, name=name, real=real: made.append(name) or real(*a)
+        )
     from gcv.commands.ros_node import Publishers
 
-    publishers = Publishers(node, SimpleNamespace(odom_frame="o", body_frame="b", subscribe=None, no_tf=True))
+    publishers = Publishers(
+        node, SimpleNamespace(odom_frame="o", body_frame="b", subscribe=None, no_tf=True)
+    )
     (frame,) = gcv.frames(f"stereotestsrc num-buffers=1 ! {ROOM}")
     publishers.publish(frame, 0, "c")
     assert made == []
@@ -120,11 +142,18 @@ def test_takes_its_views_from_topics(node, topic, skew):
     for side, view in (("left", np.roll(right, 10, axis=1)), ("right", right)):
         info = sensor.CameraInfo(width=120, height=60, distortion_model="plumb_bob", d=[0.0] * 5)
         info.k, info.r = [100.0, 0.0, 59.5, 0.0, 100.0, 29.5, 0.0, 0.0, 1.0], np.eye(3).ravel()
-        info.p = np.column_stack([np.reshape(info.k, (3, 3)), (-20.0 * (side == "right"), 0, 0)]).ravel()
+        info.p = np.column_stack(
+            [np.reshape(info.k, (3, 3)), (-20.0 * (side == "right"), 0, 0)]
+        ).ravel()
         padded = np.pad(view.reshape(60, -1), [(0, 0), (0, 5)])
-        image = sensor.Image(width=120, height=60, encoding="bgr8", step=365, data=array.array("B", padded.tobytes()))
+        image = sensor.Image(
+            width=120, height=60, encoding="bgr8", step=365, data=array.array("B", padded.tobytes())
+        )
         image.header.frame_id, image.header.stamp.nanosec = side, skew * (side == "right")
-        sources += [(node.create_publisher(type(m), f"{side}/{name}", 5), m) for name, m in (("camera_info", info), (topic, image))]
+        sources += [
+            (node.create_publisher(type(m), f"{side}/{name}", 5), m)
+            for name, m in (("camera_info", info), (topic, image))
+        ]
 
     def publish():
         for publisher, message in sources:
@@ -133,11 +162,23 @@ def test_takes_its_views_from_topics(node, topic, skew):
         time.sleep(0.02)
 
     heard = listen(node, {"disparity": stereo.DisparityImage, "points2": sensor.PointCloud2})
-    parameters = ["disparity_range:=32", "backend:=cpu", f"approximate_sync:={str(skew > 0).lower()}"]
-    with running("--subscribe", topic, "--ros-args", *(word for p in parameters for word in ("-p", p))) as process:
+    parameters = [
+        "disparity_range:=32",
+        "backend:=cpu",
+        f"approximate_sync:={str(skew > 0).lower()}",
+    ]
+    with running(
+        "--subscribe", topic, "--ros-args", *(word for p in parameters for word in ("-p", p))
+    ) as process:
         spin_until(node, process, lambda: all(heard.values()), publish)
     disparity, cloud = heard["disparity"][0], heard["points2"][0]
-    assert (disparity.max_disparity, disparity.header.frame_id, disparity.header.stamp.nanosec) == (31, "left", 0)
+    assert (disparity.max_disparity, disparity.header.frame_id, disparity.header.stamp.nanosec) == (
+        31,
+        "left",
+        0,
+    )
     assert 0 < disparity.header.stamp.sec <= sources[1][1].header.stamp.sec
     assert np.nanmedian(floats(cloud)[..., 2]) == pytest.approx(2)
-    np.testing.assert_array_equal(np.reshape(cloud.data, (60, 120, 16))[..., 12:15], np.roll(right, 10, axis=1))
+    np.testing.assert_array_equal(
+        np.reshape(cloud.data, (60, 120, 16))[..., 12:15], np.roll(right, 10, axis=1)
+    )

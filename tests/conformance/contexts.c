@@ -53,7 +53,7 @@ test_own_context (const Trial *trial)
     g_autoptr (GstSample) result = rig_pull (session->rig, "out");
     g_autofree gchar *actual = digest_sample (result);
     g_assert_cmpstr (actual, ==, expected);
-    if (!trial->subject->remembers && !g_str_has_suffix (trial->subject->name, "enc"))
+    if (!trial->subject->remembers && trial_has_backend (trial))
       g_assert_true (gcv_memory_get_cuda_context (any_plane (gst_sample_get_buffer (result)))
           == GST_OBJECT (own_context ()));
   }

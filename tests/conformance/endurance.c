@@ -252,7 +252,8 @@ static gboolean
 keeps_frames_on_device (const Trial *trial)
 {
   return trial_uses_cuda (trial) && !trial->variant->cuda_memory
-      && !g_str_equal (trial->subject->name, "visionplyenc");
+      && !g_strv_contains (
+          (const gchar *const[]){ "visionpack", "visionpfmenc", NULL }, trial->subject->name);
 }
 
 void

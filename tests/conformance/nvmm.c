@@ -11,8 +11,9 @@ static const gchar *const formats[] = { "NV12", "I420", "RGBA", "BGRx", "UYVY", 
 static Session *
 session_into_system_memory (const Trial *trial)
 {
-  g_autoptr (GstCaps) caps
-      = gst_caps_from_string ("video/x-raw; application/x-ndjson; application/x-ply");
+  g_autoptr (GstCaps) caps = gst_caps_from_string (
+      "video/x-raw; application/x-ndjson; application/x-ply; application/x-pcd; "
+      "image/x-portable-floatmap");
   Session *session = session_new_stopped (trial);
 
   g_object_set (rig_element (session->rig, "out"), "caps", caps, NULL);

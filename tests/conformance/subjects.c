@@ -91,7 +91,7 @@ const Subject subjects[] = {
       .packed = TRUE,
       .settings = { "output=kitti input=disparity scale=0.01 baseline=0.2 " PAIRING,
           "output=heatmap center-x=3 center-y=4 disparity-offset=2 keep-metas=false "
-"calibration-cameras=0,1",
+          "calibration-cameras=0,1",
           "focal-length=0 calibration=DATA/opencv-intrinsics.yml "
           "calibration-extra=DATA/opencv-extrinsics.yml calibration-unit=cm "
           "calibration-size=672x188 calibration-keys=K1=M1,K2=M2 rectify-alpha=1" } },
@@ -159,5 +159,6 @@ trial_has_two_pads (const Trial *trial)
 gboolean
 trial_has_backend (const Trial *trial)
 {
-  return strstr (trial->subject->description, "BACKEND name=e") != NULL || g_str_has_prefix (trial->subject->name, "cuda");
+  return strstr (trial->subject->description, "BACKEND name=e") != NULL
+      || g_str_has_prefix (trial->subject->name, "cuda");
 }

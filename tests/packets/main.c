@@ -1,6 +1,7 @@
 /* The reader of visionunpack, on seeded damage to the stored packets. */
 #include <gcv/elements.h>
 
+#include "elements/pack/compression.h"
 #include "elements/pack/packet.h"
 #include "packets/fuzz.h"
 #include "support/rig.h"
@@ -48,6 +49,24 @@ test_damage (void)
   }
   g_assert_cmpint (accepted, >, random_cases (4000) / 10);
   g_assert_cmpint (accepted, <, random_cases (4000) * 9 / 10);
+}
+
+static void
+test_compression_is_lossless (void)
+{
+  for (gint size = 0; size < 300; size++) {
+    g_autoptr (GRand) random = case_random (size);
+    g_autofree guint8 *bytes = g_malloc (size + 1), *back = g_malloc (size + 1),
+                      *packed = g_malloc (gcv_compress_bound (size));
+
+    for (gint i = 0; i < size; i++)
+      bytes[i] = between (random, 0, 255);
+
+    const gsize written = gcv_compress (bytes, size, packed, NULL);
+    g_assert_cmpuint (gcv_compressed_content_size (packed, written), ==, size);
+    assert_ok (gcv_decompress (packed, written, back, size, &error));
+    g_assert_cmpmem (back, size, bytes, size);
+  }
 }
 
 /* Pushes a stored packet, renumbered, or one that is damaged. */
@@ -108,6 +127,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   gst_init (&argc, &argv);
   g_assert_true (gcv_register_elements (NULL));
+  g_test_add_func ("/packets/compression-is-lossless", test_compression_is_lossless);
   g_test_add_func ("/packets/damage", test_damage);
   g_test_add_func ("/packets/counts-and-times", test_counts_and_times);
   return rig_run_tests ();

@@ -119,10 +119,31 @@ CASES = [
     Case("sgm-720p-d128", KITTI, HD, "gray8", SGM),
     Case("sgm-720p-d128-calibrated", KITTI, HD, "gray8", f"{SGM} calibration={{calibration}}"),
     Case("sgm-1080p-d256", KITTI, FULL_HD, "gray8", f"{SGM} num-disparities=256", 4),
-    Case("sgm-1080p-d256-pyramid", KITTI, FULL_HD, "gray8", f"{SGM} num-disparities=256 search=pyramid", 6),
+    Case(
+        "sgm-1080p-d256-pyramid",
+        KITTI,
+        FULL_HD,
+        "gray8",
+        f"{SGM} num-disparities=256 search=pyramid",
+        6,
+    ),
     RECTIFY,
-    Case("track-752x480", CASTLE, (752, 480), "gray8", "cudafast ! cudatrack name=timed", 50, lucas_kanade),
-    Case("pack-720p", MOTORCYCLE, HD, "rgba", f"videoconvert ! video/x-raw,format=NV12 ! {STEREO} ! visionpack name=timed"),
+    Case(
+        "track-752x480",
+        CASTLE,
+        (752, 480),
+        "gray8",
+        "cudafast ! cudatrack name=timed",
+        50,
+        lucas_kanade,
+    ),
+    Case(
+        "pack-720p",
+        MOTORCYCLE,
+        HD,
+        "rgba",
+        f"videoconvert ! video/x-raw,format=NV12 ! {STEREO} ! visionpack name=timed",
+    ),
     Case("fast-1080p", CASTLE, FULL_HD, "gray8", FAST, 50, fast),
     Case("fast-1080p-times-10", CASTLE, FULL_HD, "gray8", FAST, repeats=TEN),
     Case(
@@ -168,7 +189,9 @@ def load(case: Case) -> Picture:
 
 def time_elements(case: Case, frame: Picture, threads: int) -> tuple[list[float], float]:
     """The milliseconds of each frame but the first, and the process's peak memory."""
-    elements = re.sub(r"\b(cuda\w+|visionrender)", rf"\g<0> backend=cpu threads={threads}", case.elements)
+    elements = re.sub(
+        r"\b(cuda\w+|visionrender)", rf"\g<0> backend=cpu threads={threads}", case.elements
+    )
     description = (
         f"filesrc location={{frame}} blocksize={frame.nbytes} ! rawvideoparse format={case.format} "
         f"width={frame.shape[1]} height={frame.shape[0]} plane-strides=<{frame.strides[0]}> ! "
@@ -179,7 +202,10 @@ def time_elements(case: Case, frame: Picture, threads: int) -> tuple[list[float]
         words = [
             w.format(frame=file.name, calibration=CALIBRATION) for w in shlex.split(description)
         ]
-        environment = os.environ | {"GST_DEBUG": "cudavision:LOG,visionpack:LOG", "GST_DEBUG_NO_COLOR": "1"}
+        environment = os.environ | {
+            "GST_DEBUG": "cudavision:LOG,visionpack:LOG",
+            "GST_DEBUG_NO_COLOR": "1",
+        }
         command = ["gst-launch-1.0", "-q", *words]
         with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as run:
             log, peak = "", 0

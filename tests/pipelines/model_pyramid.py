@@ -16,7 +16,9 @@ def halve(view):
 
 def guide_settings(settings):
     halved = {key: (settings[key] + 1) // 2 for key in ("min-disparity", "num-disparities")}
-    return settings | halved | {"subpixel": True, "lr-check": True, "median": True, "speckle-size": 0}
+    return (
+        settings | halved | {"subpixel": True, "lr-check": True, "median": True, "speckle-size": 0}
+    )
 
 
 def choose_candidates(guide, top, left, count):
@@ -45,14 +47,18 @@ def sum_columns(arrays, candidates, top, left, settings):
     """The sum of the two vertical paths over a tile."""
     arrays, height = [a[:, left : left + TILE] for a in arrays], len(arrays[0])
     down = run_down(*arrays, candidates, top, min(top + TILE, height), settings)
-    up = run_down(*(a[::-1] for a in arrays), candidates, height - top - TILE, height - top, settings)
+    up = run_down(
+        *(a[::-1] for a in arrays), candidates, height - top - TILE, height - top, settings
+    )
     return down + up[::-1]
 
 
 def match(left, right, half_disparity, settings):
     """The disparity and confidence of two grey views, given the result at half size."""
     left, lowest, count = left.astype(int), settings["min-disparity"], settings["num-disparities"]
-    half = half_disparity.astype(int).repeat(2, axis=0).repeat(2, axis=1)[: len(left), : left.shape[1]]
+    half = (
+        half_disparity.astype(int).repeat(2, axis=0).repeat(2, axis=1)[: len(left), : left.shape[1]]
+    )
     guide = np.where(half == HOLE, NO_GUIDE, np.clip((half + 4) // 8 - lowest, 0, count - 1))
     costs = matching_costs(left, right.astype(int), settings, np.arange(count) + lowest)
     results = np.full((2, *left.shape), [[[HOLE]], [[0]]])

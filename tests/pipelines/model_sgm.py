@@ -93,7 +93,9 @@ def subpixel_offset(sums, winner):
 def choose(sums, candidates, settings):
     """The disparity and confidence, from the sums of ascending candidates."""
     place, best = sums.argmin(axis=2), sums.min(axis=2)
-    rival = np.where(np.abs(np.arange(len(candidates)) - place[..., None]) > 1, sums, ABSENT).min(axis=2)
+    rival = np.where(np.abs(np.arange(len(candidates)) - place[..., None]) > 1, sums, ABSENT).min(
+        axis=2
+    )
     hole = (rival != ABSENT) & (rival * (100 - settings["uniqueness"]) < best * 100)
     confidence = np.where(rival == ABSENT, 255, 1 + 254 * (rival - best) // np.maximum(rival, 1))
     disparity = 16 * candidates[place]

@@ -33,12 +33,16 @@ def test_our_disparity_comes_back_exactly(backend, tmp_path):
 def test_disparity_in_other_steps(backend, tmp_path):
     found = imported(EVERY_VALUE, "input=disparity scale=0.125 output=disparity", backend, tmp_path)
     doubled = 2 * EVERY_VALUE.astype(int)
-    assert_array_equal(found.astype(np.int16), np.where((doubled > 0) & (doubled < 32768), doubled, HOLE))
+    assert_array_equal(
+        found.astype(np.int16), np.where((doubled > 0) & (doubled < 32768), doubled, HOLE)
+    )
 
 
 @pytest.mark.parametrize("baseline", [0, 0.05])
 def test_depth_keeps_the_documented_precision(backend, tmp_path, baseline):
-    found = imported(EVERY_VALUE, f"focal-length=640 baseline={baseline} output=depth", backend, tmp_path)
+    found = imported(
+        EVERY_VALUE, f"focal-length=640 baseline={baseline} output=depth", backend, tmp_path
+    )
     product = 640 * baseline or 200
     metres = EVERY_VALUE / 1000
     within = (metres >= 0.1) & (metres <= 60)
@@ -52,8 +56,12 @@ def test_a_calibration_gives_the_camera(backend, tmp_path):
     """Middlebury's has an offset, so far depths get negative disparities."""
     depth = np.linspace(500, 9000, 94 * 168).astype(np.uint16).reshape(94, 168)
     properties = f"calibration={SAMPLES}/middlebury.txt"
-    assert_allclose(imported(depth, f"{properties} output=depth", backend, tmp_path), depth, rtol=0.02)
-    elements = f"visionimport backend={backend} {properties} ! visionjsonenc ! filesink location={{out}}"
+    assert_allclose(
+        imported(depth, f"{properties} output=depth", backend, tmp_path), depth, rtol=0.02
+    )
+    elements = (
+        f"visionimport backend={backend} {properties} ! visionjsonenc ! filesink location={{out}}"
+    )
     summary = read_lines(convert(depth, elements, tmp_path, "out.json"))[0]["disparity"]
     lowest, count = summary["min_disparity"], summary["num_disparities"]
     assert lowest <= summary["min"] < summary["max"] <= lowest + count - 1
@@ -67,7 +75,8 @@ def test_every_element_works_on_imported_depth(backend, tmp_path, baseline):
         "t. ! queue ! visionjsonenc ! filesink location={folder}/truth "
         f"t. ! queue ! visionrender {on} output=depth keep-metas=false ! i.sink "
         f"t. ! queue ! visionrender {on} output=view keep-metas=false ! i.sink_color "
-        f"visionimport name=i {on} focal-length=512 baseline={baseline} ! video/x-raw,format=GRAY8 ! "
+        f"visionimport name=i {on} focal-length=512 baseline={baseline} ! "
+        "video/x-raw,format=GRAY8 ! "
         f"cudapermuto {on} mode=disparity ! cudadepthfilter {on} max-distance=20 ! "
         f"cudasegtree {on} regions=20 output=view ! cudafast {on} ! cudatrack {on} ! "
         f"visionodometry {on} ! visionjsonenc ! filesink location={{folder}}/found",
@@ -96,7 +105,11 @@ def test_refusals(pipeline, words):
 
 
 def test_kitti_png(backend, tmp_path):
-    out = convert(EVERY_VALUE, f"visionimport backend={backend} input=disparity output=kitti ! {PNG}", tmp_path)
+    out = convert(
+        EVERY_VALUE,
+        f"visionimport backend={backend} input=disparity output=kitti ! {PNG}",
+        tmp_path,
+    )
     stored = cv2.imread(str(out), cv2.IMREAD_UNCHANGED)
     fits = (SIXTEENTHS >= 0) & (SIXTEENTHS < 16 * 256)
     assert_array_equal(stored, np.where(fits, np.maximum(16 * EVERY_VALUE, 1), 0))
@@ -107,9 +120,13 @@ def test_kitti_png(backend, tmp_path):
 
 def test_pfm(backend, tmp_path):
     values = EVERY_VALUE.reshape(128, 512)
-    elements = f"visionimport backend={backend} input=disparity ! visionpfmenc ! filesink location={{out}}"
+    elements = (
+        f"visionimport backend={backend} input=disparity ! visionpfmenc ! filesink location={{out}}"
+    )
     stored = cv2.imread(str(convert(values, elements, tmp_path, "out.pfm")), cv2.IMREAD_UNCHANGED)
-    assert_array_equal(stored.ravel(), np.where(SIXTEENTHS == HOLE, np.inf, SIXTEENTHS / 16).ravel())
+    assert_array_equal(
+        stored.ravel(), np.where(SIXTEENTHS == HOLE, np.inf, SIXTEENTHS / 16).ravel()
+    )
 
 
 @pytest.mark.parametrize("step", [1, 7])
@@ -119,8 +136,10 @@ def test_clouds_with_a_step(backend, tmp_path, step):
     colors = random.integers(0, 256, (30, 45, 3), np.uint8)
     sixteenths = np.where(random.random((30, 45)) < 0.2, HOLE, random.integers(1, 900, (30, 45)))
     launch(
-        "filesrc location={values} ! pngdec ! i.sink filesrc location={colors} ! pngdec ! i.sink_color "
-        f"visionimport name=i backend={backend} input=disparity focal-length=50 baseline=0.2 ! tee name=t "
+        "filesrc location={values} ! pngdec ! i.sink filesrc location={colors} ! pngdec ! "
+        "i.sink_color "
+        f"visionimport name=i backend={backend} input=disparity focal-length=50 baseline=0.2 ! "
+        "tee name=t "
         f"t. ! queue ! visionpcdenc step={step} ! filesink location={{folder}}/out.pcd "
         f"t. ! queue ! visionplyenc step={step} ! filesink location={{folder}}/out.ply",
         values=write_png(tmp_path / "values.png", sixteenths.astype(np.uint16)),
@@ -142,12 +161,14 @@ def test_lossless_video(tmp_path):
         "cudasgm backend=cpu num-disparities=64 output=view ! tee name=t "
         "t. ! queue ! visionrender backend=cpu output=disparity ! filesink location={folder}/near "
         "t. ! queue ! visionrender backend=cpu output=disparity keep-metas=false ! "
-        "pngenc compression-level=1 ! qtmux fragment-duration=100 ! filesink location={folder}/video.mov",
+        "pngenc compression-level=1 ! qtmux fragment-duration=100 ! filesink "
+        "location={folder}/video.mov",
         folder=tmp_path,
     )
     launch(
         "filesrc location={folder}/video.mov ! qtdemux ! pngdec ! "
-        "visionimport backend=cpu input=disparity output=disparity ! filesink location={folder}/far",
+        "visionimport backend=cpu input=disparity output=disparity ! filesink "
+        "location={folder}/far",
         folder=tmp_path,
     )
     near, far = (np.fromfile(tmp_path / name, np.int16) for name in ("near", "far"))

@@ -36,13 +36,17 @@ COMMANDS = [
     for page in PAGES
     for number, command in enumerate(
         re.findall(
-            r"^(?:GST_DEBUG=\S+ )?gst-launch-1.0 (?:.*\\\n)*.*", page.read_text(), re.MULTILINE
+            r"^(?:GST_DEBUG=\S+ )?gst-launch-1.0 (?:.*(?:\\|&&)\n)*.*",
+            page.read_text(),
+            re.MULTILINE,
         )
     )
 ]
 
 COMMON = {"elements": None}
 PAIRING = {"rigs": {"pairing", "max-skew", "stall-timeout", "qos"}}
+RIG = {f"calibration{end}" for end in ("", "-extra", "-unit", "-size", "-cameras", "-keys")}
+RIG |= {"rectify-alpha", "focal-length", "baseline", "center-x", "center-y", "disparity-offset"}
 # The pages that an element's properties are on besides its own; None for all of a page's.
 ELEMENTS = {
     "cudadepthfilter": COMMON,
@@ -51,7 +55,15 @@ ELEMENTS = {
     "cudapermuto": COMMON | PAIRING,
     "cudasegtree": COMMON,
     "cudasgm": COMMON | {"rigs": None},
+    "cudatrack": COMMON,
     "stereotestsrc": {},
+    "visionimport": COMMON
+    | {"rigs": PAIRING["rigs"] | RIG, "recording": {"input", "scale", "output"}},
+    "visionodometry": COMMON,
+    "visionpack": {"recording": {"picture", "compression"}},
+    "visionpcdenc": {"visionplyenc": None},
+    "visionpfmenc": {},
+    "visionunpack": {"recording": {"max-size", "stats"}},
     "visionjsonenc": {},
     "visionplyenc": {},
     "visionrender": COMMON,
@@ -60,8 +72,8 @@ ELEMENTS = {
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_pipeline_runs(tmp_path, command):
-    if "jpegenc" in command:
-        needs_element("jpegenc")
+    for element in re.findall("jpegenc|gdppay", command):
+        needs_element(element)
     for view in ("left", "right"):
         launch(
             f"stereotestsrc num-buffers=1 layout={view} ! video/x-raw,width=168,height=94 ! "
@@ -140,7 +152,8 @@ def test_every_element_is_listed():
 def test_property_table(element):
     actual = properties_of(element)
     expected = {}
-    for page, names in (ELEMENTS[element] | {element: None}).items():
+    own = {element: None} if (ROOT / "docs" / f"{element}.md").exists() else {}
+    for page, names in (ELEMENTS[element] | own).items():
         expected |= {
             name: value for name, value in documented(page).items() if not names or name in names
         }

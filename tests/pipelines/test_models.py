@@ -114,8 +114,12 @@ def test_pyramid(backend, tmp_path, lowest, count):
     settings = MATCHER | GRADIENT | {"min-disparity": lowest, "num-disparities": count}
     views = np.tile(GRAY_VIEWS, (1, 2, 2))[:, 1:, 1:]
     halves = [model_pyramid.halve(view).astype(np.uint8) for view in views]
-    guide, _ = run_stereo(halves, describe("cudasgm", backend, model_pyramid.guide_settings(settings)), tmp_path)
-    found = run_stereo(views, describe("cudasgm", backend, settings | {"search": "pyramid"}), tmp_path)
+    guide, _ = run_stereo(
+        halves, describe("cudasgm", backend, model_pyramid.guide_settings(settings)), tmp_path
+    )
+    found = run_stereo(
+        views, describe("cudasgm", backend, settings | {"search": "pyramid"}), tmp_path
+    )
     assert_array_equal(found, model_pyramid.match(*views, guide, settings))
 
 

@@ -43,13 +43,17 @@ def step_errors(poses, truth):
 
 def score_tracks(scene, starts, ends):
     """The percent of all that end within a pixel, and of those found that are over 3 off."""
-    flow = cv2.imread(str(scene / "flow.png"), cv2.IMREAD_UNCHANGED)[tuple(starts.astype(int).T[::-1])]
+    flow = cv2.imread(str(scene / "flow.png"), cv2.IMREAD_UNCHANGED)[
+        tuple(starts.astype(int).T[::-1])
+    ]
     errors = np.linalg.norm(starts + (flow[:, :0:-1] - 32768.0) / 64 - ends, axis=1)[flow[:, 0] > 0]
     return 100 * np.mean(errors <= 1), 100 * np.mean(errors[~np.isnan(errors)] > 3)
 
 
 def track_with_opencv(scene, starts):
-    frames = [cv2.cvtColor(cv2.imread(str(scene / f"frame{i}.png")), cv2.COLOR_BGR2GRAY) for i in (0, 1)]
+    frames = [
+        cv2.cvtColor(cv2.imread(str(scene / f"frame{i}.png")), cv2.COLOR_BGR2GRAY) for i in (0, 1)
+    ]
     ends, forth, _ = cv2.calcOpticalFlowPyrLK(*frames, starts, None)
     returns, back, _ = cv2.calcOpticalFlowPyrLK(*frames[::-1], ends, None)
     is_near = np.linalg.norm(returns - starts, axis=1, keepdims=True) <= 1
@@ -73,7 +77,9 @@ def test_tracks_are_better_than_opencv_s(backend, data, tmp_path):
         )
         starts = np.array(list(first.values()), np.float32)
         ours = np.array([second.get(key, (np.nan, np.nan)) for key in first])
-        scores.append([score_tracks(scene, starts, e) for e in (ours, track_with_opencv(scene, starts))])
+        scores.append(
+            [score_tracks(scene, starts, e) for e in (ours, track_with_opencv(scene, starts))]
+        )
     (good, wrong), (peer_good, peer_wrong) = np.mean(scores, axis=0)
     print(f"good {good:.1f}%, wrong {wrong:.2f}%; OpenCV {peer_good:.1f}%, {peer_wrong:.2f}%")
     assert good >= peer_good
@@ -86,7 +92,8 @@ def test_a_still_rig_keeps_its_tracks_and_its_place(backend, data, tmp_path):
         f"caps=image/png,framerate=20/1 ! pngdec ! s.sink_{side}"
         for side in ("left", "right")
     )
-    matcher = "num-disparities=64 calibration={rig}/cam0_sensor.yaml calibration-extra={rig}/cam1_sensor.yaml"
+    matcher = "num-disparities=64 calibration={rig}/cam0_sensor.yaml "
+    matcher += "calibration-extra={rig}/cam1_sensor.yaml"
     lines, _ = find_poses(cameras, matcher, backend, tmp_path, rig=data("rigs/euroc"))
     lasting = sum(track["age"] == 59 for track in lines[59]["tracks"]) / len(lines[0]["tracks"])
     farthest = max(np.linalg.norm(line["pose"]["position"]) for line in lines)
@@ -98,17 +105,23 @@ def test_a_still_rig_keeps_its_tracks_and_its_place(backend, data, tmp_path):
 def test_a_drive(backend, data, tmp_path):
     drive = data("odometry/kitti07")
     cameras = " ".join(
-        f"multifilesrc location={{drive}}/{side}/%06d.jpg caps=image/jpeg,framerate=10/1 ! jpegdec ! s.sink_{side}"
+        f"multifilesrc location={{drive}}/{side}/%06d.jpg caps=image/jpeg,framerate=10/1 ! "
+        f"jpegdec ! s.sink_{side}"
         for side in ("left", "right")
     )
     lines, _ = find_poses(cameras, "calibration={drive}/calib.txt", backend, tmp_path, drive=drive)
     poses = [line["pose"] for line in lines]
     truth = np.insert(np.loadtxt(drive / "poses.txt").reshape(-1, 3, 4), 3, (0, 0, 0, 1), axis=1)
     truth = np.linalg.inv(truth[0]) @ truth
-    metres, radians = np.linalg.norm(step_errors(poses, truth).reshape(-1, 2, 3), axis=2).mean(axis=0)
+    metres, radians = np.linalg.norm(step_errors(poses, truth).reshape(-1, 2, 3), axis=2).mean(
+        axis=0
+    )
     length = np.linalg.norm(steps_of(truth)[:, :3, 3], axis=1).sum()
     drift = np.linalg.norm(poses[-1]["position"] - truth[-1, :3, 3]) / length
-    print(f"{1000 * metres:.2f} mm, {np.degrees(radians):.4f} degrees, {100 * drift:.2f}% of {length:.1f} m")
+    print(
+        f"{1000 * metres:.2f} mm, {np.degrees(radians):.4f} degrees, {100 * drift:.2f}% of "
+        f"{length:.1f} m"
+    )
     assert metres <= 0.0095
     assert np.degrees(radians) <= 0.035
     assert drift <= 0.012
@@ -128,15 +141,23 @@ def film(source, folder):
 def find_poses_in(frames, backend, folder):
     frames.tofile(folder / "frames")
     source = "filesrc location={frames} ! rawvideoparse format=gray8 width=1280 height=480 ! s."
-    lines, printed = find_poses(source, f"layout=side-by-side {ROOM}", backend, folder, "-m", frames=folder / "frames")
-    return [line["pose"] for line in lines], re.findall(r"visionodometry, state=\(string\)(\w+)", printed)
+    lines, printed = find_poses(
+        source, f"layout=side-by-side {ROOM}", backend, folder, "-m", frames=folder / "frames"
+    )
+    return [line["pose"] for line in lines], re.findall(
+        r"visionodometry, state=\(string\)(\w+)", printed
+    )
 
 
 @pytest.mark.parametrize(
     ("source", "kept"),
     [
         pytest.param("camera=turn num-buffers=20", slice(None), id="turning"),
-        pytest.param("camera=fly num-buffers=30", [0, 1, 2, 7, 8, 12, 13, 14, 20, 24, 29], id="dropped-frames"),
+        pytest.param(
+            "camera=fly num-buffers=30",
+            [0, 1, 2, 7, 8, 12, 13, 14, 20, 24, 29],
+            id="dropped-frames",
+        ),
         pytest.param("camera=fly passer-by=true num-buffers=20", slice(None), id="passer-by"),
         pytest.param("camera=shake passer-by=true num-buffers=60", slice(None), id="shaking"),
     ],
@@ -154,19 +175,26 @@ def test_motion_in_the_room(backend, tmp_path, source, kept):
     assert np.degrees(abs(errors[:, 3:]).max()) < 0.1
     # With six degrees of freedom, one step in a thousand is over the limit by chance.
     assert 0.1 < surprise.max() < 22.5
-    np.testing.assert_allclose(as_matrices([p["step"] for p in poses[1:]]), steps_of(as_matrices(poses)), atol=1e-9)
+    np.testing.assert_allclose(
+        as_matrices([p["step"] for p in poses[1:]]), steps_of(as_matrices(poses)), atol=1e-9
+    )
 
 
 @pytest.mark.parametrize("cover", ["black", "noise"])
 def test_too_little_to_see(backend, tmp_path, cover):
     frames, truth = film("camera=fly num-buffers=14", tmp_path)
-    frames[5:8] = np.random.default_rng(1).integers(0, 256 if cover == "noise" else 1, frames[5:8].shape)
+    frames[5:8] = np.random.default_rng(1).integers(
+        0, 256 if cover == "noise" else 1, frames[5:8].shape
+    )
     poses, messages = find_poses_in(frames, backend, tmp_path)
 
     assert messages == ["lost", "tracking"]
     assert [pose["state"] for pose in poses] == ["tracking"] * 5 + ["lost"] * 4 + ["tracking"] * 5
     for pose in poses[5:9]:
-        assert (pose["position"], pose["orientation"]) == (poses[4]["position"], poses[4]["orientation"])
+        assert (pose["position"], pose["orientation"]) == (
+            poses[4]["position"],
+            poses[4]["orientation"],
+        )
         assert (pose["inliers"], pose["covariance"][0]) == (0, 1e6)
     assert abs(step_errors(poses[8:], truth[8:])).max() < 0.005
 

@@ -36,7 +36,8 @@ def analysis(backend="cpu", source="num-buffers=4"):
 def save_as(side, kinds=ENCODERS):
     """The end of a pipeline, which writes SIDE.json and so on. Its tee is named SIDE."""
     branches = (
-        f"{side}. ! queue ! {ENCODERS[kind]} ! filesink buffer-mode=unbuffered async=false location={{folder}}/{side}.{kind}"
+        f"{side}. ! queue ! {ENCODERS[kind]} ! filesink buffer-mode=unbuffered async=false "
+        f"location={{folder}}/{side}.{kind}"
         for kind in kinds
     )
     return f"tee name={side} {' '.join(branches)}"
@@ -59,7 +60,8 @@ TRANSPORTS = {
 @pytest.mark.parametrize("transport", TRANSPORTS)
 def test_far_side_equals_near_side(backend, tmp_path, transport):
     launch(
-        f"{analysis(backend)} ! {save_as('near')} near. ! queue ! visionpack {TRANSPORTS[transport]} ! "
+        f"{analysis(backend)} ! {save_as('near')} near. ! queue ! visionpack "
+        f"{TRANSPORTS[transport]} ! "
         f"visionunpack ! {save_as('far')}",
         folder=tmp_path,
     )
@@ -79,7 +81,8 @@ def test_results_alone(backend, tmp_path):
 def test_raw_views_can_be_matched_later(tmp_path):
     matcher = "cudasgm backend=cpu num-disparities=32"
     launch(
-        "stereotestsrc num-buffers=3 layout=top-bottom ! video/x-raw,width=98,height=120 ! tee name=t "
+        "stereotestsrc num-buffers=3 layout=top-bottom ! video/x-raw,width=98,height=120 ! tee "
+        "name=t "
         f"t. ! queue ! {matcher} ! {save_as('near', ['json', 'raw'])} "
         f"t. ! queue ! visionpack ! visionunpack ! {matcher} ! {save_as('far', ['json', 'raw'])}",
         folder=tmp_path,
@@ -100,14 +103,21 @@ def record(folder):
 def replay(path):
     """The lines that replay.sh prints, and its messages."""
     run = subprocess.run(
-        [SCRIPTS / "replay.sh", path], env=os.environ | {"GCV_SINK": "visionjsonenc ! fdsink"}, capture_output=True, text=True, timeout=60
+        [SCRIPTS / "replay.sh", path],
+        env=os.environ | {"GCV_SINK": "visionjsonenc ! fdsink"},
+        capture_output=True,
+        text=True,
+        timeout=60,
     )
     return run.stdout.splitlines(), run.stderr
 
 
 def test_recording(tmp_path):
     record(tmp_path)
-    launch(f"filesrc location={{folder}}/drive ! gdpdepay ! visionunpack ! {save_as('far')}", folder=tmp_path)
+    launch(
+        f"filesrc location={{folder}}/drive ! gdpdepay ! visionunpack ! {save_as('far')}",
+        folder=tmp_path,
+    )
     assert_same_files(tmp_path)
 
 
@@ -144,9 +154,11 @@ def unpack_files(pattern, then):
 def test_stored_packets(tmp_path):
     """Version 1: a compressed frame, an uncompressed one, and one without its picture."""
     launch(unpack_files("{stored}/%d.bin", f"! {save_as('far')}"), stored=STORED, folder=tmp_path)
-    for old, new in zip(read_lines(STORED / "frames.jsonl"), read_lines(tmp_path / "far.json"), strict=True):
+    for old, new in zip(
+        read_lines(STORED / "frames.jsonl"), read_lines(tmp_path / "far.json"), strict=True
+    ):
         assert_json_holds(old, new, "line")
-    assert zlib.crc32((tmp_path / "far.raw").read_bytes()) == 0xb17244c4
+    assert zlib.crc32((tmp_path / "far.raw").read_bytes()) == 0xB17244C4
 
 
 def test_what_cannot_be_read_is_named(tmp_path):
@@ -184,12 +196,15 @@ def hosts():
 
 @contextmanager
 def running(command, output, **env):
-    with open(output, "w") as out, open(f"{output}.log", "w") as log:
-        with subprocess.Popen(command, env=os.environ | env, stdout=out, stderr=log) as process:
-            try:
-                yield
-            finally:
-                process.kill()
+    with (
+        open(output, "w") as out,
+        open(f"{output}.log", "w") as log,
+        subprocess.Popen(command, env=os.environ | env, stdout=out, stderr=log) as process,
+    ):
+        try:
+            yield
+        finally:
+            process.kill()
 
 
 def wait_for_lines(path, count):
@@ -210,7 +225,14 @@ def rig(tmp_path):
         "match stereotestsrc camera=fly is-live=true ! video/x-raw,width=320,height=120 ! s.\n"
     )
     script.chmod(0o755)
-    return [script, "backend=cpu", "num-disparities=32", "focal-length=128", "baseline=0.4", "qos=false"]
+    return [
+        script,
+        "backend=cpu",
+        "num-disparities=32",
+        "focal-length=128",
+        "baseline=0.4",
+        "qos=false",
+    ]
 
 
 @pytest.mark.parametrize("transport", ["tcp", "rtp"])
@@ -218,16 +240,24 @@ def test_a_late_receiver_on_another_host(hosts, rig, tmp_path, transport):
     needs_element("gdppay" if transport == "tcp" else "rtpgstpay")
     sender, receiver = hosts
     near, far = tmp_path / "near", tmp_path / "far"
-    to, at = (f"{SENDER}:5000",) * 2 if transport == "tcp" else (f"{RECEIVER}:5000", "127.0.0.1:5002")
-    pack = "cudafast backend=cpu max-corners=9 ! tee name=t ! queue ! visionjsonenc ! fdsink sync=false async=false t. ! queue ! visionpack"
+    to, at = (
+        (f"{SENDER}:5000",) * 2 if transport == "tcp" else (f"{RECEIVER}:5000", "127.0.0.1:5002")
+    )
+    pack = "cudafast backend=cpu max-corners=9 ! tee name=t ! queue ! visionjsonenc ! "
+    pack += "fdsink sync=false async=false t. ! queue ! visionpack"
     with (
-        running([*receiver, sys.executable, Path(__file__).with_name("lossy_relay.py"), "5000", "5002"], tmp_path / "relay"),
+        running(
+            [*receiver, sys.executable, Path(__file__).with_name("lossy_relay.py"), "5000", "5002"],
+            tmp_path / "relay",
+        ),
         running([*sender, SCRIPTS / "send.sh", f"{transport}://{to}", *rig], near, GCV_PACK=pack),
     ):
         wait_for_lines(near, 10)
         with running(
-            [*receiver, SCRIPTS / "receive.sh", f"{transport}://{at}"], far,
-            GCV_SINK="visionjsonenc ! fdsink", GST_DEBUG="visionunpack:DEBUG",
+            [*receiver, SCRIPTS / "receive.sh", f"{transport}://{at}"],
+            far,
+            GCV_SINK="visionjsonenc ! fdsink",
+            GST_DEBUG="visionunpack:DEBUG",
         ):
             received = without_numbers(wait_for_lines(far, 40))
         sent = without_numbers(wait_for_lines(near, len(near.read_text().splitlines()) + 2))
@@ -253,12 +283,16 @@ def test_record_script_survives_a_kill(rig, tmp_path):
     lines, _ = replay(drive)
     assert lines[:5] == near.read_text().splitlines()[:5]
 
-    again = subprocess.run([SCRIPTS / "record.sh", drive, *rig], capture_output=True, text=True, timeout=60)
+    again = subprocess.run(
+        [SCRIPTS / "record.sh", drive, *rig], capture_output=True, text=True, timeout=60
+    )
     assert "exists already" in again.stderr
 
 
 def test_odometry_script(rig, tmp_path):
-    with running([SCRIPTS / "odometry.sh", *rig], tmp_path / "out", GCV_SINK="visionjsonenc ! fdsink"):
+    with running(
+        [SCRIPTS / "odometry.sh", *rig], tmp_path / "out", GCV_SINK="visionjsonenc ! fdsink"
+    ):
         pose = json.loads(wait_for_lines(tmp_path / "out", 5)[4])["pose"]
     assert pose["state"] == "tracking"
     assert np.linalg.norm(pose["position"]) > 0.05

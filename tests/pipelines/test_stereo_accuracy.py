@@ -10,7 +10,11 @@ def score_scene(scene, backend, refined, out, properties=""):
     wide = "num-disparities=256" if scene.name == "jadeplant" else ""
     then = f"output=view ! cudapermuto backend={backend} mode=disparity" if refined else ""
     found = match_files(
-        scene / "left.png", scene / "right.png", out, f"backend={backend} {wide} {properties}", then=then
+        scene / "left.png",
+        scene / "right.png",
+        out,
+        f"backend={backend} {wide} {properties}",
+        then=then,
     )
     assert not refined or (found != HOLE).all()
     return score(found, *read_truth(scene))

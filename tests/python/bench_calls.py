@@ -14,10 +14,25 @@ import numpy as np
 
 # Each case, and the module and name of the C function that does its work.
 CASES = {
-    "sgm": (lambda e, a: e.match(a["gray"], a["gray"]), gcv.Sgm(num_disparities=8), gcv.stereo, "_match"),
-    "refiner": (lambda e, a: e.refine(a["gray"], a["disparity"]), gcv.Refiner(), gcv.stereo, "_refine"),
+    "sgm": (
+        lambda e, a: e.match(a["gray"], a["gray"]),
+        gcv.Sgm(num_disparities=8),
+        gcv.stereo,
+        "_match",
+    ),
+    "refiner": (
+        lambda e, a: e.refine(a["gray"], a["disparity"]),
+        gcv.Refiner(),
+        gcv.stereo,
+        "_refine",
+    ),
     "fast": (lambda e, a: e.detect(a["gray"]), gcv.Fast(), gcv.motion, "_detect"),
-    "tracker": (lambda e, a: e.track(a["gray"], a["keypoints"]), gcv.Tracker(), gcv.motion, "_track"),
+    "tracker": (
+        lambda e, a: e.track(a["gray"], a["keypoints"]),
+        gcv.Tracker(),
+        gcv.motion,
+        "_track",
+    ),
     "segtree": (lambda e, a: e.segment(a["gray"]), gcv.Segtree(), gcv.regions, "_segment"),
     "crf": (lambda e, a: e.infer(a["gray"], a["reals"]), gcv.Crf(), gcv.lattice, "_infer"),
     "lattice": (lambda e, a: a["lattice"].filter(a["reals"]), None, gcv.lattice, "_filter"),
@@ -44,7 +59,13 @@ def overhead(call, module, name):
 
 def marshalling():
     """What ctypes takes for the matcher's arguments, which overhead() counts as the function's."""
-    ignore = gcv._library.declare_fallible("gcv_error_quark", None, gcv._library.c_void_p, *[gcv._structs.Plane] * 4, gcv._library.c_void_p)
+    ignore = gcv._library.declare_fallible(
+        "gcv_error_quark",
+        None,
+        gcv._library.c_void_p,
+        *[gcv._structs.Plane] * 4,
+        gcv._library.c_void_p,
+    )
     planes, start = [gcv._structs.Plane()] * 4, time.perf_counter()
     for _ in range(10000):
         ignore(0, *planes, 0)
@@ -57,8 +78,14 @@ for name in sys.argv[1:] or ["numpy"]:
     gray = library.asarray(random.integers(0, 256, (32, 32), np.uint8), **options)
     reals = library.asarray(random.random((32, 32, 2), np.float32), **options)
     arrays = {
-        "gray": gray, "reals": reals, "lattice": gcv.Lattice().build(reals),
-        "disparity": gcv.Sgm().match(gray, gray), "keypoints": gcv.Fast().detect(gray),
+        "gray": gray,
+        "reals": reals,
+        "lattice": gcv.Lattice().build(reals),
+        "disparity": gcv.Sgm().match(gray, gray),
+        "keypoints": gcv.Fast().detect(gray),
     }
     for case, (run, engine, *function) in CASES.items():
-        print(f"python-{name}-{case} {overhead(partial(run, engine, arrays), *function) + marshalling():.1f}")
+        print(
+            f"python-{name}-{case} "
+            f"{overhead(partial(run, engine, arrays), *function) + marshalling():.1f}"
+        )

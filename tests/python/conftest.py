@@ -1,3 +1,4 @@
+import importlib
 import os
 
 import gcv
@@ -9,12 +10,13 @@ class Library:
     """Moves NumPy's arrays to one of the places that the engines take them from, and back."""
 
     def __init__(self, name):
-        self.name = name
         module, _, self.device = name.partition("-")
-        if self.device == "cuda" and os.environ.get("GCV_REQUIRE_GPU", "0") == "0":
-            if not pytest.importorskip("torch").cuda.is_available():
-                pytest.skip("no GPU")
-        self.module = __import__(module) if self.device == "cuda" and os.environ.get("GCV_REQUIRE_GPU", "0") != "0" else pytest.importorskip(module)
+        if self.device == "cuda" and os.environ.get("GCV_REQUIRE_GPU", "0") != "0":
+            self.module = importlib.import_module(module)
+            return
+        self.module = pytest.importorskip(module)
+        if self.device == "cuda" and not pytest.importorskip("torch").cuda.is_available():
+            pytest.skip("no GPU")
 
     def put(self, array):
         if self.module.__name__ == "torch":

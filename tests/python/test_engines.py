@@ -17,8 +17,10 @@ CAMERA = gcv.Camera(161.6, 161.6, 100.5, 74.5, 0.3168)
 CHAIN = (
     "stereotestsrc camera=fly num-buffers=4 ! video/x-raw,width=404,height=150 ! "
     "cudasgm backend=cpu num-disparities=48 focal-length=161.6 baseline=0.3168 output=view ! "
-    "cudapermuto backend=cpu mode=disparity ! cudafast backend=cpu orientation=true max-corners=300 ! "
-    "cudasegtree backend=cpu regions=30 output=view ! cudatrack backend=cpu ! visionodometry backend=cpu"
+    "cudapermuto backend=cpu mode=disparity ! cudafast backend=cpu orientation=true "
+    "max-corners=300 ! "
+    "cudasegtree backend=cpu regions=30 output=view ! cudatrack backend=cpu ! visionodometry "
+    "backend=cpu"
 )
 FIELDS = {
     "disparity": "disparity confidence",
@@ -35,7 +37,10 @@ def test_equal_to_the_elements(library, pairs):
     odometry, results = gcv.Odometry(CAMERA), []
     for pair in pairs:
         left, right = map(library.put, pair)
-        found = {"disparity": refiner.refine(left, sgm.match(left, right)), "keypoints": fast.detect(left)}
+        found = {
+            "disparity": refiner.refine(left, sgm.match(left, right)),
+            "keypoints": fast.detect(left),
+        }
         found["regions"] = tree.segment(left, found["disparity"])
         found["tracks"] = tracker.track(left, found["keypoints"], found["disparity"])
         results.append(found | {"pose": odometry.update(found["tracks"])})
@@ -45,11 +50,17 @@ def test_equal_to_the_elements(library, pairs):
     for found, frame in zip(results, gcv.frames(CHAIN), strict=True):
         for kind, names in FIELDS.items():
             for name in names.split():
-                assert_array_equal(library.get(getattr(found[kind], name)), getattr(getattr(frame, kind), name))
+                assert_array_equal(
+                    library.get(getattr(found[kind], name)), getattr(getattr(frame, kind), name)
+                )
         assert_allclose(library.get(found["keypoints"].angle), frame.keypoints.angle, atol=1e-3)
-        assert_array_equal(library.get(found["regions"].level_labels(2)), frame.regions.level_labels(2))
+        assert_array_equal(
+            library.get(found["regions"].level_labels(2)), frame.regions.level_labels(2)
+        )
         assert_array_equal(found["pose"].position, frame.pose.position)
-        assert_allclose(library.get(CAMERA.points(found["disparity"].disparity))[..., 2], frame.depth, rtol=1e-6)
+        assert_allclose(
+            library.get(CAMERA.points(found["disparity"].disparity))[..., 2], frame.depth, rtol=1e-6
+        )
         assert found["keypoints"].found == frame.keypoints.found > len(frame.keypoints) == 300
     assert frame.pose.state == "tracking"
     assert np.linalg.norm(frame.pose.position) > 0.05
@@ -58,7 +69,9 @@ def test_equal_to_the_elements(library, pairs):
 
 def test_disparity_is_pixels_with_nan_for_holes(library):
     right = np.random.default_rng(1).integers(0, 256, (40, 90), np.uint8)
-    found = gcv.Sgm(num_disparities=16).match(library.put(np.roll(right, 7, axis=1)), library.put(right))
+    found = gcv.Sgm(num_disparities=16).match(
+        library.put(np.roll(right, 7, axis=1)), library.put(right)
+    )
     pixels = library.get(found.disparity)
     assert pixels.dtype == np.float32
     assert_allclose(pixels[:, 20:-5], 7, atol=0.2)
@@ -67,7 +80,9 @@ def test_disparity_is_pixels_with_nan_for_holes(library):
 
 def test_sixteen_bits(pairs):
     plain = gcv.Sgm(num_disparities=32).match(*pairs[0])
-    deep = gcv.Sgm(num_disparities=32, bit_depth=12).match(*(view.astype(np.uint16) << 4 for view in pairs[0]))
+    deep = gcv.Sgm(num_disparities=32, bit_depth=12).match(
+        *(view.astype(np.uint16) << 4 for view in pairs[0])
+    )
     assert_array_equal(deep.sixteenths, plain.sixteenths)
 
 
@@ -81,13 +96,18 @@ def test_strided_arrays(library, pairs, layout):
     else:
         strided = [library.put(np.pad(view, 3))[3:-3, 3:-3] for view in views]
     sgm = gcv.Sgm(num_disparities=32)
-    assert_array_equal(library.get(sgm.match(*strided).sixteenths), sgm.match(*map(np.ascontiguousarray, views)).sixteenths)
+    assert_array_equal(
+        library.get(sgm.match(*strided).sixteenths),
+        sgm.match(*map(np.ascontiguousarray, views)).sixteenths,
+    )
 
 
 def test_reversed_broadcast_and_read_only_arrays(pairs):
     gray = pairs[0][0][::-1, ::-1]
     color = np.broadcast_to(gray[..., None], (*gray.shape, 3))
-    assert_array_equal(gcv.Segtree().segment(color).labels, gcv.Segtree().segment(color.copy()).labels)
+    assert_array_equal(
+        gcv.Segtree().segment(color).labels, gcv.Segtree().segment(color.copy()).labels
+    )
 
 
 GRAY = np.zeros((8, 12), np.uint8)
@@ -113,7 +133,11 @@ GRAY = np.zeros((8, 12), np.uint8)
         (lambda: gcv.Lattice([1, 2]).build(np.zeros((4, 3))), gcv.SettingsError, "or 3 of them"),
         (lambda: gcv.Lattice().build(np.full((4, 3), np.nan)), gcv.InputError, "finite"),
         (lambda: gcv.Lattice().filter(np.zeros((4, 3))), gcv.SettingsError, "Call build"),
-        (lambda: gcv.Crf().infer(GRAY, np.zeros((8, 12), np.float32)), gcv.InputError, "scores has"),
+        (
+            lambda: gcv.Crf().infer(GRAY, np.zeros((8, 12), np.float32)),
+            gcv.InputError,
+            "scores has",
+        ),
         (lambda: gcv.Calibration.load("/no/rig.yaml"), gcv.SettingsError, "/no/rig.yaml"),
     ],
 )
@@ -127,7 +151,9 @@ def test_settings_can_change_and_be_copied(pairs):
     assert np.nanmax(sgm.match(*pairs[0]).disparity) <= 7
     sgm.num_disparities = 48
     assert np.nanmax(sgm.match(*pairs[0]).disparity) > 12
-    assert_array_equal(copy.deepcopy(sgm).match(*pairs[0]).sixteenths, sgm.match(*pairs[0]).sixteenths)
+    assert_array_equal(
+        copy.deepcopy(sgm).match(*pairs[0]).sixteenths, sgm.match(*pairs[0]).sixteenths
+    )
 
 
 def test_tracker_with_nothing_to_see_and_after_a_reset(library, pairs):
@@ -148,7 +174,10 @@ def test_rectifier(library, pairs):
         "stereotestsrc num-buffers=1 ! video/x-raw,width=400,height=112",
         "cudasgm name=s backend=cpu num-disparities=32 rectify-alpha=1 output=view",
     )
-    (raw,), (expected,) = gcv.frames(source[0]), gcv.frames(" ! ".join(source), {"s.calibration": SAMPLES / "kalibr.yaml"})
+    (raw,), (expected,) = (
+        gcv.frames(source[0]),
+        gcv.frames(" ! ".join(source), {"s.calibration": SAMPLES / "kalibr.yaml"}),
+    )
     rectifier = gcv.Rectifier(rig)
     views = rectifier.rectify(*map(library.put, np.hsplit(raw.picture, 2)))
     found = rectifier.mask(gcv.Sgm(num_disparities=32).match(*views))
@@ -192,8 +221,12 @@ def test_lattice_is_differentiable(tensors):
 @pytest.mark.parametrize("planar", [False, True])
 def test_crf_follows_the_guide(library, planar):
     truth = np.tri(40, 50, dtype=np.uint8)
-    scores = (np.eye(3)[truth] + np.random.default_rng(1).normal(0, 1, (40, 50, 3))).astype(np.float32)
-    found = gcv.Crf(planar=planar).infer(library.put(200 * truth), library.put(np.moveaxis(scores, 2, 0) if planar else scores))
+    scores = (np.eye(3)[truth] + np.random.default_rng(1).normal(0, 1, (40, 50, 3))).astype(
+        np.float32
+    )
+    found = gcv.Crf(planar=planar).infer(
+        library.put(200 * truth), library.put(np.moveaxis(scores, 2, 0) if planar else scores)
+    )
     assert np.mean(library.get(found.labels) == truth) > 0.99
     assert_allclose(library.get(found.probabilities).sum(axis=0 if planar else 2), 1, atol=1e-5)
 

@@ -1,5 +1,6 @@
 """gcv.frames(), and the manual's examples."""
 
+import importlib.util
 import json
 import re
 import shutil
@@ -18,9 +19,11 @@ SCENE = "stereotestsrc camera=fly num-buffers=3 ! video/x-raw,width=404,height=1
 
 def test_every_meta_outlives_the_pipeline(backend, tmp_path):
     chain = re.sub(
-        r"\b(cuda|vision)\w+", rf"\g<0> backend={backend}",
+        r"\b(cuda|vision)\w+",
+        rf"\g<0> backend={backend}",
         f"{SCENE} ! cudasgm num-disparities=32 focal-length=160 baseline=0.3 output=view ! "
-        "cudapermuto mode=disparity ! cudafast max-corners=90 ! cudasegtree regions=9 output=view ! "
+        "cudapermuto mode=disparity ! cudafast max-corners=90 ! cudasegtree regions=9 "
+        "output=view ! "
         "cudatrack ! visionodometry ! cudaframecompare",
     )
     frames = list(gcv.frames(chain))
@@ -36,7 +39,8 @@ def test_every_meta_outlives_the_pipeline(backend, tmp_path):
         assert_array_equal(frame.keypoints.disparity, [k["disparity"] for k in line["keypoints"]])
         assert_allclose(
             frame.camera.points(frame.disparity.disparity)[frame.keypoints.y, frame.keypoints.x],
-            [k["position"] for k in line["keypoints"]], rtol=1e-5,
+            [k["position"] for k in line["keypoints"]],
+            rtol=1e-5,
         )
         assert_array_equal(frame.tracks.id, [track["id"] for track in line["tracks"]])
         assert_array_equal(frame.regions.box[:, 2], [region["width"] for region in line["regions"]])
@@ -45,7 +49,9 @@ def test_every_meta_outlives_the_pipeline(backend, tmp_path):
     assert_allclose(np.diff([frame.capture_time for frame in frames]), 1e9 / 30, atol=2)
 
 
-@pytest.mark.parametrize(("shape", "kind"), [((5, 7), "u1"), ((5, 7), "u2"), ((5, 7, 3), "u1"), ((5, 7, 4), "u1")])
+@pytest.mark.parametrize(
+    ("shape", "kind"), [((5, 7), "u1"), ((5, 7), "u2"), ((5, 7, 3), "u1"), ((5, 7, 4), "u1")]
+)
 def test_pictures_from_files_of_any_name(tmp_path, shape, kind):
     pixels = np.random.default_rng(1).integers(0, np.iinfo(kind).max, shape, kind)
     path = shutil.move(write_png(tmp_path / "a.png", pixels), tmp_path / '"a" ! b \\')
@@ -109,10 +115,15 @@ def test_the_manual_s_examples(pairs, tmp_path):
     """They follow on from each other."""
     text = (ROOT / "docs" / "python.md").read_text()
     examples = re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-    torch = pytest.importorskip("torch")
+    torch = importlib.util.find_spec("torch") and importlib.import_module("torch")
+    examples = [example for example in examples if torch or "torch" not in example]
     for side, view in zip(("left", "right"), pairs[0], strict=True):
         write_png(tmp_path / f"{side}.png", np.pad(view, [(0, 38), (0, 134)]))
     shutil.copy(SAMPLES / "middlebury.txt", tmp_path / "rig.yaml")
-    program = "\n".join(examples).replace('"cuda"', '"cuda"' if torch.cuda.is_available() else '"cpu"')
-    printed = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True, timeout=300)
+    program = "\n".join(examples).replace(
+        '"cuda"', '"cuda"' if torch and torch.cuda.is_available() else '"cpu"'
+    )
+    printed = subprocess.check_output(
+        [sys.executable, "-c", program], cwd=tmp_path, text=True, timeout=300
+    )
     assert len(printed.splitlines()) >= len(examples) > 3

@@ -8,7 +8,11 @@ import gcv
 import pytest
 from gcv import _structs
 
-STRUCTS = [value for value in vars(_structs).values() if isinstance(value, type) and hasattr(value, "_fields_")]
+STRUCTS = [
+    value
+    for value in vars(_structs).values()
+    if isinstance(value, type) and hasattr(value, "_fields_")
+]
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +34,9 @@ def test_layout(headers, struct):
             assert (kind is ctypes.c_float) == (declared["type"] == "gfloat")
 
 
-@pytest.mark.parametrize("name", ["Sgm", "Refiner", "Fast", "Tracker", "Odometry", "Lattice", "Crf", "Segtree"])
+@pytest.mark.parametrize(
+    "name", ["Sgm", "Refiner", "Fast", "Tracker", "Odometry", "Lattice", "Crf", "Segtree"]
+)
 def test_defaults(headers, name):
     engine = getattr(gcv, name)
     for field in fields(engine):
@@ -38,4 +44,6 @@ def test_defaults(headers, name):
         if field.default is not MISSING and field.name not in ("bit_depth", "sigmas"):
             choices = engine._choices.get(field.name)
             default = choices.index(field.default) if choices else field.default
-            assert float(headers[f"Gcv{name}Params.{field.name}"]["default"]) == pytest.approx(default, rel=1e-5)
+            assert float(headers[f"Gcv{name}Params.{field.name}"]["default"]) == pytest.approx(
+                default, rel=1e-5
+            )

@@ -253,7 +253,7 @@ rig_count_uploads (Rig *rig)
 
   for (const GList *link = GST_BIN_CHILDREN (rig); link; link = link->next)
     if (g_str_has_prefix (G_OBJECT_TYPE_NAME (link->data), "Gcv")
-        && g_object_class_find_property (G_OBJECT_GET_CLASS (link->data), "stats"))
+        && g_object_class_find_property (G_OBJECT_GET_CLASS (link->data), "backend"))
       uploads += rig_statistic (rig, GST_OBJECT_NAME (link->data), "uploads");
   return uploads;
 }

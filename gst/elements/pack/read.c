@@ -1,9 +1,9 @@
 /* Nothing in a packet is trusted: its checksum shows accidents, but anyone can compute it. */
 #include <gcv/metas.h>
-#include <zstd.h>
 
 #include "common/arena.h"
 #include "common/check.h"
+#include "elements/pack/compression.h"
 #include "elements/pack/packet.h"
 #include "memory/kinds.h"
 
@@ -90,8 +90,9 @@ static gboolean
 check_sizes (const GcvPacketHeader *header, const GstVideoInfo *info, const guint8 *body,
     gsize size, guint64 max_size, GError **error)
 {
-  const guint64 stated
-      = header->compression == GCV_COMPRESSION_ZSTD ? ZSTD_getFrameContentSize (body, size) : size;
+  const guint64 stated = header->compression == GCV_COMPRESSION_ZSTD
+      ? gcv_compressed_content_size (body, size)
+      : size;
   const guint64 needed = (guint64) info->size + header->metas_size;
 
   if (stated != body_size (header))
@@ -114,12 +115,10 @@ inflate_body (const GcvPacketHeader *header, gsize picture_size, const guint8 *b
     return NULL;
 
   guint8 *start = bytes + picture_size - header->picture_size;
-  if (header->compression == GCV_COMPRESSION_NONE) {
+  if (header->compression == GCV_COMPRESSION_NONE)
     memcpy (start, body, size);
-  } else if (ZSTD_decompress (start, body_size (header), body, size) != body_size (header)) {
-    gcv_fail (error, GCV_ERROR_INPUT, "It cannot be decompressed");
+  else if (!gcv_decompress (body, size, start, body_size (header), error))
     return NULL;
-  }
   return g_steal_pointer (&bytes);
 }
 

@@ -1,13 +1,10 @@
 #include <gcv/metas.h>
 #include <zlib.h>
-#include <zstd.h>
 
 #include "common/arena.h"
 #include "common/check.h"
+#include "elements/pack/compression.h"
 #include "elements/pack/packet.h"
-
-/* Higher levels cannot keep up with a camera. */
-#define ZSTD_LEVEL 1
 
 G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN && sizeof (GcvPacketHeader) == 88);
 
@@ -67,20 +64,18 @@ copy_picture (const GcvFrame *frame, GcvJob *job, guint8 *bytes, GError **error)
 static GstMemory *
 seal (GcvPacketHeader header, const GByteArray *body, GError **error)
 {
-  const gsize room = ZSTD_compressBound (body->len);
+  const gsize room = gcv_compress_bound (body->len);
   g_autofree guint8 *packet = gcv_host_alloc (sizeof header + room, error);
   gsize size = body->len;
 
   if (!packet)
     return NULL;
-  if (header.compression == GCV_COMPRESSION_ZSTD)
-    size = ZSTD_compress (packet + sizeof header, room, body->data, body->len, ZSTD_LEVEL);
-  else if (size > 0)
+  if (header.compression == GCV_COMPRESSION_ZSTD) {
+    size = gcv_compress (body->data, body->len, packet + sizeof header, error);
+    if (size == 0)
+      return NULL;
+  } else if (size > 0) {
     memcpy (packet + sizeof header, body->data, size);
-  if (ZSTD_isError (size)) {
-    gcv_fail (
-        error, GCV_ERROR_NO_MEMORY, "Could not compress the frame: %s", ZSTD_getErrorName (size));
-    return NULL;
   }
 
   size += sizeof header;

@@ -78,7 +78,9 @@ static guint8
 paper_at (gint surface, gdouble u, gdouble v, gdouble footprint)
 {
   const gdouble level = fmin (fmax (log2 (footprint * TEXELS_PER_METRE), 0), PAPER_LEVELS - 1);
-  const gdouble x = u * TEXELS_PER_METRE + 149 * surface, y = v * TEXELS_PER_METRE + 83 * surface;
+  /* The paper hangs askew, or it would repeat along a row and match in two places. */
+  const gdouble x = u * TEXELS_PER_METRE + 149 * surface,
+                y = (v + u / 6) * TEXELS_PER_METRE + 83 * surface;
   const gdouble fine = sample_level ((gint) level, x, y),
                 coarse = sample_level ((gint) level + 1, x, y);
 

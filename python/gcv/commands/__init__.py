@@ -24,7 +24,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in (calibrate, inspect, depth, ros, record):
         summary = (module.__doc__ or "").partition("\n")[0]
-        command = commands.add_parser(module.__name__.rpartition(".")[2], help=summary, description=module.__doc__)
+        command = commands.add_parser(
+            module.__name__.rpartition(".")[2], help=summary, description=module.__doc__
+        )
         command.set_defaults(run=module.run, ros_arguments=words[end:])
         module.add_arguments(command)
     options = parser.parse_args(words[:end])

@@ -16,7 +16,7 @@ NEW_PLACE, STILL = 0.02, 0.002
 
 def outline(sighting: Sighting) -> NDArray[np.float32]:
     """Where the board is, whichever of its corners were found."""
-    return np.percentile(sighting.views[0], (0, 25, 50, 75, 100), axis=0).astype(np.float32)
+    return np.asarray(np.percentile(sighting.views[0], (0, 25, 50, 75, 100), axis=0), np.float32)
 
 
 @dataclass
@@ -60,5 +60,6 @@ def coverage(sightings: list[Sighting], size: tuple[int, int]) -> NDArray[np.boo
 
 def draw_coverage(covered: NDArray[np.bool_]) -> str:
     return "\n".join(
-        "  " + "    ".join("".join("##" if cell else ". " for cell in row) for row in rows) for rows in covered.swapaxes(0, 1)
+        "  " + "    ".join("".join("##" if cell else ". " for cell in row) for row in rows)
+        for rows in covered.swapaxes(0, 1)
     )

@@ -10,7 +10,8 @@ FIELDS = {
     "geometry_msgs/PoseWithCovariance": "geometry_msgs/Pose pose, float64[36] covariance",
     "geometry_msgs/Twist": "geometry_msgs/Vector3 linear, geometry_msgs/Vector3 angular",
     "geometry_msgs/TwistWithCovariance": "geometry_msgs/Twist twist, float64[36] covariance",
-    "geometry_msgs/Transform": "geometry_msgs/Vector3 translation, geometry_msgs/Quaternion rotation",
+    "geometry_msgs/Transform": "geometry_msgs/Vector3 translation, "
+    "geometry_msgs/Quaternion rotation",
     "geometry_msgs/TransformStamped": "std_msgs/Header header, string child_frame_id, "
     "geometry_msgs/Transform transform",
     "tf2_msgs/TFMessage": "geometry_msgs/TransformStamped[] transforms",
@@ -39,5 +40,7 @@ def define(name: str) -> str:
     for known in names:
         used = (field.split()[0].removesuffix("[]") for field in FIELDS[known].split(", "))
         names += [other for other in dict.fromkeys(used) if other in FIELDS and other not in names]
-    texts = [f"MSG: {known}\n" * (known != name) + FIELDS[known].replace(", ", "\n") for known in names]
+    texts = [
+        f"MSG: {known}\n" * (known != name) + FIELDS[known].replace(", ", "\n") for known in names
+    ]
     return f"\n{'=' * 80}\n".join(texts) + "\n"

@@ -23,7 +23,14 @@ FORMATS = {
     "pcd": (".pcd", "view", "visionpcdenc"),
 }
 SUFFIXES = {suffix for suffix, _, _ in FORMATS.values()}
-MATCHER_OPTIONS = ["calibration", "focal-length", "baseline", "num-disparities", "swap-views", *CALIBRATION_OPTIONS]
+MATCHER_OPTIONS = [
+    "calibration",
+    "focal-length",
+    "baseline",
+    "num-disparities",
+    "swap-views",
+    *CALIBRATION_OPTIONS,
+]
 
 
 def read_setting(text: str) -> tuple[str, str]:
@@ -36,19 +43,42 @@ def read_setting(text: str) -> tuple[str, str]:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("left", help=HELP)
     parser.add_argument("right", help="the same for the right view")
-    parser.add_argument("-o", "--output", type=Path, default=Path("depth"), help="a folder (depth), or a file for one pair")
     parser.add_argument(
-        "--format", choices=FORMATS,
-        help="depth is a 16-bit PNG of millimetres, and kitti one of disparities. By default it follows "
+        "-o",
+        "--output",
+        type=Path,
+        default=Path("depth"),
+        help="a folder (depth), or a file for one pair",
+    )
+    parser.add_argument(
+        "--format",
+        choices=FORMATS,
+        help="depth is a 16-bit PNG of millimetres, and kitti one of disparities. By default it "
+        "follows "
         "the output's suffix; a PNG is depth if the rig is known, and else a heatmap",
     )
-    parser.add_argument("--calibration", metavar="FILE", help="the rig's; without it the views must be rectified")
-    parser.add_argument("--focal-length", type=float, metavar="PIXELS", help="for rectified views with no file")
+    parser.add_argument(
+        "--calibration", metavar="FILE", help="the rig's; without it the views must be rectified"
+    )
+    parser.add_argument(
+        "--focal-length", type=float, metavar="PIXELS", help="for rectified views with no file"
+    )
     parser.add_argument("--baseline", type=float, metavar="METRES", help="likewise")
-    parser.add_argument("--num-disparities", type=int, metavar="COUNT", help="how many to search (128)")
-    parser.add_argument("--refine", action="store_true", help="fill holes, and fit edges to the picture")
+    parser.add_argument(
+        "--num-disparities", type=int, metavar="COUNT", help="how many to search (128)"
+    )
+    parser.add_argument(
+        "--refine", action="store_true", help="fill holes, and fit edges to the picture"
+    )
     parser.add_argument("--backend", choices=("auto", "cuda", "cpu"), default="auto")
-    parser.add_argument("--set", type=read_setting, action="append", default=[], metavar="PROPERTY=VALUE", help="any other property of cudasgm")
+    parser.add_argument(
+        "--set",
+        type=read_setting,
+        action="append",
+        default=[],
+        metavar="PROPERTY=VALUE",
+        help="any other property of cudasgm",
+    )
     add_calibration_options(parser)
 
 
@@ -57,18 +87,26 @@ def choose_format(options: argparse.Namespace) -> str:
     usual = "depth" if options.calibration or options.baseline else "heatmap"
     name: str = options.format or (suffix[1:] if suffix[1:] in FORMATS else usual)
     if suffix in SUFFIXES and suffix != FORMATS[name][0]:
-        raise SettingsError(f"--format {name} gives a {FORMATS[name][0]} file, not {options.output}")
+        raise SettingsError(
+            f"--format {name} gives a {FORMATS[name][0]} file, not {options.output}"
+        )
     return name
 
 
 def check_output(output: Path, suffix: str, views: Views) -> None:
     if output.suffix.lower() in SUFFIXES and views.count != 1:
         raise SettingsError(f"{output} is one file, but there are several pairs. Name a folder")
-    targets = {output.resolve()} | {(output / (left.stem + suffix)).resolve() for left in views.files[0]}
+    targets = {output.resolve()} | {
+        (output / (left.stem + suffix)).resolve() for left in views.files[0]
+    }
     if targets & {file.resolve() for files in views.files for file in files}:
-        raise SettingsError(f"The results would replace the pictures in {output}. Name another place")
+        raise SettingsError(
+            f"The results would replace the pictures in {output}. Name another place"
+        )
     if len(targets) <= len(views.files[0]):
-        raise InputError("Two left pictures have the same name but for their folder or suffix. Rename one")
+        raise InputError(
+            "Two left pictures have the same name but for their folder or suffix. Rename one"
+        )
 
 
 def run(options: argparse.Namespace) -> None:
@@ -80,8 +118,17 @@ def run(options: argparse.Namespace) -> None:
     given = {key: getattr(options, key.replace("-", "_")) for key in MATCHER_OPTIONS}
     settings = {key: value for key, value in given.items() if value is not None} | dict(options.set)
     properties: dict[str, Setting] = {f"matcher.{key}": value for key, value in settings.items()}
-    refiner = f"output=view ! cudapermuto mode=disparity backend={options.backend}" if options.refine else ""
-    results = views.match(f"backend={options.backend} {refiner} output={output}", properties, Pipeline.pull_bytes, f"{encoder} name=gcv_end")
+    refiner = (
+        f"output=view ! cudapermuto mode=disparity backend={options.backend}"
+        if options.refine
+        else ""
+    )
+    results = views.match(
+        f"backend={options.backend} {refiner} output={output}",
+        properties,
+        Pipeline.pull_bytes,
+        f"{encoder} name=gcv_end",
+    )
     written = 0
     for stem, contents in tqdm(results, total=views.count, unit="pair"):
         path = options.output if is_file else options.output / (stem + suffix)

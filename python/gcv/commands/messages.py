@@ -1,4 +1,4 @@
-"""A frame's results as ROS 2 messages, which are dictionaries here. `_type` names each one's type."""
+"""A frame's results as ROS 2 messages, in dictionaries. In a list, `_type` names the type."""
 
 import argparse
 from collections.abc import Callable
@@ -34,13 +34,28 @@ OPTICAL_IN_BODY = Body(np.zeros(3), np.array([-0.5, 0.5, -0.5, 0.5]))
 
 
 def add_frame_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--optical-frame", default="camera_optical_frame", metavar="NAME", help="the rectified left camera, with z ahead (%(default)s)")
-    parser.add_argument("--body-frame", default="camera_link", metavar="NAME", help="the same with x ahead and z up (%(default)s)")
-    parser.add_argument("--odom-frame", default="odom", metavar="NAME", help="where the body started (%(default)s)")
+    parser.add_argument(
+        "--optical-frame",
+        default="camera_optical_frame",
+        metavar="NAME",
+        help="the rectified left camera, with z ahead (%(default)s)",
+    )
+    parser.add_argument(
+        "--body-frame",
+        default="camera_link",
+        metavar="NAME",
+        help="the same with x ahead and z up (%(default)s)",
+    )
+    parser.add_argument(
+        "--odom-frame", default="odom", metavar="NAME", help="where the body started (%(default)s)"
+    )
 
 
 def header(time: int, frame_id: str) -> Message:
-    return {"stamp": dict(zip(("sec", "nanosec"), divmod(time, 10**9), strict=True)), "frame_id": frame_id}
+    return {
+        "stamp": dict(zip(("sec", "nanosec"), divmod(time, 10**9), strict=True)),
+        "frame_id": frame_id,
+    }
 
 
 def xyzw(values: NDArray[Any]) -> Message:
@@ -50,7 +65,12 @@ def xyzw(values: NDArray[Any]) -> Message:
 def image(head: Message, pixels: NDArray[Any]) -> Message:
     encoding = "rgb8" if pixels.ndim == 3 else ENCODINGS[pixels.dtype.name]
     size = {"height": pixels.shape[0], "width": pixels.shape[1], "step": pixels[0].nbytes}
-    return {"header": head, "encoding": encoding, "is_bigendian": 0, "data": pixels.tobytes()} | size
+    return {
+        "header": head,
+        "encoding": encoding,
+        "is_bigendian": 0,
+        "data": pixels.tobytes(),
+    } | size
 
 
 def as_gray(picture: NDArray[Any]) -> NDArray[Any]:
@@ -71,11 +91,26 @@ def region(width: int = 0, height: int = 0) -> Message:
 
 
 def camera_info(head: Message, camera: Camera, height: int, width: int) -> Message:
-    projection = np.array([[camera.focal_x, 0, camera.center_x, 0], [0, camera.focal_y, camera.center_y, 0], [0, 0, 1, 0]], float)
+    projection = np.array(
+        [
+            [camera.focal_x, 0, camera.center_x, 0],
+            [0, camera.focal_y, camera.center_y, 0],
+            [0, 0, 1, 0],
+        ],
+        float,
+    )
     return {
-        "header": head, "height": height, "width": width, "distortion_model": "plumb_bob", "d": [0.0] * 5,
-        "k": projection[:, :3].ravel().tolist(), "r": np.eye(3).ravel().tolist(), "p": projection.ravel().tolist(),
-        "binning_x": 0, "binning_y": 0, "roi": region(),
+        "header": head,
+        "height": height,
+        "width": width,
+        "distortion_model": "plumb_bob",
+        "d": [0.0] * 5,
+        "k": projection[:, :3].ravel().tolist(),
+        "r": np.eye(3).ravel().tolist(),
+        "p": projection.ravel().tolist(),
+        "binning_x": 0,
+        "binning_y": 0,
+        "roi": region(),
     }
 
 
@@ -84,9 +119,14 @@ def disparity_image(head: Message, found: Disparity, camera: Camera) -> Message:
     lowest = found.min_disparity + camera.disparity_offset
     pixels = np.nan_to_num(found.disparity + np.float32(camera.disparity_offset), nan=lowest - 1)
     return {
-        "header": head, "image": image(head, pixels), "f": camera.focal_x, "t": camera.baseline,
-        "valid_window": region(*pixels.shape[::-1]), "min_disparity": float(lowest),
-        "max_disparity": float(lowest + found.num_disparities - 1), "delta_d": 1 / SCALE,
+        "header": head,
+        "image": image(head, pixels),
+        "f": camera.focal_x,
+        "t": camera.baseline,
+        "valid_window": region(*pixels.shape[::-1]),
+        "min_disparity": float(lowest),
+        "max_disparity": float(lowest + found.num_disparities - 1),
+        "delta_d": 1 / SCALE,
     }
 
 
@@ -96,27 +136,46 @@ def point_cloud(head: Message, points: NDArray[np.float32], picture: NDArray[Any
     packed = np.zeros((height, width, 16), np.uint8)
     packed[..., :12], packed[..., 12:15] = points.view(np.uint8), as_color(picture)[..., ::-1]
     fields = [
-        {"_type": "sensor_msgs/PointField", "name": name, "offset": 4 * place, "datatype": FLOAT32, "count": 1}
+        {
+            "_type": "sensor_msgs/PointField",
+            "name": name,
+            "offset": 4 * place,
+            "datatype": FLOAT32,
+            "count": 1,
+        }
         for place, name in enumerate(("x", "y", "z", "rgb"))
     ]
     return {
-        "header": head, "height": height, "width": width, "fields": fields, "is_bigendian": False,
-        "point_step": 16, "row_step": 16 * width, "data": packed.tobytes(), "is_dense": False,
+        "header": head,
+        "height": height,
+        "width": width,
+        "fields": fields,
+        "is_bigendian": False,
+        "point_step": 16,
+        "row_step": 16 * width,
+        "data": packed.tobytes(),
+        "is_dense": False,
     }
 
 
 def transform(head: Message, child: str, body: Body) -> Message:
     return {
-        "_type": "geometry_msgs/TransformStamped", "header": head, "child_frame_id": child,
+        "_type": "geometry_msgs/TransformStamped",
+        "header": head,
+        "child_frame_id": child,
         "transform": {"translation": xyzw(body.position), "rotation": xyzw(body.orientation)},
     }
 
 
 def odometry(head: Message, child: str, path: Trajectory) -> Message:
     return {
-        "header": head, "child_frame_id": child,
+        "header": head,
+        "child_frame_id": child,
         "pose": {
-            "pose": {"position": xyzw(path.body.position), "orientation": xyzw(path.body.orientation)},
+            "pose": {
+                "position": xyzw(path.body.position),
+                "orientation": xyzw(path.body.orientation),
+            },
             "covariance": path.pose_covariance.ravel().tolist(),
         },
         "twist": {
@@ -165,7 +224,9 @@ class Translator:
             transforms.append(transform(in_odom, self.body_frame, self.path.body))
             makers["odom"] = lambda: odometry(in_odom, self.body_frame, self.path)
         if self.owns_optical_frame:
-            transforms.append(transform(header(time, self.body_frame), optical_frame, OPTICAL_IN_BODY))
+            transforms.append(
+                transform(header(time, self.body_frame), optical_frame, OPTICAL_IN_BODY)
+            )
         if transforms:
             makers["/tf"] = lambda: {"transforms": transforms}
         return makers

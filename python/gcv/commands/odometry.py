@@ -1,4 +1,4 @@
-"""A camera's pose in ROS's conventions: REP 103 for the axes, and REP 105 for a continuous `odom`."""
+"""A camera's pose in the axes of REP 103, and continuous as REP 105 wants it."""
 
 from dataclasses import dataclass
 
@@ -52,7 +52,10 @@ class Trajectory:
         # The pipeline's pose starts afresh after a seek.
         if pose.frames == 0:
             self.origin = before
-        self.body, self.time = self.origin.then(Body.from_optical(pose.position, pose.orientation)), time
+        self.body, self.time = (
+            self.origin.then(Body.from_optical(pose.position, pose.orientation)),
+            time,
+        )
 
         covariance = turn_covariance(AXES, pose.covariance)
         self.pose_covariance = turn_covariance(before.rotation, covariance)

@@ -19,11 +19,15 @@ CALIBRATION_OPTIONS = {
 def add_calibration_options(parser: argparse.ArgumentParser) -> None:
     for name, meaning in CALIBRATION_OPTIONS.items():
         parser.add_argument(f"--{name}", metavar=name.partition("-")[2].upper(), help=meaning)
-    parser.add_argument("--swap-views", action="store_true", help="the file's second camera is the left one")
+    parser.add_argument(
+        "--swap-views", action="store_true", help="the file's second camera is the left one"
+    )
 
 
 def import_extra(name: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(name, __package__)
     except ModuleNotFoundError as error:
-        raise Error(f"This command needs the module {error.name}. Install it with: pip install {extra}") from error
+        raise Error(
+            f"This command needs the module {error.name}. Install it with: pip install {extra}"
+        ) from error

@@ -5,7 +5,6 @@ Ctrl-C ends the recording.
 
 import argparse
 import signal
-
 import time
 from itertools import chain
 from pathlib import Path
@@ -18,7 +17,9 @@ from .definitions import define
 from .messages import TOPICS, Translator, add_frame_options
 from .options import import_extra
 
-PIPELINE_HELP = "in the syntax of gst-launch-1.0, in quotes, with output=view at its end and no sink"
+PIPELINE_HELP = (
+    "in the syntax of gst-launch-1.0, in quotes, with output=view at its end and no sink"
+)
 
 
 def read_topics(text: str) -> list[str]:
@@ -31,8 +32,16 @@ def read_topics(text: str) -> list[str]:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("pipeline", help=PIPELINE_HELP)
-    parser.add_argument("-o", "--output", type=Path, required=True, help="the file to write, such as drive.mcap")
-    parser.add_argument("--topics", type=read_topics, default=list(TOPICS), metavar="A,B", help=f"some of {', '.join(TOPICS)} (all)")
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, help="the file to write, such as drive.mcap"
+    )
+    parser.add_argument(
+        "--topics",
+        type=read_topics,
+        default=list(TOPICS),
+        metavar="A,B",
+        help=f"some of {', '.join(TOPICS)} (all)",
+    )
     add_frame_options(parser)
 
 
@@ -49,11 +58,16 @@ def run(options: argparse.Namespace) -> None:
             signal.signal(number, lambda *_: pipeline.interrupt())
         with options.output.open("xb") as file, mcap.Writer(file) as writer:
             schemas = {
-                kind: writer.register_msgdef(kind.replace("/", "/msg/"), define(kind)) for kind in dict.fromkeys(TOPICS.values())
+                kind: writer.register_msgdef(kind.replace("/", "/msg/"), define(kind))
+                for kind in dict.fromkeys(TOPICS.values())
             }
             for frame in tqdm(chain([first], iter(pipeline.pull_frame, None)), unit="frame"):
                 stamp = frame.capture_time or time.time_ns()
-                for topic, make in translator.translate(frame, stamp, options.optical_frame).items():
+                for topic, make in translator.translate(
+                    frame, stamp, options.optical_frame
+                ).items():
                     if topic in options.topics:
-                        writer.write_message("/" + topic.lstrip("/"), schemas[TOPICS[topic]], make(), stamp)
+                        writer.write_message(
+                            "/" + topic.lstrip("/"), schemas[TOPICS[topic]], make(), stamp
+                        )
     print(f"Wrote {options.output}")

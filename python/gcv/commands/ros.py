@@ -12,9 +12,20 @@ from .record import PIPELINE_HELP
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("pipeline", nargs="?", default="", help=f"{PIPELINE_HELP}; with --subscribe, any elements that are to follow cudasgm")
-    parser.add_argument("--subscribe", nargs="?", const="image_raw", choices=("image_raw", "image_rect"), help="take left/ and right/ of this topic (image_raw), with their camera_info")
-    parser.add_argument("--no-tf", action="store_true", help="leave /tf to another node, such as a filter")
+    parser.add_argument(
+        "pipeline",
+        nargs="?",
+        default="",
+        help=f"{PIPELINE_HELP}; with --subscribe, any elements that are to follow cudasgm",
+    )
+    parser.add_argument(
+        "--subscribe",
+        choices=("image_raw", "image_rect"),
+        help="take left/ and right/ of this topic, with their camera_info",
+    )
+    parser.add_argument(
+        "--no-tf", action="store_true", help="leave /tf to another node, such as a filter"
+    )
     add_frame_options(parser)
 
 
@@ -25,7 +36,8 @@ def run(options: argparse.Namespace) -> None:
         from . import ros_node
     except ModuleNotFoundError as error:
         raise Error(
-            f"This command needs ROS 2's module {error.name}. Run: source /opt/ros/$ROS_DISTRO/setup.bash, "
+            f"This command needs ROS 2's module {error.name}. Run: source "
+            "/opt/ros/$ROS_DISTRO/setup.bash, "
             "and if that is not there: sudo apt install ros-$ROS_DISTRO-ros-base"
         ) from error
     ros_node.run(options)

@@ -52,10 +52,14 @@ class Publishers:
         for topic, name in TOPICS.items():
             try:
                 if topic not in left_out:
-                    self.publishers[topic] = node.create_publisher(find_type(name), topic, QUEUE_SIZE)
+                    self.publishers[topic] = node.create_publisher(
+                        find_type(name), topic, QUEUE_SIZE
+                    )
             except ModuleNotFoundError:
                 package = name.partition("/")[0].replace("_", "-")
-                node.get_logger().warning(f"There will be no {topic}. Run: sudo apt install ros-$ROS_DISTRO-{package}")
+                node.get_logger().warning(
+                    f"There will be no {topic}. Run: sudo apt install ros-$ROS_DISTRO-{package}"
+                )
 
     def publish(self, frame: Frame, stamp: int, optical_frame: str) -> None:
         for topic, make in self.translator.translate(frame, stamp, optical_frame).items():
@@ -85,6 +89,8 @@ def run(options: argparse.Namespace) -> None:
         if not options.subscribe:
             publish_pipeline(node, publishers, options)
             return
-        stack.enter_context(TopicViews(node, options.subscribe, options.pipeline, publishers.publish))
+        stack.enter_context(
+            TopicViews(node, options.subscribe, options.pipeline, publishers.publish)
+        )
         while True:
             rclpy.spin_once(node, timeout_sec=WAIT)

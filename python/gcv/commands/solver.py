@@ -31,7 +31,9 @@ class Lens:
 
     def project(self, points: Matrix) -> Matrix:
         model = cv2.fisheye if self.is_fisheye else cv2
-        pixels, _ = model.projectPoints(points[:, None], np.zeros(3), np.zeros(3), self.matrix, self.distortion)
+        pixels, _ = model.projectPoints(
+            points[:, None], np.zeros(3), np.zeros(3), self.matrix, self.distortion
+        )
         return np.asarray(pixels[:, 0])
 
     def locate(self, points: Matrix, pixels: Matrix) -> Matrix:
@@ -91,7 +93,10 @@ def solve_lens(sightings: list[Sighting], side: int, size: Size, is_fisheye: boo
 def guess_rig(sightings: list[Sighting], size: Size, is_fisheye: bool) -> Rig:
     """With the one pair's transform that suits most of the others, so that bad pairs stand out."""
     lenses = [solve_lens(sightings, side, size, is_fisheye) for side in (0, 1)]
-    poses = [[lens.locate(s.points, view) for lens, view in zip(lenses, s.views, strict=True)] for s in sightings]
+    poses = [
+        [lens.locate(s.points, view) for lens, view in zip(lenses, s.views, strict=True)]
+        for s in sightings
+    ]
     rigs = [Rig(size, lenses, right @ np.linalg.inv(left)) for left, right in poses]
     return min(rigs, key=lambda rig: float(np.median(rig.errors(sightings))))
 
@@ -101,13 +106,32 @@ def refine_rig(guess: Rig, sightings: list[Sighting]) -> Rig:
 
     if guess.lenses[0].is_fisheye:
         # OpenCV's own function for two fisheyes needs the whole board in every view.
-        rays = [[lens.undistort(s.views[side]) for s in sightings] for side, lens in enumerate(guess.lenses)]
-        result = cv2.stereoCalibrate(points, *rays, np.eye(3), None, np.eye(3), None, guess.size, flags=cv2.CALIB_FIX_INTRINSIC, criteria=_END)
+        rays = [
+            [lens.undistort(s.views[side]) for s in sightings]
+            for side, lens in enumerate(guess.lenses)
+        ]
+        result = cv2.stereoCalibrate(
+            points,
+            *rays,
+            np.eye(3),
+            None,
+            np.eye(3),
+            None,
+            guess.size,
+            flags=cv2.CALIB_FIX_INTRINSIC,
+            criteria=_END,
+        )
         return Rig(guess.size, guess.lenses, as_transform(*result[5:7]))
     pixels = [[s.views[side] for s in sightings] for side in (0, 1)]
     starts = [array.copy() for lens in guess.lenses for array in (lens.matrix, lens.distortion)]
-    result = cv2.stereoCalibrate(points, *pixels, *starts, guess.size, flags=cv2.CALIB_USE_INTRINSIC_GUESS, criteria=_END)
-    return Rig(guess.size, [Lens(result[i], result[i + 1], False) for i in (1, 3)], as_transform(*result[5:7]))
+    result = cv2.stereoCalibrate(
+        points, *pixels, *starts, guess.size, flags=cv2.CALIB_USE_INTRINSIC_GUESS, criteria=_END
+    )
+    return Rig(
+        guess.size,
+        [Lens(result[i], result[i + 1], False) for i in (1, 3)],
+        as_transform(*result[5:7]),
+    )
 
 
 def find_outliers(rig: Rig, sightings: list[Sighting]) -> dict[str, float]:
@@ -133,6 +157,7 @@ def solve(sightings: list[Sighting], size: Size, is_fisheye: bool) -> tuple[Rig,
             return rig, dropped
         dropped |= outliers
     raise InputError(
-        f"Only {len(kept)} pairs show the board well, but at least {MIN_PAIRS} are needed, and 20 are "
+        f"Only {len(kept)} pairs show the board well, but at least {MIN_PAIRS} are needed, and 20 "
+        "are "
         "better. Check --board, which counts the inner corners of a chessboard"
     )

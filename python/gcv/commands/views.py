@@ -17,7 +17,18 @@ from ..pipeline import AS_PICTURE, Pipeline, Properties, Setting
 Result = TypeVar("Result")
 Picture = NDArray[Any]
 
-PICTURE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".pnm", ".ppm", ".tif", ".tiff", ".webp"}
+PICTURE_SUFFIXES = {
+    ".bmp",
+    ".jpeg",
+    ".jpg",
+    ".pgm",
+    ".png",
+    ".pnm",
+    ".ppm",
+    ".tif",
+    ".tiff",
+    ".webp",
+}
 # For push_pair(). The matcher's name is that of its properties' keys.
 FED_MATCHER = "appsrc name=views format=time ! cudasgm name=matcher layout=top-bottom"
 HELP = "a picture, a folder, a pattern in quotes, a video, or a camera such as /dev/video0"
@@ -25,10 +36,16 @@ HELP = "a picture, a folder, a pattern in quotes, a video, or a camera such as /
 
 def push_pair(pipeline: Pipeline, left: Picture, right: Picture, pts: int) -> None:
     if left.ndim != right.ndim and left.dtype == right.dtype:
-        left, right = (np.broadcast_to(np.atleast_3d(view)[..., :3], (*view.shape[:2], 3)) for view in (left, right))
+        left, right = (
+            np.broadcast_to(np.atleast_3d(view)[..., :3], (*view.shape[:2], 3))
+            for view in (left, right)
+        )
     if left.shape != right.shape or left.dtype != right.dtype:
-        raise InputError(f"The left view is {left.dtype} of {left.shape}, but the right one {right.dtype} of {right.shape}")
-    pipeline.push("views", np.concatenate([left, right]), pts)
+        raise InputError(
+            f"The left view is {left.dtype} of {left.shape}, but the right one {right.dtype} of "
+            f"{right.shape}"
+        )
+    pipeline.push_picture("views", np.concatenate([left, right]), pts)
 
 
 def read_picture(path: Path) -> Picture:
@@ -51,7 +68,11 @@ def find_files(source: str) -> list[Path]:
     if path.exists() and not path.is_dir():
         return [path]
     found = path.iterdir() if path.is_dir() else map(Path, glob.glob(source))
-    pictures = [file for file in found if file.suffix.lower() in PICTURE_SUFFIXES and not file.name.startswith(".")]
+    pictures = [
+        file
+        for file in found
+        if file.suffix.lower() in PICTURE_SUFFIXES and not file.name.startswith(".")
+    ]
     if not pictures:
         raise InputError(f"There are no pictures, no video and no camera at {source}")
     return sorted(pictures, key=by_number)
@@ -61,11 +82,20 @@ class Views:
     def __init__(self, left: str, right: str, size: tuple[int, int] | None = None) -> None:
         """`size` is what cameras are asked for."""
         self.files, self.size = (find_files(left), find_files(right)), size
-        kinds = {"camera" if files[0].is_char_device() else "picture" if files[0].suffix.lower() in PICTURE_SUFFIXES else "video" for files in self.files}
+        kinds = {
+            "camera"
+            if files[0].is_char_device()
+            else "picture"
+            if files[0].suffix.lower() in PICTURE_SUFFIXES
+            else "video"
+            for files in self.files
+        }
         if len(kinds) > 1:
             raise InputError(f"One view is a {' and the other a '.join(sorted(kinds))}")
         if len(self.files[0]) != len(self.files[1]):
-            raise InputError(f"There are {len(self.files[0])} left pictures, but {len(self.files[1])} right ones")
+            raise InputError(
+                f"There are {len(self.files[0])} left pictures, but {len(self.files[1])} right ones"
+            )
         if self.files[0] == self.files[1]:
             raise InputError("The left and the right views are the same files")
         self.kind = kinds.pop()
@@ -77,12 +107,21 @@ class Views:
         caps = f"! video/x-raw,{mode};image/jpeg,{mode}" if is_camera and mode else ""
         element, key = ("v4l2src", "device") if is_camera else ("filesrc", "location")
         sides = ("left", "right")
-        branches = [f"{element} name={side} {caps} ! decodebin ! videoconvert ! queue ! matcher.sink_{side}" for side in sides]
-        paths: dict[str, Setting] = {f"{side}.{key}": files[0] for side, files in zip(sides, self.files, strict=True)}
+        branches = [
+            f"{element} name={side} {caps} ! decodebin ! videoconvert ! queue ! matcher.sink_{side}"
+            for side in sides
+        ]
+        paths: dict[str, Setting] = {
+            f"{side}.{key}": files[0] for side, files in zip(sides, self.files, strict=True)
+        }
         return f"{' '.join(branches)} cudasgm name=matcher", paths
 
     def match(
-        self, elements: str, properties: Properties, pull: Callable[[Pipeline], Result | None], ending: str = AS_PICTURE
+        self,
+        elements: str,
+        properties: Properties,
+        pull: Callable[[Pipeline], Result | None],
+        ending: str = AS_PICTURE,
     ) -> Iterator[tuple[str, Result]]:
         """Each pair's name, and what `pull` takes of it. `elements` follows the word cudasgm."""
         if self.kind == "picture":
