@@ -19,8 +19,8 @@
 #define KEYFRAME_FLOW 4
 #define KEYFRAME_SHARE 0.6
 /* A track that disagreed in the last frame is probably on something that moves. */
-#define TRUST_IN_OUTLIERS 0.05
-#define TRUST_IN_NEWCOMERS 0.5
+#define TRUST_IN_OUTLIERS 0.05F
+#define TRUST_IN_NEWCOMERS 0.5F
 /* The motion in pixels that doubles a track's variance. */
 #define DEFORMING_FLOW 10
 /* A camera that has turned a little since its calibration offsets all disparities, which shows
@@ -156,7 +156,7 @@ add_match (GcvMatches *matches, gdouble offset, const Landmark *landmark, const 
   GCV_MATCH (matches, i, x) = values[3];
   GCV_MATCH (matches, i, y) = values[4];
   GCV_MATCH (matches, i, disparity) = isnan (disparity) ? 0 : disparity;
-  GCV_MATCH (matches, i, has_disparity) = !isnan (disparity);
+  GCV_MATCH (matches, i, has_disparity) = isnan (disparity) ? 0 : 1;
   GCV_MATCH (matches, i, precision) = 1
       / (1
           + (powf (track->x - landmark->x, 2) + powf (track->y - landmark->y, 2))
@@ -241,7 +241,7 @@ fit_to_keyframe (GcvOdometry *self, GcvMotionFit *fit)
   }
   /* The last is for a frame in which only the tracks on something that moves are left. */
   return inliers >= self->min_inliers && inlier_votes >= MIN_INLIER_SHARE * votes
-          && inlier_trust >= TRUST_IN_NEWCOMERS * inliers
+          && inlier_trust >= TRUST_IN_NEWCOMERS * (gdouble) inliers
       ? inliers
       : 0;
 }

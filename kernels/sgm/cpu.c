@@ -100,11 +100,10 @@ gcv_sgm_cpu_prepare (GcvSgmCpu *self)
 static void
 search_in_full (GcvSgmPass pass)
 {
-  static const gint slants[] = { 0, 1, -1 };
   const GcvSgmConfig *config = &pass.cpu->config;
 
   for (gint i = 0; i < config->params.paths / 2 - 1; i++) {
-    pass.slant = slants[i];
+    pass.slant = i == 2 ? -1 : i;
     gcv_run_tasks (
         GCV_FOR_ISA (pass.cpu->isa, gcv_sgm_sum_bundle), &pass, count_bundles (config, pass.slant));
   }

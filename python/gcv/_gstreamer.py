@@ -116,9 +116,8 @@ def describe(message: Any, parse: Any) -> str:
     parse(message, byref(error), byref(details))
     # The first line of the details is a place in the source.
     cause = take_string(details.value).partition("\n")[2]
-    return (
-        f"{take_string(get_name(message.contents.source))}: {take_message(error)} {cause}".strip()
-    )
+    text = f"{take_string(get_name(message.contents.source))}: {take_message(error)}"
+    return f"{text} ({cause})" if cause else text
 
 
 def copy_memory(memory: int, kind: str = "uint8") -> NDArray[Any]:

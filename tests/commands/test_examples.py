@@ -13,7 +13,9 @@ def test_commands(data, tmp_path):
     for picture in data("chessboard").glob("*.jpg"):
         shutil.copy(picture, tmp_path)
     names = "calibrate|inspect|depth" + "|record" * bool(importlib.util.find_spec("mcap_ros2"))
-    text = "".join((ROOT / page).read_text() for page in ("docs/commands.md", "docs/ros.md", "README.md"))
+    text = "".join(
+        (ROOT / page).read_text() for page in ("docs/commands.md", "docs/ros.md", "README.md")
+    )
     for command in re.findall(rf"^gcv ((?:{names}) (?:'[^']*'|\\\n|.)*)", text, re.MULTILINE):
         gcv(*shlex.split(command.replace("\\\n", ""), comments=True), cwd=tmp_path)
     assert len(list((tmp_path / "depth").iterdir())) == 13

@@ -141,6 +141,8 @@ MATCHERS = {
     "lr-check=false median=false speckle-size=0",
     "full-8-paths": "census=full paths=8 p1=48 p2=255 p2-edge=32 num-disparities=70",
     "symmetric-negative": "census=symmetric p1=20 p2=180 min-disparity=-5 speckle-range=2",
+    "gradient": "census=gradient p1=18 p2=90 p2-edge=24",
+    "pyramid": "search=pyramid num-disparities=70",
 }
 DETECTORS = {
     "arc-12-all": "arc-length=12 threshold=9 nonmax=false",
@@ -201,6 +203,9 @@ def exact_cases():
         "visionplyenc-12-bit",
         chain(stereo("bit-depth=12", "left12", "right12"), "visionplyenc bit-depth=12"),
     )
+    yield "cudasgm-kitti", chain(stereo("output=kitti"), GRAY16)
+    yield "visionpcdenc", chain(stereo(), "visionpcdenc bit-depth=0 step=2")
+    yield "visionpfmenc", chain(stereo(), "visionpfmenc")
     scene = "video/x-raw,width=160,height=96,framerate=25/1"
     for layout in ("side-by-side", "top-bottom", "left", "right"):
         yield (

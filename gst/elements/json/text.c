@@ -42,7 +42,7 @@ begin_value (GcvJson *self, const gchar *key, gsize length)
   gchar *to = self->text + self->length;
   if (key) {
     *to++ = '"';
-    to = (gchar *) memcpy (to, key, key_length) + key_length;
+    to = (gchar *) memcpy (to, key, key_length + 1) + key_length;
     *to++ = '"';
     *to++ = ':';
   }
