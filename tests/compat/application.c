@@ -246,7 +246,8 @@ test_segtree (GcvBackend backend)
       tree, PLANE (data->picture), PLANE (data->disparity), &results, NULL, &error));
   download (&host, data, sizeof host);
 
-  const GcvRegion expected = { 48 * HEIGHT, 16, 0, 48, HEIGHT, 39.5F, 15.5F, 3, 10, 20, 30, { 0 } };
+  const GcvRegion expected
+      = { 48 * HEIGHT, 16, 0, 48, HEIGHT, 39.5F, 15.5F, 3, 10, 20, .blue = 30 };
   g_assert_cmpuint (host.summary.tree_weight, ==, 10 * 10 + 20 * 20 + 30 * 30);
   g_assert_cmpuint (host.summary.n_regions, ==, 2);
   g_assert_cmpuint (host.summary.n_levels, ==, 2);
