@@ -208,5 +208,4 @@ def test_too_little_to_see(backend, tmp_path, cover):
     ],
 )
 def test_what_is_missing_is_named(elements, remedy):
-    source = "videotestsrc num-buffers=1 ! video/x-raw,format=GRAY8,multiview-mode=side-by-side"
-    assert remedy in refusal(f"{source} ! {elements} ! fakesink")
+    assert remedy in refusal(f"stereotestsrc num-buffers=1 ! {elements} ! fakesink")

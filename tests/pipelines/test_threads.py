@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 ELEMENTS = [
-    "cudasgm output=view",
+    "cudasgm layout=side-by-side output=view",
     "cudapermuto mode=disparity",
     "cudadepthfilter",
     "cudafast",
@@ -17,7 +17,9 @@ ELEMENTS = [
 def count_threads(threads):
     """While the first picture, which is too large for the pipe, waits to be read."""
     chain = " ! ".join(f"{element} backend=cpu threads={threads}" for element in ELEMENTS)
-    command = shlex.split(f"gst-launch-1.0 -q stereotestsrc num-buffers=1 ! {chain} ! fdsink")
+    # stereotestsrc would draw with the pool itself.
+    source = "videotestsrc pattern=snow num-buffers=1 ! video/x-raw,format=GRAY8,width=1280"
+    command = shlex.split(f"gst-launch-1.0 -q {source},height=480 ! {chain} ! fdsink")
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout.read(1)
         count = len(list(Path(f"/proc/{process.pid}/task").iterdir()))
