@@ -65,8 +65,12 @@ class Engine:
     def __setattr__(self, name: str, value: object) -> None:
         if name[0] != "_" and name not in self.__dataclass_fields__:
             raise AttributeError(f"{type(self).__name__} has no setting {name}")
-        super().__setattr__(name, value)
-        if hasattr(self, "_state"):
+        if name[0] == "_" or not hasattr(self, "_state"):
+            super().__setattr__(name, value)
+            return
+        # A call in another thread sizes its results by the settings.
+        with self._state.lock:
+            super().__setattr__(name, value)
             self._state.key = None
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -5,7 +5,7 @@ import weakref
 from ctypes import POINTER, byref, c_char_p, c_double, c_int, c_void_p, sizeof
 from dataclasses import astuple, dataclass
 from itertools import takewhile
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -119,6 +119,12 @@ class Calibration:
     def baseline(self) -> float:
         """In metres."""
         return self.camera.baseline
+
+    def __deepcopy__(self, memo: object) -> "Calibration":
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("A Calibration cannot leave its process. Pass its file, or its camera")
 
     def __repr__(self) -> str:
         return f"<Calibration for {self.size[0]}x{self.size[1]}, baseline {self.baseline:.5g} m>"

@@ -43,6 +43,20 @@ def test_videos(tmp_path):
     assert median_depths(sorted((tmp_path / "out").iterdir())) == [2000, 1500]
 
 
+@pytest.mark.parametrize("source", ["both.png", "both.mov"])
+def test_views_side_by_side(tmp_path, source):
+    make_views(tmp_path, ["0.png"])
+    both = np.hstack([read_png(tmp_path / side / "0.png") for side in ("left", "right")])
+    launch(
+        "filesrc location={png} ! pngdec ! imagefreeze num-buffers=1 ! pngenc ! qtmux ! filesink "
+        "location={mov}",
+        png=write_png(tmp_path / "both.png", both),
+        mov=tmp_path / "both.mov",
+    )
+    gcv("depth", source, *RIG, cwd=tmp_path)
+    assert median_depths((tmp_path / "depth").iterdir()) == [2000]
+
+
 @pytest.mark.parametrize(
     ("name", "start"),
     [("a.ply", b"ply"), ("a.pcd", b"# gst"), ("a.pfm", b"Pf"), ("a.png", b"\x89PNG")],

@@ -185,6 +185,7 @@ def test_rectifier(library, pairs):
     assert_array_equal(library.get(views[0]), expected.picture)
     assert_array_equal(library.get(found.sixteenths), expected.disparity.sixteenths)
     assert rig.camera == expected.camera
+    assert copy.deepcopy(rectifier).calibration is rig
     with pytest.raises(gcv.InputError, match=r"view_size=\(202, 150\)"):
         rectifier.rectify(*map(library.put, pairs[0]))
 

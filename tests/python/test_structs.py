@@ -45,5 +45,5 @@ def test_defaults(headers, name):
             choices = engine._choices.get(field.name)
             default = choices.index(field.default) if choices else field.default
             assert float(headers[f"Gcv{name}Params.{field.name}"]["default"]) == pytest.approx(
-                default, rel=1e-5
+                float(default), rel=1e-5
             )

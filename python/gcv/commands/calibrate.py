@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 
 from .options import import_extra
-from .views import HELP
+from .views import add_view_arguments
 
 METRES = {"mm": 0.001, "cm": 0.01, "m": 1, "in": 0.0254}
 
@@ -31,8 +31,7 @@ def read_length(text: str) -> float:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("left", help=HELP)
-    parser.add_argument("right", help="the same for the right view")
+    add_view_arguments(parser)
     parser.add_argument(
         "--board",
         type=read_size,

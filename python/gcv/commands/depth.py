@@ -11,7 +11,7 @@ from tqdm import tqdm
 from ..errors import InputError, SettingsError
 from ..pipeline import Pipeline, Setting
 from .options import CALIBRATION_OPTIONS, add_calibration_options
-from .views import HELP, Views
+from .views import Views, add_view_arguments
 
 # The suffix, the picture that the encoder gets, and the encoder.
 FORMATS = {
@@ -41,8 +41,7 @@ def read_setting(text: str) -> tuple[str, str]:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("left", help=HELP)
-    parser.add_argument("right", help="the same for the right view")
+    add_view_arguments(parser)
     parser.add_argument(
         "-o",
         "--output",

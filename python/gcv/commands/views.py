@@ -1,5 +1,6 @@
 """The pairs of views that a command is given: pictures, folders, patterns, videos or cameras."""
 
+import argparse
 import glob
 import re
 from collections.abc import Callable, Iterator
@@ -31,7 +32,16 @@ PICTURE_SUFFIXES = {
 }
 # For push_pair(). The matcher's name is that of its properties' keys.
 FED_MATCHER = "appsrc name=views format=time ! cudasgm name=matcher layout=top-bottom"
-HELP = "a picture, a folder, a pattern in quotes, a video, or a camera such as /dev/video0"
+
+
+def add_view_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "left",
+        help="a picture, a folder, a pattern in quotes, a video, or a camera such as /dev/video0",
+    )
+    parser.add_argument(
+        "right", nargs="?", help="the same, unless the first has both views side by side"
+    )
 
 
 def push_pair(pipeline: Pipeline, left: Picture, right: Picture, pts: int) -> None:
@@ -78,43 +88,46 @@ def find_files(source: str) -> list[Path]:
     return sorted(pictures, key=by_number)
 
 
+def kind_of(file: Path) -> str:
+    if file.is_char_device():
+        return "camera"
+    return "picture" if file.suffix.lower() in PICTURE_SUFFIXES else "video"
+
+
+def read_pair(files: tuple[Path, ...]) -> list[Picture]:
+    pictures = [read_picture(file) for file in files]
+    if len(pictures) == 1 and pictures[0].shape[1] % 2 == 1:
+        raise InputError("Its width is odd, so it does not hold two views. Give the right view too")
+    return pictures if len(pictures) == 2 else np.hsplit(pictures[0], 2)
+
+
 class Views:
-    def __init__(self, left: str, right: str, size: tuple[int, int] | None = None) -> None:
-        """`size` is what cameras are asked for."""
-        self.files, self.size = (find_files(left), find_files(right)), size
-        kinds = {
-            "camera"
-            if files[0].is_char_device()
-            else "picture"
-            if files[0].suffix.lower() in PICTURE_SUFFIXES
-            else "video"
-            for files in self.files
-        }
+    def __init__(self, left: str, right: str | None, size: tuple[int, int] | None = None) -> None:
+        """Without `right`, each frame has both views side by side. Cameras are asked for `size`."""
+        self.files = [find_files(source) for source in (left, right) if source is not None]
+        kinds, counts = {kind_of(files[0]) for files in self.files}, list(map(len, self.files))
         if len(kinds) > 1:
             raise InputError(f"One view is a {' and the other a '.join(sorted(kinds))}")
-        if len(self.files[0]) != len(self.files[1]):
-            raise InputError(
-                f"There are {len(self.files[0])} left pictures, but {len(self.files[1])} right ones"
-            )
-        if self.files[0] == self.files[1]:
+        if counts[0] != counts[-1]:
+            raise InputError(f"There are {counts[0]} left pictures, but {counts[1]} right ones")
+        if self.files[:1] == self.files[1:]:
             raise InputError("The left and the right views are the same files")
-        self.kind = kinds.pop()
-        self.count = len(self.files[0]) if self.kind == "picture" else None
+        self.kind, self.size = kinds.pop(), size
+        self.count = counts[0] if self.kind == "picture" else None
 
     def _describe_streams(self) -> tuple[str, dict[str, Setting]]:
         is_camera = self.kind == "camera"
         mode = f"width={self.size[0]},height={self.size[1]}" if self.size else None
         caps = f"! video/x-raw,{mode};image/jpeg,{mode}" if is_camera and mode else ""
         element, key = ("v4l2src", "device") if is_camera else ("filesrc", "location")
-        sides = ("left", "right")
-        branches = [
+        sides = dict(zip(("left", "right"), self.files, strict=False))
+        branches = " ".join(
             f"{element} name={side} {caps} ! decodebin ! videoconvert ! queue ! matcher.sink_{side}"
             for side in sides
-        ]
-        paths: dict[str, Setting] = {
-            f"{side}.{key}": files[0] for side, files in zip(sides, self.files, strict=True)
-        }
-        return f"{' '.join(branches)} cudasgm name=matcher", paths
+        )
+        layout = "separate" if len(sides) == 2 else "side-by-side"
+        paths: dict[str, Setting] = {f"{side}.{key}": files[0] for side, files in sides.items()}
+        return f"{branches} cudasgm name=matcher layout={layout}", paths
 
     def match(
         self,
@@ -126,13 +139,15 @@ class Views:
         """Each pair's name, and what `pull` takes of it. `elements` follows the word cudasgm."""
         if self.kind == "picture":
             with Pipeline(f"{FED_MATCHER} {elements}", properties, ending) as pipeline:
-                for number, (left, right) in enumerate(zip(*self.files, strict=True)):
+                for number, files in enumerate(zip(*self.files, strict=True)):
                     try:
-                        push_pair(pipeline, read_picture(left), read_picture(right), number)
+                        left, right = read_pair(files)
+                        push_pair(pipeline, left, right, number)
                     except InputError as error:
-                        raise InputError(f"{left.name} and {right.name}: {error}") from error
+                        names = " and ".join(file.name for file in files)
+                        raise InputError(f"{names}: {error}") from error
                     if (result := pull(pipeline)) is not None:
-                        yield left.stem, result
+                        yield files[0].stem, result
             return
         sources, paths = self._describe_streams()
         with Pipeline(f"{sources} {elements}", paths | dict(properties), ending) as pipeline:
