@@ -1,6 +1,5 @@
 """gcv.frames(), and the manual's examples."""
 
-import importlib.util
 import json
 import re
 import shutil
@@ -115,7 +114,10 @@ def test_the_manual_s_examples(pairs, tmp_path):
     """They follow on from each other."""
     text = (ROOT / "docs" / "python.md").read_text()
     examples = re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-    torch = importlib.util.find_spec("torch") and importlib.import_module("torch")
+    try:
+        import torch
+    except ImportError:
+        torch = None
     examples = [example for example in examples if torch or "torch" not in example]
     for side, view in zip(("left", "right"), pairs[0], strict=True):
         write_png(tmp_path / f"{side}.png", np.pad(view, [(0, 38), (0, 134)]))
