@@ -62,6 +62,8 @@ use_gstreamer() {
   conda_prefix "$prefix" "gstreamer=$1" gst-plugins-{base,good} libzip yaml zlib zstd "${@:2}"
   expose "$prefix"/bin/gst-*-1.0
   export PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig:$prefix/share/pkgconfig GST_REGISTRY=$prefix/registry.bin
+  # The distribution's PyTorch loads its GStreamer.
+  export GCV_SKIP_MODULES=torch
 }
 
 # The versions of JetPack 6, with the oldest toolkit.

@@ -2,10 +2,13 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from launching import launch
+
+sys.modules |= dict.fromkeys(os.environ.get("GCV_SKIP_MODULES", "").split())
 
 
 @pytest.fixture(scope="session")

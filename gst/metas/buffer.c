@@ -41,7 +41,7 @@ gcv_buffer_serialize_metas (GstBuffer *buffer, GByteArray *bytes, GError **error
     if (gcv_meta_get_descriptor (meta->info) && !write_meta ((GcvMeta *) meta, bytes)) {
       g_byte_array_set_size (bytes, start);
       return gcv_fail (error, GCV_ERROR_NO_MEMORY,
-          "%s could not be copied from the device, or takes the bytes past 4 GiB",
+          "Out of memory for copying %s from the device, or the bytes would pass 4 GiB",
           g_type_name (meta->info->type));
     }
   return TRUE;

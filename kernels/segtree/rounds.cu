@@ -1,5 +1,6 @@
 // Borůvka's rounds, from the pixels to one region or to the cut.
 #include "common/device.h"
+#include "common/shared_memory.cuh"
 #include "common/trace.h"
 #include "segtree/forest.cuh"
 #include "segtree/graph.cuh"
@@ -218,7 +219,6 @@ gcv_segtree_launch_rounds (const GcvSegtreeWorkspace *work, const GcvSegtreeFram
       { work->blocks, threads, stream, 0, true }, *work, *frame);
   if (!hierarchy || work->config.is_graph)
     return;
-  (void) cudaFuncSetAttribute (
-      finish_hierarchy, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof (LateRegions));
+  gcv::allow_shared_memory (finish_hierarchy, sizeof (LateRegions));
   gcv::enqueue (finish_hierarchy, { 1, threads, stream, sizeof (LateRegions) }, *work, *frame);
 }

@@ -1,5 +1,6 @@
 // The narrow search of pyramid_rules.h. A block keeps a whole tile's volume in shared memory. Each
 // line of the tile has a few lanes for its path in either direction, and those two meet half way.
+#include "common/shared_memory.cuh"
 #include "common/trace.h"
 #include "sgm/path.cuh"
 #include "sgm/pyramid_rules.h"
@@ -313,8 +314,7 @@ gcv_sgm_launch_narrow (const GcvSgmWorkspace *work, GcvPlane guide, GcvStream st
   const auto kernel = work->census_words == 1 ? narrow_kernel<1> : narrow_kernel<2>;
 
   gcv_sgm_launch_candidates (work, guide, stream);
-  (void) cudaFuncSetAttribute (
-      kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof (Volume));
+  gcv::allow_shared_memory (kernel, sizeof (Volume));
   gcv::enqueue_early (kernel,
       { gcv::grid_over (work->config.width, work->config.height, dim3 (side, side)),
           dim3 (gcv::warp_size, threads / gcv::warp_size), stream, sizeof (Volume) },

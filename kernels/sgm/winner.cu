@@ -1,5 +1,6 @@
 // Runs each horizontal path on from the middle of its row, adds the stored paths to it, and finds
 // the winners of both views. The sums never reach global memory.
+#include "common/shared_memory.cuh"
 #include "common/trace.h"
 #include "sgm/tile.cuh"
 
@@ -311,7 +312,7 @@ launch (const GcvSgmWorkspace &work, GcvStream stream)
   const auto kernel = winner_kernel<N, WORDS, PATHS, warps>;
 
   if (size > usual_shared_limit)
-    (void) cudaFuncSetAttribute (kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, size);
+    gcv::allow_shared_memory (kernel, size);
   enqueue (kernel, { 2 * work.config.height / warps, dim3 (warp_size, warps), stream, size }, work);
 }
 

@@ -58,8 +58,9 @@ test_allocations (const Trial *trial)
     errors[failure] += ended;
   }
   g_assert_cmpint (errors[OURS_FAILED], >, 0);
-  /* Half a frame is copied into a pool's buffer. */
-  if (trial->variant->cuda_memory && trial->subject->packed)
+  /* The view, which is half a frame, is copied into a pool's buffer. */
+  if (trial->variant->cuda_memory && trial->subject->packed
+      && strstr (trial->subject->description, "output=view"))
     g_assert_cmpint (errors[POOL_FAILED], >, 0);
 }
 
