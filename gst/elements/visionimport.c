@@ -5,8 +5,8 @@
  * work on any depth camera. The picture on `sink_color`, if there is one, leaves with it.
  *
  * |[
- * gst-launch-1.0 filesrc location=depth.png ! pngdec ! visionimport focal-length=600 output=heatmap
- * \ ! pngenc ! filesink location=out.png
+ * gst-launch-1.0 filesrc location=depth.png ! pngdec ! visionimport focal-length=600 \
+ *   output=heatmap ! pngenc ! filesink location=out.png
  * ]|
  */
 #include "base/pair.h"

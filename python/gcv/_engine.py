@@ -122,7 +122,7 @@ class Call:
     def __init__(self, engine: Engine, first: Array) -> None:
         self.engine, self.state, self.described = engine, engine._state, first
         self.library = library_of(first)
-        self.layout = self.last_layout = self.library.describe(first)
+        self.layout = self.library.describe(first)
         _, self.kind, self.shape, _, self.device = self.layout
         self.outer = self.device
         self.stream = 0
@@ -156,8 +156,8 @@ class Call:
 
     def describe(self, array: Array) -> Layout:
         if array is not self.described:
-            self.described, self.last_layout = array, library_of(array).describe(array)
-        return self.last_layout
+            self.described, self.layout = array, library_of(array).describe(array)
+        return self.layout
 
     def read(
         self, name: str, array: Array, kinds: tuple[str, ...], shape: Shape, *, gaps: bool = True

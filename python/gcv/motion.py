@@ -185,7 +185,7 @@ class Odometry(Engine):
             raise TypeError("tracks must be the result of gcv.Tracker().track()")
         rows, pose = library_of(tracks._rows).to_host(tracks._rows), _structs.Pose()
         with Call(self, rows) as call:
-            _update(call.prepare(), call.layout[0], len(rows), byref(pose))
+            _update(call.prepare(), call.describe(rows)[0], len(rows), byref(pose))
         return Pose._from_struct(pose)
 
     def reset(self) -> None:

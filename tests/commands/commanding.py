@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import numpy as np
+
 GCV = [sys.executable, "-B", "-m", "gcv"]
 ROOM = (
     "video/x-raw,width=640,height=240 ! "
@@ -17,3 +19,9 @@ def gcv(*words, status=0, cwd=None):
     assert run.returncode == status, run.stderr
     assert "Traceback" not in run.stderr
     return run.stdout + run.stderr
+
+
+def floats(message):
+    """The pixels of a ROS image or cloud."""
+    values = np.frombuffer(message.data, np.float32)
+    return values.reshape(message.height, message.width, -1).squeeze()

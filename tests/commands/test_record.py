@@ -7,7 +7,7 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
-from commanding import GCV, ROOM, gcv
+from commanding import GCV, ROOM, floats, gcv
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.transform import Rotation
 
@@ -30,10 +30,6 @@ def read_bag(path):
 def as_matrix(position, orientation):
     turn = Rotation.from_quat([getattr(orientation, axis) for axis in "xyzw"]).as_matrix()
     return np.block([[turn, np.c_[[position.x, position.y, position.z]]], [np.eye(1, 4, 3)]])
-
-
-def floats(message):
-    return message.data.view(np.float32).reshape(message.height, message.width, -1).squeeze()
 
 
 def test_cloud_depth_and_tf_agree_in_space(tmp_path):

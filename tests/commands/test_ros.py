@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from commanding import GCV, ROOM
+from commanding import GCV, ROOM, floats
 
 rclpy = pytest.importorskip("rclpy")
 sensor, stereo, nav, geometry = (
@@ -60,12 +60,6 @@ def spin_until(node, process, is_done, each=lambda: None):
         assert time.monotonic() < deadline
         each()
         rclpy.spin_once(node, timeout_sec=0.05)
-
-
-def floats(message):
-    return (
-        np.frombuffer(message.data, np.float32).reshape(message.height, message.width, -1).squeeze()
-    )
 
 
 def seconds(message):

@@ -92,8 +92,12 @@ def choose_format(options: argparse.Namespace) -> str:
     return name
 
 
+def is_one_file(output: Path) -> bool:
+    return output.suffix.lower() in SUFFIXES
+
+
 def check_output(output: Path, suffix: str, views: Views) -> None:
-    if output.suffix.lower() in SUFFIXES and views.count != 1:
+    if is_one_file(output) and views.count != 1:
         raise SettingsError(f"{output} is one file, but there are several pairs. Name a folder")
     targets = {output.resolve()} | {
         (output / (left.stem + suffix)).resolve() for left in views.files[0]
@@ -111,7 +115,6 @@ def check_output(output: Path, suffix: str, views: Views) -> None:
 def run(options: argparse.Namespace) -> None:
     views, name = Views(options.left, options.right), choose_format(options)
     suffix, output, encoder = FORMATS[name]
-    is_file = options.output.suffix.lower() in SUFFIXES
     check_output(options.output, suffix, views)
 
     given = {key: getattr(options, key.replace("-", "_")) for key in MATCHER_OPTIONS}
@@ -130,7 +133,7 @@ def run(options: argparse.Namespace) -> None:
     )
     written = 0
     for stem, contents in tqdm(results, total=views.count, unit="pair"):
-        path = options.output if is_file else options.output / (stem + suffix)
+        path = options.output if is_one_file(options.output) else options.output / (stem + suffix)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(contents)
         written += 1

@@ -25,13 +25,15 @@ class Lens:
     distortion: Matrix
     is_fisheye: bool
 
+    @property
+    def model(self) -> Any:
+        return cv2.fisheye if self.is_fisheye else cv2
+
     def undistort(self, pixels: Matrix) -> Matrix:
-        model = cv2.fisheye if self.is_fisheye else cv2
-        return np.asarray(model.undistortPoints(pixels[:, None], self.matrix, self.distortion))
+        return np.asarray(self.model.undistortPoints(pixels[:, None], self.matrix, self.distortion))
 
     def project(self, points: Matrix) -> Matrix:
-        model = cv2.fisheye if self.is_fisheye else cv2
-        pixels, _ = model.projectPoints(
+        pixels, _ = self.model.projectPoints(
             points[:, None], np.zeros(3), np.zeros(3), self.matrix, self.distortion
         )
         return np.asarray(pixels[:, 0])
