@@ -196,8 +196,7 @@ gcv_warn_of_broken_rectification (GcvReading *reading, const GcvNode *node)
 {
   gcv_warn (reading, node->document->root,
       "has a broken rectification, as with a negative focal length, so a new one is computed. "
-      "Check "
-      "the result with output=rectified");
+      "Check the result with output=rectified");
 }
 
 gdouble

@@ -68,8 +68,7 @@ check_convention (GcvReading *reading, const GcvEntry *rotation)
   if (gcv_entry_says (rotation, " rotation of camera "))
     gcv_warn (reading, rotation->node,
         "is used as it is, but MATLAB's matrix of that name is the transpose of OpenCV's. "
-        "Transpose "
-        "it unless that has been done, and call it R");
+        "Transpose it unless that has been done, and call it R");
 }
 
 gboolean

@@ -12,6 +12,7 @@
 #include "base/encoder.h"
 #include "elements/elements.h"
 #include "elements/json/text.h"
+#include "memory/allocator.h"
 #include "metas/camera.h"
 #include "metas/compare.h"
 #include "metas/disparity.h"
@@ -347,11 +348,8 @@ encode (GcvEncoder *encoder, GcvJob *job, const GcvFrame *frame, GError **error)
   gcv_json_close (&line, '}');
   GST_LOG_OBJECT (encoder, "wrote %zu bytes", line.length);
 
-  GBytes *text = gcv_json_finish (&line, error);
-  return text
-      ? gst_memory_new_wrapped (GST_MEMORY_FLAG_READONLY, (gpointer) g_bytes_get_data (text, NULL),
-          g_bytes_get_size (text), 0, g_bytes_get_size (text), text, (GDestroyNotify) g_bytes_unref)
-      : NULL;
+  gchar *text = gcv_json_finish (&line, error);
+  return text ? gcv_memory_new_take (text, line.length) : NULL;
 }
 
 static void

@@ -12,6 +12,7 @@
 #include "base/encoder.h"
 #include "common/arena.h"
 #include "elements/elements.h"
+#include "memory/allocator.h"
 #include "metas/disparity.h"
 
 G_DECLARE_FINAL_TYPE (GcvVisionPfmEnc, gcv_vision_pfm_enc, GCV, VISION_PFM_ENC, GcvEncoder)
@@ -47,7 +48,7 @@ encode (GcvEncoder *encoder, GcvJob *job, const GcvFrame *frame, GError **error)
 
       memcpy (to, &pixels, sizeof pixels);
     }
-  return gst_memory_new_wrapped (0, file, size, 0, size, file, g_free);
+  return gcv_memory_new_take (file, size);
 }
 
 static void

@@ -129,7 +129,7 @@ allocate (GcvAllocator *self, gsize size, gboolean single_copy, GError **error)
 {
   if (!self) {
     gpointer data = gcv_host_alloc (size, error);
-    return data ? gst_memory_new_wrapped (0, data, size, 0, size, data, g_free) : NULL;
+    return data ? gcv_memory_new_take (data, size) : NULL;
   }
 
   Block *block = take_spare (self, size, single_copy);

@@ -23,6 +23,13 @@ GstMemory *gcv_allocator_alloc (GcvAllocator *self, gsize size, GError **error);
  * both use one copy. Other planes do not, because such a GPU does not cache that copy. */
 GstMemory *gcv_allocator_alloc_for_host (GcvAllocator *self, gsize size, GError **error);
 
+/* Takes @size bytes from g_malloc(). */
+static inline GstMemory *
+gcv_memory_new_take (gpointer data, gsize size)
+{
+  return gst_memory_new_wrapped (0, data, size, 0, size, data, g_free);
+}
+
 /* Whether kernels can read ordinary host memory as it is, and as fast as a copy would. */
 gboolean gcv_allocator_reads_host_memory (GcvAllocator *self);
 

@@ -63,8 +63,7 @@ check_surface (const GstMapInfo *map, const GstVideoInfo *info, GError **error)
       || surface->memory > GCV_SURFACE_SYSTEM)
     return gcv_fail (error, GCV_ERROR_INPUT,
         "The NVMM surface is block-linear, or of another kind that CUDA cannot address by rows. "
-        "Put "
-        "nvvidconv bl-output=false upstream, and ask it for another format such as RGBA");
+        "Put nvvidconv bl-output=false upstream, and ask it for another format such as RGBA");
   if (surface->frames->planes.count != GST_VIDEO_INFO_N_PLANES (info))
     return gcv_fail (error, GCV_ERROR_INPUT, "The NVMM surface has %u planes, which is not %s",
         surface->frames->planes.count, GST_VIDEO_INFO_NAME (info));

@@ -54,8 +54,7 @@ gcv_disparity_meta_require_camera (const GcvDisparityMeta *meta, GError **error)
   if (!camera)
     gcv_fail (error, GCV_ERROR_SETTINGS,
         "Distances need the rig's geometry. Set calibration on cudasgm or visionimport, or for "
-        "rectified input "
-        "focal-length and baseline");
+        "rectified input focal-length and baseline");
   return camera;
 }
 

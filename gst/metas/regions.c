@@ -1,6 +1,7 @@
 #include "metas/regions.h"
 
 #include "common/arena.h"
+#include "memory/allocator.h"
 
 static gboolean
 all_under (const guint32 *numbers, gsize count, guint32 limit)
@@ -149,6 +150,5 @@ gcv_region_meta_ref_level_labels (const GcvRegionMeta *meta, guint level)
   raise_labels (meta, level, (const guint32 *) map.data, labels, base->size / sizeof *labels);
   gst_memory_unmap (parents, &map);
 
-  gpointer data = g_steal_pointer (&labels);
-  return gst_memory_new_wrapped (0, data, base->size, 0, base->size, data, g_free);
+  return gcv_memory_new_take (g_steal_pointer (&labels), base->size);
 }

@@ -1,8 +1,6 @@
 /* The patches of follow.h in plain C. */
 #pragma once
 
-#include <string.h>
-
 #include "flow/rules.h"
 
 #define GCV_PATCH_INLINE static inline
@@ -16,12 +14,6 @@ gcv_patch_cut (GcvPatch *self, gint side, const GcvLevel *level, GcvWindow windo
 {
   for (gint i = 0; i < gcv_patch_samples (side); i++)
     self->samples[i] = gcv_window_sample (level, window, i % (side + 2), i / (side + 2));
-}
-
-static inline void
-gcv_patch_copy (gint16 *to, const gint16 *from, gint side)
-{
-  memcpy (to, from, gcv_patch_samples (side) * sizeof *to);
 }
 
 static inline GcvPatchSums

@@ -50,12 +50,6 @@ gcv_patch_cut (GcvPatch *self, gint side, const GcvLevel *level, GcvWindow windo
   gcv_patch_sample (self->samples, side + 2, level, window);
 }
 
-static inline void
-gcv_patch_copy (gint16 *to, const gint16 *from, gint side)
-{
-  memcpy (to, from, gcv_patch_samples (side) * sizeof *to);
-}
-
 /* Products are summed in 32 bits for as long as they fit, which is faster. */
 #define GCV_FOR_EACH_RUN(first, end, count) \
   for (gint first = 0, end; ((end) = MIN ((first) + GCV_FLOW_MAX_PRODUCTS, count)) > (first); \

@@ -2,6 +2,8 @@
  * order is free. What follows from them is in floats, with each operation rounded on its own. */
 #pragma once
 
+#include <string.h>
+
 #include <math.h>
 
 #include "common/for_each.h"
@@ -108,6 +110,14 @@ gcv_patch_samples (gint side)
 {
   return (side + 2) * (side + 2);
 }
+
+#ifndef __CUDACC__
+static inline void
+gcv_patch_copy (gint16 *to, const gint16 *from, gint side)
+{
+  memcpy (to, from, gcv_patch_samples (side) * sizeof *to);
+}
+#endif
 
 GCV_INLINE GcvPatchSample
 gcv_patch_at (const gint16 *samples, gint side, gint column, gint row)

@@ -33,38 +33,61 @@ block_sum (unsigned value)
   return warp_sum (lane () < threads / warp_size ? sums[lane ()] : 0);
 }
 
-// Each thread keeps its region's link at the furthest ancestor that it knows, and so gains from
+// For a lane's next N regions, from `first` to before `end`. Gives the links that they had.
+//
+// Each thread keeps its regions' links at the furthest ancestors that it knows, and so gains from
 // the progress of all the others: long chains take about as many steps as pointer jumping.
-__device__ inline void
-link_to_root (unsigned *links, unsigned region, unsigned link)
+template <int N>
+__device__ void
+link_to_roots (unsigned *links, unsigned first, unsigned end, unsigned (&before)[N])
 {
-  for (unsigned next; (next = peek (links[link])) != link; link = next)
-    *const_cast<volatile unsigned *> (&links[region]) = next;
-}
-
-// The same for a lane's next few regions, from `first` to before `end`. Gives the links they had.
-__device__ inline void
-link_to_roots (unsigned *links, unsigned first, unsigned end, unsigned (&before)[in_flight])
-{
-  unsigned known[in_flight];
+  unsigned known[N];
 
 #pragma unroll
-  for (int i = 0; i < in_flight; i++)
+  for (int i = 0; i < N; i++)
     known[i] = before[i] = first + i * warp_size < end ? links[first + i * warp_size] : ~0U;
   for (bool moved = true; moved;) {
-    unsigned next[in_flight];
+    unsigned next[N];
 
     moved = false;
 #pragma unroll
-    for (int i = 0; i < in_flight; i++)
+    for (int i = 0; i < N; i++)
       next[i] = known[i] == ~0U || known[i] == first + i * warp_size ? known[i]
                                                                      : peek (links[known[i]]);
 #pragma unroll
-    for (int i = 0; i < in_flight; i++) {
+    for (int i = 0; i < N; i++) {
       if (next[i] != known[i])
         *const_cast<volatile unsigned *> (&links[first + i * warp_size]) = next[i];
       moved |= next[i] != known[i];
       known[i] = next[i] != known[i] ? next[i] : ~0U;
+    }
+  }
+}
+
+__device__ inline void
+link_to_root (unsigned *links, unsigned region)
+{
+  unsigned before[1];
+
+  link_to_roots (links, region, region + 1, before);
+}
+
+// Pointer jumping for a grid of one block, whose barriers are cheap. It keeps reads and writes of
+// shared memory apart, so that racecheck can tell a real race from link_to_roots()'s harmless ones.
+__device__ inline void
+link_to_roots_in_step (unsigned *links, unsigned count)
+{
+  for (bool moved = true; moved;) {
+    moved = false;
+    for (unsigned region = threadIdx.x; region - threadIdx.x < count; region += threads) {
+      const unsigned link = links[min (region, count - 1)], next = links[links[links[link]]];
+
+      if (!__syncthreads_or (next != link))
+        continue;
+      if (region < count)
+        links[region] = next;
+      __syncthreads ();
+      moved = true;
     }
   }
 }
@@ -101,6 +124,8 @@ contract (
   if (threadIdx.x == 0)
     work.block_roots[blockIdx.x] = roots_in_block;
   sync_grid ();
+  if (gridDim.x == 1)
+    link_to_roots_in_step (work.links, count);
 
   unsigned before = 0, total = 0;
   for (unsigned block = threadIdx.x; block < gridDim.x; block += threads) {

@@ -123,7 +123,7 @@ apply_merges (const GcvSegtreeWorkspace &work, unsigned pieces, guint64 last_ran
   });
   sync_grid ();
   for_each (pieces, [&] (unsigned piece) {
-    link_to_root (self.links, piece, self.links[piece]);
+    link_to_root (self.links, piece);
     if (joins (piece))
       add_to (self.sums[__ldcg (&self.links[piece])], self.sums[piece]);
   });

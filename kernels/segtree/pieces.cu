@@ -89,7 +89,7 @@ __launch_bounds__ (threads, blocks_per_multiprocessor)
   sync_grid ();
 
   // Roots stay roots, so they can be counted while the others' links still move.
-  for_each (pixels, [&] (unsigned pixel) { link_to_root (self.links, pixel, self.links[pixel]); });
+  for_each (pixels, [&] (unsigned pixel) { link_to_root (self.links, pixel); });
   const unsigned count = rank_in_order (
       work, pixels, [&] (unsigned pixel) { return self.links[pixel] == pixel; },
       [&] (unsigned pixel, unsigned piece) {

@@ -16,9 +16,8 @@ list_survivors (const GcvTrackWorkspace *work)
     for (gint row = 1 - work->params.spacing; row < work->params.spacing; row++)
       gcv_mark_disc_row (work, track->place, row);
     if (track->has_patch)
-      memcpy (gcv_patch_of (work, work->patches, count),
-          gcv_patch_of (work, work->moved_patches, index),
-          gcv_patch_samples (work->params.window) * sizeof (gint16));
+      gcv_patch_copy (gcv_patch_of (work, work->patches, count),
+          gcv_patch_of (work, work->moved_patches, index), work->params.window);
     gcv_list_track (work, count++, track);
   }
   return count;
@@ -73,7 +72,7 @@ motion_near (const GcvTrackState *tracks, gint count, GcvFlowPlace place)
 void
 gcv_renew_tracks (const GcvTrackWorkspace *work)
 {
-  memset (work->counts, 0, (guint8 *) work->candidates - (guint8 *) work->counts);
+  memset (work->counts, 0, gcv_track_cleared_size (work));
 
   const gint survivors = list_survivors (work);
   gint count = survivors, candidates = count < work->params.max_tracks ? find_candidates (work) : 0;

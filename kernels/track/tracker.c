@@ -47,8 +47,7 @@ static const Functions cpu_functions = { cpu_track };
 static gboolean
 cuda_track (const GcvTrackWorkspace *work, GcvPlane gray, GcvStream stream, GError **error)
 {
-  return gcv_stream_zero (
-             stream, work->counts, (guint8 *) work->candidates - (guint8 *) work->counts, error)
+  return gcv_stream_zero (stream, work->counts, gcv_track_cleared_size (work), error)
       && gcv_pyramid_build_from (GCV_BACKEND_CUDA, &work->now, gray, stream, error)
       && gcv_track_launch (work, stream, error);
 }

@@ -57,6 +57,13 @@ typedef struct {
   guint32 *result_count;
 } GcvTrackWorkspace;
 
+/* Of all that is cleared together, from @counts on. */
+static inline gsize
+gcv_track_cleared_size (const GcvTrackWorkspace *work)
+{
+  return (guint8 *) work->candidates - (guint8 *) work->counts;
+}
+
 gboolean gcv_track_launch (const GcvTrackWorkspace *work, GcvStream stream, GError **error);
 
 /* Step 1 for some tracks, but for the discs. */

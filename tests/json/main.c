@@ -22,10 +22,10 @@ __wrap_g_try_realloc (gpointer memory, gsize size)
 static gchar *
 finish (GcvJson *json)
 {
-  g_autoptr (GBytes) bytes = NULL;
+  g_autofree gchar *text = NULL;
 
-  assert_ok (bytes = gcv_json_finish (json, &error));
-  return g_strndup (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+  assert_ok (text = gcv_json_finish (json, &error));
+  return g_strndup (text, json->length);
 }
 
 static gchar *

@@ -140,7 +140,7 @@ gcv_json_reals (GcvJson *self, const gchar *key, const gdouble *values, gsize co
   gcv_json_close (self, ']');
 }
 
-GBytes *
+gchar *
 gcv_json_finish (GcvJson *self, GError **error)
 {
   if (self->is_lost) {
@@ -148,5 +148,5 @@ gcv_json_finish (GcvJson *self, GError **error)
     return NULL;
   }
   self->text[self->length - 1] = '\n';
-  return g_bytes_new_take (g_steal_pointer (&self->text), self->length);
+  return g_steal_pointer (&self->text);
 }

@@ -27,5 +27,5 @@ void gcv_json_real (GcvJson *self, const gchar *key, gdouble value);
 void gcv_json_repeat_real (GcvJson *self, const gchar *key, gsize end);
 void gcv_json_reals (GcvJson *self, const gchar *key, const gdouble *values, gsize count);
 
-/* Takes the text of the one outermost value, with a newline. */
-GBytes *gcv_json_finish (GcvJson *self, GError **error);
+/* Takes the text of the one outermost value, with a newline: @length bytes, and no terminator. */
+gchar *gcv_json_finish (GcvJson *self, GError **error);

@@ -5,6 +5,7 @@
 #include "common/check.h"
 #include "elements/pack/compression.h"
 #include "elements/pack/packet.h"
+#include "memory/allocator.h"
 #include "memory/kinds.h"
 
 static gboolean
@@ -141,9 +142,8 @@ gcv_packet_read (const guint8 *packet, gsize size, guint64 max_size, GstCaps **c
   if (!bytes || !gcv_buffer_deserialize_metas (buffer, bytes + info.size, header.metas_size, error))
     return NULL;
 
-  gpointer picture = g_realloc (g_steal_pointer (&bytes), info.size);
   gst_buffer_append_memory (
-      buffer, gst_memory_new_wrapped (0, picture, info.size, 0, info.size, picture, g_free));
+      buffer, gcv_memory_new_take (g_realloc (g_steal_pointer (&bytes), info.size), info.size));
   GST_BUFFER_PTS (buffer) = header.pts;
   GST_BUFFER_DURATION (buffer) = header.duration;
   if (header.is_discont)

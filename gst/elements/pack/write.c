@@ -5,6 +5,7 @@
 #include "common/check.h"
 #include "elements/pack/compression.h"
 #include "elements/pack/packet.h"
+#include "memory/allocator.h"
 
 G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN && sizeof (GcvPacketHeader) == 88);
 
@@ -84,8 +85,7 @@ seal (GcvPacketHeader header, const GByteArray *body, GError **error)
   memcpy (packet, &header, sizeof header);
 
   /* Queues count only the bytes in use. */
-  gpointer kept = g_realloc (g_steal_pointer (&packet), size);
-  return gst_memory_new_wrapped (0, kept, size, 0, size, kept, g_free);
+  return gcv_memory_new_take (g_realloc (g_steal_pointer (&packet), size), size);
 }
 
 GstMemory *

@@ -53,8 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--format",
         choices=FORMATS,
         help="depth is a 16-bit PNG of millimetres, and kitti one of disparities. By default it "
-        "follows "
-        "the output's suffix; a PNG is depth if the rig is known, and else a heatmap",
+        "follows the output's suffix; a PNG is depth if the rig is known, and else a heatmap",
     )
     parser.add_argument(
         "--calibration", metavar="FILE", help="the rig's; without it the views must be rectified"

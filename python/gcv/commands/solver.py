@@ -160,6 +160,5 @@ def solve(sightings: list[Sighting], size: Size, is_fisheye: bool) -> tuple[Rig,
         dropped |= outliers
     raise InputError(
         f"Only {len(kept)} pairs show the board well, but at least {MIN_PAIRS} are needed, and 20 "
-        "are "
-        "better. Check --board, which counts the inner corners of a chessboard"
+        "are better. Check --board, which counts the inner corners of a chessboard"
     )
