@@ -1,12 +1,7 @@
 #include "elements/json/text.h"
 
-#include <math.h>
-
 #include "common/check.h"
-#include "elements/json/numbers.h"
 
-/* Two quotes, a colon and a comma. */
-#define PUNCTUATION 4
 #define FIRST_CAPACITY 4096
 
 void
@@ -17,50 +12,25 @@ gcv_json_clear (GcvJson *self)
 }
 
 /* A GString would abort where this fails, and a frame can have millions of corners. */
-static gboolean
-reserve (GcvJson *self, gsize more)
+gboolean
+gcv_json_grow (GcvJson *self, gsize more)
 {
-  if (!self->is_lost && self->length + more > self->capacity) {
-    self->capacity = MAX (2 * (self->length + more), FIRST_CAPACITY);
-    gchar *text = g_try_realloc (self->text, self->capacity);
+  if (self->is_lost)
+    return FALSE;
 
-    self->text = text ? text : self->text;
-    self->is_lost = !text;
-  }
+  const gsize capacity = MAX (2 * (self->length + more), FIRST_CAPACITY);
+  gchar *text = g_try_realloc (self->text, capacity);
+
+  self->text = text ? text : self->text;
+  self->capacity = capacity;
+  self->is_lost = !text;
   return !self->is_lost;
-}
-
-/* Writes the key. Returns where a value of up to @length goes, or NULL. */
-static gchar *
-begin_value (GcvJson *self, const gchar *key, gsize length)
-{
-  const gsize key_length = key ? strlen (key) : 0;
-
-  if (!reserve (self, key_length + length + PUNCTUATION))
-    return NULL;
-
-  gchar *to = self->text + self->length;
-  if (key) {
-    *to++ = '"';
-    to = (gchar *) memcpy (to, key, key_length + 1) + key_length;
-    *to++ = '"';
-    *to++ = ':';
-  }
-  return to;
-}
-
-/* A comma follows every value, and the closing bracket replaces the last. */
-static void
-end_value (GcvJson *self, gchar *end)
-{
-  *end++ = ',';
-  self->length = end - self->text;
 }
 
 void
 gcv_json_open (GcvJson *self, const gchar *key, gchar bracket)
 {
-  gchar *to = begin_value (self, key, 1);
+  gchar *to = gcv_json_begin_value (self, key, 1);
 
   if (to) {
     *to++ = bracket;
@@ -71,55 +41,37 @@ gcv_json_open (GcvJson *self, const gchar *key, gchar bracket)
 void
 gcv_json_close (GcvJson *self, gchar bracket)
 {
-  gchar *to = begin_value (self, NULL, 1);
+  gchar *to = gcv_json_begin_value (self, NULL, 1);
 
   if (to) {
     to -= to[-1] == ',';
     *to++ = bracket;
-    end_value (self, to);
+    gcv_json_end_value (self, to);
   }
 }
 
 void
 gcv_json_null (GcvJson *self, const gchar *key)
 {
-  gchar *to = begin_value (self, key, strlen ("null"));
+  gchar *to = gcv_json_begin_value (self, key, strlen ("null"));
 
   if (to)
-    end_value (self, g_stpcpy (to, "null"));
+    gcv_json_end_value (self, g_stpcpy (to, "null"));
 }
 
 void
 gcv_json_word (GcvJson *self, const gchar *key, const gchar *word)
 {
-  gchar *to = begin_value (self, key, strlen (word) + 2);
+  gchar *to = gcv_json_begin_value (self, key, strlen (word) + 2);
 
   if (to)
-    end_value (self, g_stpcpy (g_stpcpy (g_stpcpy (to, "\""), word), "\""));
-}
-
-void
-gcv_json_integer (GcvJson *self, const gchar *key, gint64 value)
-{
-  gchar *to = begin_value (self, key, GCV_NUMBER_LENGTH);
-
-  if (to)
-    end_value (self, gcv_print_integer (to, value));
-}
-
-void
-gcv_json_real (GcvJson *self, const gchar *key, gdouble value)
-{
-  gchar *to = begin_value (self, key, GCV_NUMBER_LENGTH);
-
-  if (to)
-    end_value (self, isfinite (value) ? gcv_print_real (to, value) : g_stpcpy (to, "null"));
+    gcv_json_end_value (self, g_stpcpy (g_stpcpy (g_stpcpy (to, "\""), word), "\""));
 }
 
 void
 gcv_json_repeat_real (GcvJson *self, const gchar *key, gsize end)
 {
-  gchar *to = begin_value (self, key, GCV_NUMBER_LENGTH);
+  gchar *to = gcv_json_begin_value (self, key, GCV_NUMBER_LENGTH);
 
   if (!to)
     return;
@@ -128,7 +80,7 @@ gcv_json_repeat_real (GcvJson *self, const gchar *key, gsize end)
   while (start[-1] != ':' && start[-1] != ',' && start[-1] != '[')
     start--;
   memcpy (to, start, comma - start);
-  end_value (self, to + (comma - start));
+  gcv_json_end_value (self, to + (comma - start));
 }
 
 void
