@@ -63,17 +63,10 @@ write_place (const Writer *writer, gdouble x, gdouble y, gdouble disparity)
 
   gcv_json_real (json, "disparity", disparity);
   gcv_json_real (json, "distance", position[2]);
-  if (!known) {
+  if (known)
+    gcv_json_reals (json, "position", position, G_N_ELEMENTS (position));
+  else
     gcv_json_null (json, "position");
-    return;
-  }
-
-  const gsize distance = json->length;
-  gcv_json_open (json, "position", '[');
-  gcv_json_real (json, NULL, position[0]);
-  gcv_json_real (json, NULL, position[1]);
-  gcv_json_repeat_real (json, NULL, distance);
-  gcv_json_close (json, ']');
 }
 
 static void

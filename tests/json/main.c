@@ -53,7 +53,7 @@ test_structure (void)
   gcv_json_close (&json, ']');
   gcv_json_null (&json, "unknown");
   gcv_json_real (&json, "once", -1.25);
-  gcv_json_repeat_real (&json, "twice", json.length);
+  gcv_json_real (&json, "twice", -1.25);
   gcv_json_close (&json, '}');
 
   g_autofree gchar *text = finish (&json);
@@ -128,6 +128,30 @@ test_long_line (void)
   g_assert_cmpstr (text, ==, g_string_append (expected, "]\n")->str);
 }
 
+/* More values than the writer remembers, with both zeros, while the text grows and moves. */
+static void
+test_recurring_reals (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (GString) expected = g_string_new ("[");
+  g_auto (GcvJson) json = { 0 };
+
+  gcv_json_open (&json, NULL, '[');
+  for (gint i = 0; i < 50000; i++) {
+    const gdouble value = g_rand_int_range (random, 0, 2000) / (i % 2 ? 16.0 : -7.0);
+    gchar number[GCV_NUMBER_LENGTH];
+
+    gcv_json_real (&json, NULL, value);
+    g_string_append_len (expected, number, gcv_print_real (number, value) - number);
+    g_string_append_c (expected, ',');
+  }
+  gcv_json_null (&json, NULL);
+  gcv_json_close (&json, ']');
+
+  g_autofree gchar *text = finish (&json);
+  g_assert_cmpstr (text, ==, g_string_append (expected, "null]\n")->str);
+}
+
 static void
 test_out_of_memory (void)
 {
@@ -148,6 +172,7 @@ main (int argc, char **argv)
   g_test_add_func ("/json/forms-of-reals", test_forms_of_reals);
   g_test_add_func ("/json/reals-read-back", test_reals_read_back);
   g_test_add_func ("/json/long-line", test_long_line);
+  g_test_add_func ("/json/recurring-reals", test_recurring_reals);
   g_test_add_func ("/json/out-of-memory", test_out_of_memory);
   return g_test_run ();
 }

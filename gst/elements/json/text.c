@@ -1,14 +1,17 @@
 #include "elements/json/text.h"
 
+#include <math.h>
+
 #include "common/check.h"
 
 #define FIRST_CAPACITY 4096
+/* For Fibonacci hashing. */
+#define GOLDEN_RATIO G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)
 
 void
 gcv_json_clear (GcvJson *self)
 {
-  g_free (self->text);
-  *self = (GcvJson){ 0 };
+  g_clear_pointer (&self->text, g_free);
 }
 
 /* A GString would abort where this fails, and a frame can have millions of corners. */
@@ -68,19 +71,21 @@ gcv_json_word (GcvJson *self, const gchar *key, const gchar *word)
     gcv_json_end_value (self, g_stpcpy (g_stpcpy (g_stpcpy (to, "\""), word), "\""));
 }
 
-void
-gcv_json_repeat_real (GcvJson *self, const gchar *key, gsize end)
+gchar *
+gcv_json_print_real (GcvJson *self, gchar *to, gdouble value)
 {
-  gchar *to = gcv_json_begin_value (self, key, GCV_NUMBER_LENGTH);
+  guint64 bits;
 
-  if (!to)
-    return;
+  if (!isfinite (value))
+    return g_stpcpy (to, "null");
+  memcpy (&bits, &value, sizeof bits);
 
-  const gchar *comma = self->text + end - 1, *start = comma;
-  while (start[-1] != ':' && start[-1] != ',' && start[-1] != '[')
-    start--;
-  memcpy (to, start, comma - start);
-  gcv_json_end_value (self, to + (comma - start));
+  GcvJsonReal *known = &self->reals[bits * GOLDEN_RATIO >> (64 - GCV_JSON_REAL_BITS)];
+  if (known->length > 0 && known->bits == bits)
+    memmove (to, self->text + known->start, GCV_NUMBER_LENGTH);
+  else
+    *known = (GcvJsonReal){ bits, to - self->text, gcv_print_real (to, value) - to };
+  return to + known->length;
 }
 
 void

@@ -3,16 +3,24 @@
 #pragma once
 
 #include <glib.h>
-#include <math.h>
 #include <string.h>
 
 #include "elements/json/numbers.h"
+
+#define GCV_JSON_REAL_BITS 11
+
+/* Where the text has a real already. */
+typedef struct {
+  guint64 bits, start : 56, length : 8;
+} GcvJsonReal;
 
 /* It starts as zeros. If memory runs out, writing does nothing and gcv_json_finish() says so. */
 typedef struct {
   gchar *text;
   gsize length, capacity;
   gboolean is_lost;
+  /* Disparities and distances recur, and copying one is far quicker than printing it. */
+  GcvJsonReal reals[1 << GCV_JSON_REAL_BITS];
 } GcvJson;
 
 void gcv_json_clear (GcvJson *self);
@@ -24,8 +32,6 @@ void gcv_json_close (GcvJson *self, gchar bracket);
 
 void gcv_json_null (GcvJson *self, const gchar *key);
 void gcv_json_word (GcvJson *self, const gchar *key, const gchar *word);
-/* Writes a real again, which is quicker: @end is the length that the text had right after it. */
-void gcv_json_repeat_real (GcvJson *self, const gchar *key, gsize end);
 void gcv_json_reals (GcvJson *self, const gchar *key, const gdouble *values, gsize count);
 
 /* Takes the text of the one outermost value, with a newline: @length bytes, and no terminator. */
@@ -34,6 +40,7 @@ gchar *gcv_json_finish (GcvJson *self, GError **error);
 /* The rest is inline, so that a key is copied as a constant. */
 
 gboolean gcv_json_grow (GcvJson *self, gsize more);
+gchar *gcv_json_print_real (GcvJson *self, gchar *to, gdouble value);
 
 /* Writes the key. Returns where a value of up to @length goes, or NULL. */
 static inline __attribute__ ((always_inline)) gchar *
@@ -78,6 +85,5 @@ gcv_json_real (GcvJson *self, const gchar *key, gdouble value)
   gchar *to = gcv_json_begin_value (self, key, GCV_NUMBER_LENGTH);
 
   if (to)
-    gcv_json_end_value (
-        self, isfinite (value) ? gcv_print_real (to, value) : g_stpcpy (to, "null"));
+    gcv_json_end_value (self, gcv_json_print_real (self, to, value));
 }
